@@ -1,0 +1,94 @@
+package dev.larder.store;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+/// Redis's glob patterns: `*`, `?`, classes such as `[a-c]` and `[^x]`, and `\` to escape.
+///
+/// Matching never takes longer than the pattern's length times the text's.
+public final class Glob {
+  private static final int NO_MATCH = -1;
+
+  private final byte[] pattern;
+
+  public Glob(byte[] pattern) {
+    this.pattern = pattern.clone();
+  }
+
+  /// Matches text that has one character for each byte, as [Bytes#text()] gives.
+  public boolean matches(String text) {
+    try (var buffer = new NativeBuffer()) {
+      return matches(buffer.append(text.getBytes(ISO_8859_1)).bytes());
+    }
+  }
+
+  public boolean matches(Bytes text) {
+    if (text.isEmpty()) {
+      // As in Redis, where only the lone star's short cut matches an empty name.
+      return pattern.length == 0 || (pattern.length == 1 && pattern[0] == '*');
+    }
+    int position = 0;
+    int afterStar = NO_MATCH;
+    int starEnd = 0;
+    for (int index = 0; index < text.length(); ) {
+      if (position < pattern.length && pattern[position] == '*') {
+        afterStar = ++position;
+        starEnd = index;
+        if (position == pattern.length) {
+          return true;
+        }
+        continue;
+      }
+      position = position < pattern.length ? matchOne(position, text.at(index)) : NO_MATCH;
+      if (position != NO_MATCH) {
+        index++;
+      } else if (afterStar == NO_MATCH) {
+        return false;
+      } else {
+        // Only the latest star needs to take more: it can cover whatever an earlier one would.
+        position = afterStar;
+        index = ++starEnd;
+      }
+    }
+    while (position < pattern.length && pattern[position] == '*') {
+      position++;
+    }
+    return position == pattern.length;
+  }
+
+  /// The position after the element at `position` if it matches `character`.
+  private int matchOne(int position, int character) {
+    int element = at(position);
+    if (element == '[') {
+      return matchClass(position + 1, character);
+    }
+    if (element == '\\' && position + 1 < pattern.length) {
+      return at(position + 1) == character ? position + 2 : NO_MATCH;
+    }
+    return element == '?' || element == character ? position + 1 : NO_MATCH;
+  }
+
+  private int matchClass(int start, int character) {
+    boolean negated = start < pattern.length && pattern[start] == '^';
+    boolean listed = false;
+    int position = negated ? start + 1 : start;
+    while (position < pattern.length && pattern[position] != ']') {
+      int first = at(position);
+      if (first == '\\' && position + 1 < pattern.length) {
+        listed |= at(position + 1) == character;
+        position += 2;
+      } else if (position + 2 < pattern.length && pattern[position + 1] == '-') {
+        int last = at(position + 2);
+        listed |= character >= Math.min(first, last) && character <= Math.max(first, last);
+        position += 3;
+      } else {
+        listed |= first == character;
+        position++;
+      }
+    }
+    return listed != negated ? Math.min(position + 1, pattern.length) : NO_MATCH;
+  }
+
+  private int at(int position) {
+    return pattern[position] & 0xFF;
+  }
+}

@@ -1,0 +1,50 @@
+package dev.larder.store;
+
+import java.util.Arrays;
+
+/// A reusable list of longs, mostly addresses.
+public final class LongList {
+  private static final int INITIAL_CAPACITY = 64;
+  private static final int KEPT_CAPACITY = 4096;
+
+  private long[] values = new long[INITIAL_CAPACITY];
+  private int size;
+
+  public void add(long value) {
+    if (size == values.length) {
+      values = Arrays.copyOf(values, 2 * size);
+    }
+    values[size++] = value;
+  }
+
+  public long get(int index) {
+    assert index < size;
+    return values[index];
+  }
+
+  public void set(int index, long value) {
+    assert index < size;
+    values[index] = value;
+  }
+
+  public int size() {
+    return size;
+  }
+
+  public boolean isEmpty() {
+    return size == 0;
+  }
+
+  public void truncate(int newSize) {
+    assert newSize <= size;
+    size = newSize;
+  }
+
+  public LongList clear() {
+    size = 0;
+    if (values.length > KEPT_CAPACITY) {
+      values = new long[INITIAL_CAPACITY];
+    }
+    return this;
+  }
+}

@@ -1,0 +1,161 @@
+package dev.larder.store;
+
+import static java.nio.ByteOrder.LITTLE_ENDIAN;
+
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+
+/// Every raw access to native memory. Numbers are little-endian and may be unaligned.
+///
+/// A wrong address here ends the process, so callers validate each length that came from outside.
+/// With `-Dlarder.checked=true`, as in the tests, an access outside a live block throws instead.
+public final class Memory {
+  public static final boolean CHECKED = Boolean.getBoolean("larder.checked");
+
+  /// A constant segment lets the JIT fold away its liveness and thread checks.
+  @SuppressWarnings("restricted")
+  private static final MemorySegment ALL = MemorySegment.NULL.reinterpret(Long.MAX_VALUE);
+
+  private static final ValueLayout.OfByte I8 = ValueLayout.JAVA_BYTE;
+  private static final ValueLayout.OfShort I16 =
+      ValueLayout.JAVA_SHORT_UNALIGNED.withOrder(LITTLE_ENDIAN);
+  private static final ValueLayout.OfInt I32 =
+      ValueLayout.JAVA_INT_UNALIGNED.withOrder(LITTLE_ENDIAN);
+  private static final ValueLayout.OfLong I64 =
+      ValueLayout.JAVA_LONG_UNALIGNED.withOrder(LITTLE_ENDIAN);
+
+  /// Up to here a loop over words beats the call into the JDK's bulk routines.
+  private static final int SHORT_RUN_BYTES = 64;
+
+  private Memory() {}
+
+  public static byte getByte(long address) {
+    check(address, Byte.BYTES);
+    return ALL.get(I8, address);
+  }
+
+  public static int getUnsignedByte(long address) {
+    return getByte(address) & 0xFF;
+  }
+
+  public static int getUnsignedShort(long address) {
+    check(address, Short.BYTES);
+    return ALL.get(I16, address) & 0xFFFF;
+  }
+
+  public static int getInt(long address) {
+    check(address, Integer.BYTES);
+    return ALL.get(I32, address);
+  }
+
+  public static long getLong(long address) {
+    check(address, Long.BYTES);
+    return ALL.get(I64, address);
+  }
+
+  /// Stores the low 8 bits of `value`.
+  public static void putByte(long address, int value) {
+    check(address, Byte.BYTES);
+    ALL.set(I8, address, (byte) value);
+  }
+
+  /// Stores the low 16 bits of `value`.
+  public static void putShort(long address, int value) {
+    check(address, Short.BYTES);
+    ALL.set(I16, address, (short) value);
+  }
+
+  public static void putInt(long address, int value) {
+    check(address, Integer.BYTES);
+    ALL.set(I32, address, value);
+  }
+
+  public static void putLong(long address, long value) {
+    check(address, Long.BYTES);
+    ALL.set(I64, address, value);
+  }
+
+  /// Copies between ranges that do not overlap.
+  public static void copy(long from, long to, long bytes) {
+    assert Math.abs(to - from) >= bytes : "overlapping copy";
+    if (bytes < Long.BYTES || bytes > SHORT_RUN_BYTES) {
+      move(from, to, bytes);
+      return;
+    }
+    long lastWord = bytes - Long.BYTES;
+    for (long offset = 0; offset < lastWord; offset += Long.BYTES) {
+      putLong(to + offset, getLong(from + offset));
+    }
+    putLong(to + lastWord, getLong(from + lastWord));
+  }
+
+  /// Copies between ranges that may overlap.
+  public static void move(long from, long to, long bytes) {
+    check(from, bytes);
+    check(to, bytes);
+    MemorySegment.copy(ALL, from, ALL, to, bytes);
+  }
+
+  public static void putBytes(long to, byte[] from) {
+    check(to, from.length);
+    MemorySegment.copy(from, 0, ALL, I8, to, from.length);
+  }
+
+  public static byte[] getBytes(long from, int bytes) {
+    check(from, bytes);
+    byte[] copy = new byte[bytes];
+    MemorySegment.copy(ALL, I8, from, copy, 0, bytes);
+    return copy;
+  }
+
+  public static void fill(long address, long bytes, int value) {
+    check(address, bytes);
+    ALL.asSlice(address, bytes).fill((byte) value);
+  }
+
+  public static boolean equal(long left, long right, long bytes) {
+    if (bytes < Long.BYTES || bytes > SHORT_RUN_BYTES) {
+      return mismatch(left, right, bytes) < 0;
+    }
+    long lastWord = bytes - Long.BYTES;
+    long difference = getLong(left + lastWord) ^ getLong(right + lastWord);
+    for (long offset = 0; offset < lastWord; offset += Long.BYTES) {
+      difference |= getLong(left + offset) ^ getLong(right + offset);
+    }
+    return difference == 0;
+  }
+
+  /// The offset of the first byte that differs, or -1.
+  public static long mismatch(long left, long right, long bytes) {
+    check(left, bytes);
+    check(right, bytes);
+    return MemorySegment.mismatch(ALL, left, left + bytes, ALL, right, right + bytes);
+  }
+
+  /// Tells checked mode that a block may be accessed from now on.
+  public static void expose(long address, long bytes) {
+    if (CHECKED && bytes > 0) {
+      LiveBlocks.add(address, bytes);
+    }
+  }
+
+  /// Undoes [#expose], given the same arguments.
+  public static void conceal(long address, long bytes) {
+    if (CHECKED && bytes > 0) {
+      LiveBlocks.remove(address, bytes);
+    }
+  }
+
+  /// In checked mode, overwrites a block so that nothing can rely on what it held.
+  static void poison(long address, long bytes) {
+    if (CHECKED) {
+      fill(address, Math.min(bytes, 1 << 20), 0xDB);
+    }
+  }
+
+  private static void check(long address, long bytes) {
+    if (CHECKED && bytes != 0) {
+      LiveBlocks.require(address, bytes);
+    }
+  }
+}
