@@ -1,0 +1,98 @@
+package dev.larder.resp;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import java.io.BufferedInputStream;
+import java.io.BufferedOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.Socket;
+import java.util.List;
+
+/// A small blocking client for Larder's own tools and tests. Failures of the connection are
+/// [UncheckedIOException]s; an error reply is a [Reply] like any other.
+public final class RespClient implements AutoCloseable {
+  private static final int TIMEOUT_MILLIS = 60_000;
+
+  private final Socket socket = new Socket();
+  private final InputStream in;
+  private final OutputStream out;
+
+  public RespClient(InetSocketAddress server) {
+    try {
+      socket.connect(server, TIMEOUT_MILLIS);
+      socket.setSoTimeout(TIMEOUT_MILLIS);
+      socket.setTcpNoDelay(true);
+      in = new BufferedInputStream(socket.getInputStream());
+      out = new BufferedOutputStream(socket.getOutputStream());
+    } catch (IOException e) {
+      close();
+      throw new UncheckedIOException("Cannot connect to " + server, e);
+    }
+  }
+
+  /// Connects to a port of this machine.
+  public RespClient(int port) {
+    this(new InetSocketAddress(InetAddress.getLoopbackAddress(), port));
+  }
+
+  public Reply call(String... words) {
+    send(List.of(words));
+    return receive();
+  }
+
+  /// Calls a command that is spelled as at the prompt of `redis-cli`.
+  public Reply run(String line) {
+    send(
+        Words.split(line)
+            .orElseThrow(() -> new IllegalArgumentException("Unbalanced quotes in " + line)));
+    return receive();
+  }
+
+  /// Queues a request. It leaves by the next [#receive] or [#flush].
+  public void send(List<String> words) {
+    var request = new StringBuilder().append('*').append(words.size()).append("\r\n");
+    for (String word : words) {
+      request.append('$').append(word.length()).append("\r\n").append(word).append("\r\n");
+    }
+    sendRaw(request.toString());
+  }
+
+  public void sendRaw(String bytes) {
+    try {
+      out.write(bytes.getBytes(ISO_8859_1));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  public void flush() {
+    try {
+      out.flush();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  public Reply receive() {
+    flush();
+    try {
+      return Reply.read(in);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  @Override
+  public void close() {
+    try {
+      socket.close();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}
