@@ -1,0 +1,134 @@
+package dev.larder.engine;
+
+import dev.larder.engine.client.Sessions;
+import dev.larder.engine.command.Batch;
+import dev.larder.engine.command.CommandTable;
+import dev.larder.engine.connection.ConnectionCommands;
+import dev.larder.engine.connection.HandshakeCommands;
+import dev.larder.engine.eviction.Evictor;
+import dev.larder.engine.eviction.Usage;
+import dev.larder.engine.expiry.Expirer;
+import dev.larder.engine.key.DatabaseCommands;
+import dev.larder.engine.key.DeadlineCommands;
+import dev.larder.engine.key.KeyCommands;
+import dev.larder.engine.key.ScanCommands;
+import dev.larder.engine.keyspace.Ager;
+import dev.larder.engine.keyspace.Compactor;
+import dev.larder.engine.keyspace.Keyspace;
+import dev.larder.engine.keyspace.Recency;
+import dev.larder.engine.settings.EngineSettings;
+import dev.larder.engine.slowlog.SlowLog;
+import dev.larder.engine.string.CounterCommands;
+import dev.larder.engine.string.EditCommands;
+import dev.larder.engine.string.GetCommands;
+import dev.larder.engine.string.SetCommands;
+
+/// The data and the commands of one server. It has no thread: its owner calls [#execute] and
+/// [#upkeep] under one lock.
+public final class Engine implements AutoCloseable {
+  private final CommandTable commands = new CommandTable();
+  private final CommandStats stats = new CommandStats();
+  private final EngineSettings settings;
+  private final Environment environment;
+  private final Keyspace keyspace;
+  private final Sessions sessions;
+  private final Expirer expirer;
+  private final Evictor evictor;
+  private final Compactor compactor;
+  private final Ager ager;
+  private final Dispatcher dispatcher;
+
+  public Engine(EngineSettings settings, Environment environment) {
+    this.settings = settings;
+    this.environment = environment;
+    var recency = new Recency();
+    var usage = new Usage(settings, recency, environment.random());
+    var slowLog = new SlowLog(settings);
+    keyspace = new Keyspace(settings.databases, environment.hasher(), recency, usage);
+    keyspace.setTime(environment.clock().millis());
+    sessions = new Sessions(settings, environment.clock());
+    expirer = new Expirer(keyspace, settings);
+    evictor = new Evictor(keyspace, settings, usage, expirer);
+    compactor = new Compactor(keyspace);
+    ager = new Ager(keyspace);
+    dispatcher = new Dispatcher(keyspace, settings, environment, evictor, slowLog, stats);
+
+    commands.add("string", GetCommands.ALL);
+    commands.add("string", SetCommands.ALL);
+    commands.add("string", EditCommands.ALL);
+    commands.add("string", CounterCommands.ALL);
+    commands.add("generic", KeyCommands.ALL);
+    commands.add("generic", DeadlineCommands.ALL);
+    commands.add("generic", ScanCommands.ALL);
+    commands.add("server", DatabaseCommands.ALL);
+    commands.add("connection", ConnectionCommands.ALL);
+    commands.add("connection", HandshakeCommands.ALL);
+  }
+
+  /// A batch for one thread to fill. Needs no lock.
+  public Batch newBatch() {
+    return new Batch(commands, keyspace, settings, environment.random());
+  }
+
+  /// Runs each request of a batch and writes its reply, or [defers][Batch#isDeferred] it.
+  public void execute(Batch batch) {
+    keyspace.setTime(environment.clock().millis());
+    batch.prefetch();
+    long changes = keyspace.changeCount();
+    long requestBytes = dispatcher.run(batch);
+    stats.peakMemoryBytes = Math.max(stats.peakMemoryBytes, keyspace.allocator().usedBytes());
+    if (keyspace.changeCount() != changes && settings.maxMemoryBytes != 0) {
+      compactor.keepUpWith(requestBytes);
+    }
+  }
+
+  /// Does a slice of each background job, and returns how many milliseconds may pass before the
+  /// next call if no command runs meanwhile.
+  public long upkeep() {
+    long now = environment.clock().millis();
+    keyspace.setTime(now);
+    long nextExpiry = expirer.work();
+    boolean more = evictor.work();
+    more |= keyspace.snapshots().work();
+    more |= keyspace.reclaimer().work();
+    more |= compactor.work();
+    more |= ager.work();
+    long longestWait = keyspace.snapshots().isRunning() ? 1 : 1000 / settings.hz;
+    return more ? 0 : Math.clamp(nextExpiry - now, 0, longestWait);
+  }
+
+  /// Call after changing [#settings].
+  public void settingsChanged() {
+    evictor.settingsChanged();
+  }
+
+  /// Add to it only before the first request.
+  public CommandTable commands() {
+    return commands;
+  }
+
+  public EngineSettings settings() {
+    return settings;
+  }
+
+  public Keyspace keyspace() {
+    return keyspace;
+  }
+
+  public Sessions sessions() {
+    return sessions;
+  }
+
+  public Compactor compactor() {
+    return compactor;
+  }
+
+  public CommandStats stats() {
+    return stats;
+  }
+
+  @Override
+  public void close() {
+    keyspace.close();
+  }
+}

@@ -1,0 +1,29 @@
+package dev.larder.engine.client;
+
+import dev.larder.resp.RespWriter;
+
+/// A session's connection, as the server provides it. Every method is called under the engine lock,
+/// on any thread.
+public interface Link {
+  /// Where the session's replies go.
+  RespWriter replies();
+
+  /// Whether so many replies are unsent that no more requests should run for now.
+  boolean isBackedUp();
+
+  /// The client's address as `host:port`, or the socket's path and `:0`.
+  String remoteAddress();
+
+  String localAddress();
+
+  boolean isUnixSocket();
+
+  /// The bytes received and not yet run.
+  long inputBytes();
+
+  /// The bytes of replies that the system has not yet taken.
+  long outputBytes();
+
+  /// Closes the connection soon, without waiting for its replies to leave.
+  void abort();
+}

@@ -1,0 +1,53 @@
+package dev.larder.engine.command;
+
+import java.util.List;
+
+/// One word of a command. A handler passes the same object to [Call] to get its value, and many
+/// commands may share it.
+public abstract sealed class Arg implements Syntax permits KeyArg, BytesArg, LongArg, Flag {
+  private final String name;
+  private final String type;
+
+  Arg(String name, String type) {
+    this.name = name;
+    this.type = type;
+  }
+
+  public static KeyArg key(String name, KeyAccess... access) {
+    return new KeyArg(name, List.of(access));
+  }
+
+  public static BytesArg string(String name) {
+    return new BytesArg(name, "string");
+  }
+
+  public static BytesArg pattern(String name) {
+    return new BytesArg(name, "pattern");
+  }
+
+  /// A floating-point number, which its handler parses: commands differ in the precision they keep.
+  public static BytesArg floating(String name) {
+    return new BytesArg(name, "double");
+  }
+
+  public static LongArg integer(String name) {
+    return new LongArg(name, "integer");
+  }
+
+  public static LongArg unixTime(String name) {
+    return new LongArg(name, "unix-time");
+  }
+
+  public static Flag flag(String word) {
+    return new Flag(word);
+  }
+
+  public final String name() {
+    return name;
+  }
+
+  /// As `COMMAND DOCS` names it.
+  public final String type() {
+    return type;
+  }
+}

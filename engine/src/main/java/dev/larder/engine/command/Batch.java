@@ -1,0 +1,171 @@
+package dev.larder.engine.command;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.larder.engine.client.Session;
+import dev.larder.engine.keyspace.Key;
+import dev.larder.engine.keyspace.KeyPrefetcher;
+import dev.larder.engine.keyspace.Keyspace;
+import dev.larder.engine.settings.EngineSettings;
+import dev.larder.resp.Requests;
+import dev.larder.store.Bytes;
+import dev.larder.store.Hasher;
+import dev.larder.store.LongList;
+import dev.larder.store.NativeBuffer;
+import java.util.List;
+import java.util.Objects;
+import java.util.random.RandomGenerator;
+import org.jspecify.annotations.Nullable;
+
+/// Requests from any number of sessions that run under one hold of the engine lock. Each thread has
+/// its own, and fills it without the lock.
+///
+/// A session's requests are neighbours. If one has to wait, so do those after it.
+public final class Batch implements AutoCloseable {
+  /// More words than this hold more keys than are worth hashing and prefetching ahead.
+  private static final int MOST_WORDS = 256;
+
+  private final Requests requests = new Requests();
+  private final @Nullable Session[] sessions = new Session[Requests.CAPACITY];
+  private final @Nullable Command[] commands = new Command[Requests.CAPACITY];
+  private final boolean[] deferred = new boolean[Requests.CAPACITY];
+  private final long[] hashes = new long[2 * MOST_WORDS];
+
+  /// For each key that has been hashed, its request in the high half and its word in the low.
+  private final LongList keys = new LongList();
+
+  private final Bytes name = new Bytes();
+  private final NativeBuffer scratch = new NativeBuffer();
+  private final KeyPrefetcher prefetcher = new KeyPrefetcher();
+  private final CommandTable table;
+  private final Keyspace keyspace;
+  private final Hasher hasher;
+  private final Call call;
+  private int size;
+
+  public Batch(
+      CommandTable table, Keyspace keyspace, EngineSettings settings, RandomGenerator random) {
+    this.table = table;
+    this.keyspace = keyspace;
+    hasher = keyspace.hasher();
+    call = new Call(this, keyspace, settings, random, scratch);
+  }
+
+  /// Where to parse the next request, before calling [#accept].
+  public Requests requests() {
+    return requests;
+  }
+
+  /// Takes the request just parsed as that of `session`: finds its command, and hashes its keys.
+  public void accept(Session session) {
+    int request = size++;
+    Command command = resolve(request);
+    sessions[request] = session;
+    commands[request] = command;
+    deferred[request] = false;
+    if (command != null && command.accepts(requests.wordCount(request))) {
+      hashKeys(request, command.keySpecs());
+    }
+  }
+
+  public int size() {
+    return size;
+  }
+
+  public boolean isFull() {
+    return size == Requests.CAPACITY || requests.totalWords() >= MOST_WORDS;
+  }
+
+  public Session session(int request) {
+    return requireNonNull(sessions[request]);
+  }
+
+  /// The request's command; its container, if it names no known subcommand; or null.
+  public @Nullable Command command(int request) {
+    return commands[request];
+  }
+
+  /// The request as a handler sees it, until the next call of this method.
+  public Call call(int request) {
+    call.moveTo(
+        session(request),
+        commands[request],
+        requests.firstWord(request),
+        requests.wordCount(request));
+    return call;
+  }
+
+  /// The bytes in a request's words.
+  public long bytes(int request) {
+    long bytes = 0;
+    int first = requests.firstWord(request);
+    for (int word = first; word < first + requests.wordCount(request); word++) {
+      bytes += requests.length(word);
+    }
+    return bytes;
+  }
+
+  /// Marks a request as not run, to be offered again later.
+  public void defer(int request) {
+    deferred[request] = true;
+  }
+
+  public boolean isDeferred(int request) {
+    return deferred[request];
+  }
+
+  /// Loads the keys' memory into the processor's cache. Needs the engine lock.
+  public void prefetch() {
+    for (int i = 0; i < keys.size() && !prefetcher.isFull(); i++) {
+      long key = keys.get(i);
+      prefetcher.add(
+          keyspace.database(session((int) (key >>> Integer.SIZE)).database), hashes[(int) key]);
+    }
+    prefetcher.load();
+  }
+
+  public void clear() {
+    for (int i = 0; i < keys.size(); i++) {
+      hashes[(int) keys.get(i)] = Key.UNHASHED;
+    }
+    keys.clear();
+    requests.clear();
+    scratch.clear();
+    size = 0;
+  }
+
+  @Override
+  public void close() {
+    requests.close();
+    scratch.close();
+  }
+
+  Key key(int word, Key view) {
+    return view.moveTo(
+        requests.address(word),
+        requests.length(word),
+        word < hashes.length ? hashes[word] : Key.UNHASHED);
+  }
+
+  private @Nullable Command resolve(int request) {
+    int first = requests.firstWord(request);
+    Command command = table.find(requests.word(first, name));
+    if (command == null || command.subcommands().isEmpty() || requests.wordCount(request) == 1) {
+      return command;
+    }
+    return Objects.requireNonNullElse(command.subcommand(requests.word(first + 1, name)), command);
+  }
+
+  private void hashKeys(int request, List<KeySpec> specs) {
+    for (int i = 0; i < specs.size(); i++) {
+      KeySpec spec = specs.get(i);
+      int word = requests.firstWord(request) + spec.first();
+      for (int left = spec.count(requests, request);
+          left > 0 && word < hashes.length;
+          left--, word += spec.step()) {
+        hashes[word] = hasher.hash(requests.address(word), requests.length(word));
+        keys.add((long) request << Integer.SIZE | word);
+      }
+    }
+  }
+}

@@ -1,0 +1,138 @@
+package dev.larder.engine.command;
+
+import dev.larder.engine.command.Grammar.Option;
+import dev.larder.engine.command.Grammar.Options;
+import dev.larder.engine.command.Grammar.Step;
+import dev.larder.engine.command.Grammar.Values;
+import dev.larder.store.Bytes;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/// Matches the words after a call's leading arguments with its [Grammar], and remembers where each
+/// argument was found. One object serves call after call.
+final class Bindings {
+  static final int MISSING = -1;
+
+  private static final int MOST_ARGS = 64;
+
+  private final @Nullable Arg[] args = new Arg[MOST_ARGS];
+  private final int[] firstWords = new int[MOST_ARGS];
+  private final int[] strides = new int[MOST_ARGS];
+  private final int[] counts = new int[MOST_ARGS];
+  private int size;
+
+  /// @throws CommandException if the words do not fit
+  void match(Call call, Grammar grammar) {
+    size = 0;
+    int word = grammar.nameWords + grammar.leading.length;
+    for (int i = 0; i < grammar.steps.size(); i++) {
+      Step step = grammar.steps.get(i);
+      word =
+          step instanceof Options options
+              ? matchOptions(call, options, word)
+              : matchValues(call, (Values) step, word);
+    }
+    if (word < call.wordCount()) {
+      throw call.command().mismatch(call, word);
+    }
+  }
+
+  /// How often an argument was given.
+  int count(Arg arg) {
+    int index = indexOf(arg);
+    return index == MISSING ? 0 : counts[index];
+  }
+
+  /// The word at which an argument was given for the `n`th time.
+  int word(Arg arg, int n) {
+    int index = indexOf(arg);
+    if (index == MISSING) {
+      throw new IllegalStateException("The argument '" + arg.name() + "' was not given");
+    }
+    return firstWords[index] + Objects.checkIndex(n, counts[index]) * strides[index];
+  }
+
+  private int matchValues(Call call, Values step, int word) {
+    int width = step.values().size();
+    int fitting = (call.wordCount() - step.wordsAfter() - word) / width;
+    LongArg count = step.count();
+    long times = count == null ? Math.min(fitting, step.most()) : count.parse(call.word(word - 1));
+    if (times > fitting || times < step.least()) {
+      throw call.command().mismatch(call, call.wordCount());
+    }
+    for (int i = 0; i < width; i++) {
+      bind(step.values().get(i), word + i, width, (int) times);
+    }
+    return word + (int) times * width;
+  }
+
+  private int matchOptions(Call call, Options step, int firstWord) {
+    int word = firstWord;
+    long groupsGiven = 0;
+    long optionsGiven = 0;
+    while (word < call.wordCount()) {
+      int index = find(step.options(), call.word(word));
+      if (index == MISSING) {
+        break;
+      }
+      Option option = step.options().get(index);
+      boolean excluded =
+          (groupsGiven & (1L << option.group())) != 0 && (optionsGiven & (1L << index)) == 0;
+      if (excluded || word + option.values().size() >= call.wordCount()) {
+        throw call.command().mismatch(call, word);
+      }
+      groupsGiven |= 1L << option.group();
+      optionsGiven |= 1L << index;
+      word = bind(call, option, word);
+    }
+    if ((step.requiredGroups() & ~groupsGiven) != 0) {
+      throw call.command().mismatch(call, word);
+    }
+    return word;
+  }
+
+  private int bind(Call call, Option option, int word) {
+    if (option.flag() != null) {
+      bind(option.flag(), word, 0, 1);
+    }
+    for (int i = 0; i < option.values().size(); i++) {
+      Arg value = option.values().get(i);
+      if (value instanceof LongArg number && !number.isCheckedLate()) {
+        number.parse(call.word(word + 1 + i));
+      }
+      bind(value, word + 1 + i, 0, 1);
+    }
+    return word + 1 + option.values().size();
+  }
+
+  private void bind(Arg arg, int firstWord, int stride, int count) {
+    int index = indexOf(arg);
+    if (index == MISSING) {
+      index = size++;
+    }
+    args[index] = arg;
+    firstWords[index] = firstWord;
+    strides[index] = stride;
+    counts[index] = count;
+  }
+
+  @SuppressWarnings("ReferenceEquality")
+  private int indexOf(Arg arg) {
+    for (int i = 0; i < size; i++) {
+      if (args[i] == arg) {
+        return i;
+      }
+    }
+    return MISSING;
+  }
+
+  private static int find(List<Option> options, Bytes word) {
+    for (int i = 0; i < options.size(); i++) {
+      if (word.is(options.get(i).word())) {
+        return i;
+      }
+    }
+    return MISSING;
+  }
+}

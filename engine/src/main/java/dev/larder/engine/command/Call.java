@@ -1,0 +1,200 @@
+package dev.larder.engine.command;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.larder.engine.client.Session;
+import dev.larder.engine.keyspace.Database;
+import dev.larder.engine.keyspace.Key;
+import dev.larder.engine.keyspace.Keyspace;
+import dev.larder.engine.keyspace.Strings;
+import dev.larder.engine.settings.EngineSettings;
+import dev.larder.resp.RespWriter;
+import dev.larder.store.Bytes;
+import dev.larder.store.LongList;
+import dev.larder.store.NativeBuffer;
+import java.util.Arrays;
+import java.util.Objects;
+import java.util.random.RandomGenerator;
+import org.jspecify.annotations.Nullable;
+
+/// One request as its handler sees it. The object is reused, so nothing that it returns outlives
+/// the handler.
+///
+/// Arguments are checked as they are read, and all options when the first is, so the order of a
+/// handler's reads decides which of two errors wins.
+public final class Call {
+  /// Words beyond these get a view of their own each time, so that a huge request leaves none
+  /// behind.
+  private static final int REUSED_VIEWS = 256;
+
+  private static final int LAST_REDACTABLE_WORD = Long.SIZE - 1;
+
+  private final Keyspace keyspace;
+  private final EngineSettings settings;
+  private final RandomGenerator random;
+  private final Key[] views = new Key[REUSED_VIEWS];
+  private final Bindings bindings = new Bindings();
+  private final NativeBuffer scratch;
+  private final LongList entries = new LongList();
+  private final Batch batch;
+
+  private @Nullable Session session;
+  private @Nullable Command command;
+  private int firstWord;
+  private int wordCount;
+  private boolean matched;
+  private long redacted;
+
+  Call(
+      Batch batch,
+      Keyspace keyspace,
+      EngineSettings settings,
+      RandomGenerator random,
+      NativeBuffer scratch) {
+    this.batch = batch;
+    this.keyspace = keyspace;
+    this.settings = settings;
+    this.random = random;
+    this.scratch = scratch;
+    Arrays.setAll(views, _ -> keyspace.newKey());
+  }
+
+  void moveTo(
+      Session newSession, @Nullable Command newCommand, int newFirstWord, int newWordCount) {
+    session = newSession;
+    command = newCommand;
+    firstWord = newFirstWord;
+    wordCount = newWordCount;
+    matched = false;
+    redacted = 0;
+  }
+
+  public Key get(KeyArg arg) {
+    return view(wordOf(arg));
+  }
+
+  public Bytes get(BytesArg arg) {
+    return view(wordOf(arg));
+  }
+
+  public long get(LongArg arg) {
+    return arg.parse(view(wordOf(arg)));
+  }
+
+  /// The `n`th of a repeated key, from 0.
+  public Key get(KeyArg arg, int n) {
+    return view(bindings().word(arg, n));
+  }
+
+  public Bytes get(BytesArg arg, int n) {
+    return view(bindings().word(arg, n));
+  }
+
+  public long get(LongArg arg, int n) {
+    return arg.parse(view(bindings().word(arg, n)));
+  }
+
+  public long getOr(LongArg arg, long fallback) {
+    return has(arg) ? get(arg) : fallback;
+  }
+
+  /// Whether an optional argument was given.
+  public boolean has(Arg arg) {
+    return count(arg) > 0;
+  }
+
+  /// How often a repeated argument was given.
+  public int count(Arg arg) {
+    return bindings().count(arg);
+  }
+
+  /// The number of words, the command's name among them.
+  public int wordCount() {
+    return wordCount;
+  }
+
+  /// A word by its place, for what a declaration cannot express. Word 0 is the command's name.
+  public Bytes word(int index) {
+    return view(Objects.checkIndex(index, wordCount));
+  }
+
+  /// Keeps a word, such as a password, out of every log.
+  public void redact(int index) {
+    redacted |= 1L << Math.min(index, LAST_REDACTABLE_WORD);
+  }
+
+  public boolean isRedacted(int index) {
+    return (redacted & (1L << Math.min(index, LAST_REDACTABLE_WORD))) != 0;
+  }
+
+  public Command command() {
+    return requireNonNull(command);
+  }
+
+  public Session session() {
+    return requireNonNull(session);
+  }
+
+  public RespWriter reply() {
+    return session().replies;
+  }
+
+  public Keyspace keyspace() {
+    return keyspace;
+  }
+
+  /// The session's current database.
+  public Database database() {
+    return keyspace.database(session().database);
+  }
+
+  public Strings strings() {
+    return database().strings();
+  }
+
+  /// The time, in Unix milliseconds.
+  public long now() {
+    return keyspace.now();
+  }
+
+  public EngineSettings settings() {
+    return settings;
+  }
+
+  public RandomGenerator random() {
+    return random;
+  }
+
+  /// An empty buffer, valid until the next call of this method.
+  public NativeBuffer scratch() {
+    return scratch.clear();
+  }
+
+  /// An empty list, valid until the next call of this method.
+  public LongList scratchList() {
+    return entries.clear();
+  }
+
+  @SuppressWarnings("ReferenceEquality")
+  private int wordOf(Arg arg) {
+    Grammar grammar = command().grammar();
+    for (int i = 0; i < grammar.leading.length; i++) {
+      if (grammar.leading[i] == arg) {
+        return grammar.nameWords + i;
+      }
+    }
+    return bindings().word(arg, 0);
+  }
+
+  private Bindings bindings() {
+    if (!matched) {
+      bindings.match(this, command().grammar());
+      matched = true;
+    }
+    return bindings;
+  }
+
+  private Key view(int index) {
+    return batch.key(firstWord + index, index < REUSED_VIEWS ? views[index] : keyspace.newKey());
+  }
+}

@@ -1,0 +1,144 @@
+package dev.larder.engine.command;
+
+import dev.larder.store.Bytes;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/// A command's declaration and its handler. Start one with [#named].
+public final class Command {
+  /// Carries out a command and writes its one reply.
+  public interface Handler {
+    void handle(Call call);
+  }
+
+  /// Gives the error for a request that stops fitting its syntax at `word`, which may be one past
+  /// its last.
+  public interface Mismatch {
+    /// For commands that answer any misfit as they do a wrong number of arguments.
+    Mismatch WRONG_ARITY = (call, _) -> CommandException.wrongArity(call.command());
+
+    CommandException at(Call call, int word);
+  }
+
+  private final String name;
+  private final String lastWord;
+  private final List<Syntax> syntax;
+  private final Grammar grammar;
+  private final int arity;
+  private final EnumSet<CommandFlag> flags;
+  private final Set<AclCategory> categories;
+  private final String since;
+  private final String complexity;
+  private final String summary;
+  private final boolean replayedAsChanges;
+  private final boolean constantTime;
+  private final Mismatch mismatch;
+  private final Handler handler;
+  private final List<Command> subcommands;
+
+  Command(CommandBuilder declared, Handler handler, boolean needsSubcommand) {
+    name = declared.name.toLowerCase(Locale.ROOT).replace(' ', '|');
+    lastWord = name.substring(name.indexOf('|') + 1);
+    syntax = declared.syntax;
+    grammar = new Grammar(name.equals(lastWord) ? 1 : 2, syntax);
+    subcommands = declared.subcommandsWithHelp();
+    arity = needsSubcommand ? -2 : subcommands.isEmpty() ? grammar.arity() : -1;
+    flags = EnumSet.copyOf(declared.flags);
+    categories = declared.allCategories();
+    since = declared.since;
+    complexity = declared.complexity;
+    summary = declared.summary;
+    replayedAsChanges = declared.replayedAsChanges;
+    constantTime = complexity.equals("O(1)");
+    mismatch = declared.mismatch;
+    this.handler = handler;
+  }
+
+  /// Starts to declare the command that a user types as `name`, such as `GET` or `CLIENT LIST`.
+  public static CommandBuilder named(String name) {
+    return new CommandBuilder(name);
+  }
+
+  /// As replies spell it, such as `get` or `client|list`.
+  public String name() {
+    return name;
+  }
+
+  public List<Syntax> syntax() {
+    return syntax;
+  }
+
+  /// The number of words in a request, negated if there may be more.
+  public int arity() {
+    return arity;
+  }
+
+  public boolean accepts(int wordCount) {
+    return arity > 0 ? wordCount == arity : wordCount >= -arity;
+  }
+
+  public List<KeySpec> keySpecs() {
+    return grammar.keySpecs;
+  }
+
+  public boolean is(CommandFlag flag) {
+    return flags.contains(flag);
+  }
+
+  public Set<AclCategory> categories() {
+    return categories;
+  }
+
+  public String since() {
+    return since;
+  }
+
+  public String complexity() {
+    return complexity;
+  }
+
+  public boolean isConstantTime() {
+    return constantTime;
+  }
+
+  public String summary() {
+    return summary;
+  }
+
+  public boolean isReplayedAsChanges() {
+    return replayedAsChanges;
+  }
+
+  public List<Command> subcommands() {
+    return subcommands;
+  }
+
+  public @Nullable Command subcommand(Bytes word) {
+    for (Command subcommand : subcommands) {
+      if (word.is(subcommand.lastWord)) {
+        return subcommand;
+      }
+    }
+    return null;
+  }
+
+  public void handle(Call call) {
+    handler.handle(call);
+  }
+
+  @Override
+  public String toString() {
+    return name;
+  }
+
+  Grammar grammar() {
+    return grammar;
+  }
+
+  CommandException mismatch(Call call, int word) {
+    return mismatch.at(call, word);
+  }
+}

@@ -1,0 +1,122 @@
+package dev.larder.engine.command;
+
+import java.util.Collections;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/// Declares a [Command]. [#handler] or [#container] finishes it.
+public final class CommandBuilder {
+  final String name;
+  final EnumSet<CommandFlag> flags = EnumSet.noneOf(CommandFlag.class);
+  List<Syntax> syntax = List.of();
+
+  String since = "";
+  String complexity = "";
+  String summary = "";
+  boolean replayedAsChanges;
+  Command.Mismatch mismatch = (_, _) -> CommandException.syntax();
+
+  private List<AclCategory> categories = List.of();
+  private List<Command> subcommands = List.of();
+
+  CommandBuilder(String name) {
+    this.name = name;
+  }
+
+  public CommandBuilder args(Syntax... parts) {
+    syntax = List.of(parts);
+    return this;
+  }
+
+  /// The categories besides those that the flags imply.
+  public CommandBuilder acl(AclCategory... declared) {
+    categories = List.of(declared);
+    return this;
+  }
+
+  public CommandBuilder flags(CommandFlag... declared) {
+    flags.addAll(List.of(declared));
+    return this;
+  }
+
+  /// The version of Redis, or of Valkey, that brought the command.
+  public CommandBuilder since(String version) {
+    since = version;
+    return this;
+  }
+
+  public CommandBuilder complexity(String bound) {
+    complexity = bound;
+    return this;
+  }
+
+  public CommandBuilder summary(String sentence) {
+    summary = sentence;
+    return this;
+  }
+
+  /// Puts the command's changes in the effect stream in place of its request: for one that would
+  /// not do the same if it ran later or on another server, or that can fail half way.
+  public CommandBuilder replayedAsChanges() {
+    replayedAsChanges = true;
+    return this;
+  }
+
+  /// Replaces `syntax error` as the answer to words that do not fit.
+  public CommandBuilder onMismatch(Command.Mismatch error) {
+    mismatch = error;
+    return this;
+  }
+
+  /// Adds subcommands, which gain a `HELP` that lists them.
+  public CommandBuilder subcommands(Command... declared) {
+    subcommands = List.of(declared);
+    return this;
+  }
+
+  public Command handler(Command.Handler handler) {
+    return build(handler, false);
+  }
+
+  /// Finishes a command that does nothing without a subcommand.
+  public Command container() {
+    return build(
+        call -> {
+          throw CommandException.wrongArity(call.command());
+        },
+        true);
+  }
+
+  List<Command> subcommandsWithHelp() {
+    if (subcommands.isEmpty()) {
+      return subcommands;
+    }
+    return Stream.concat(
+            subcommands.stream(), Stream.of(Help.of(name, since, categories, subcommands)))
+        .toList();
+  }
+
+  Set<AclCategory> allCategories() {
+    var all = EnumSet.of(flags.contains(CommandFlag.FAST) ? AclCategory.FAST : AclCategory.SLOW);
+    all.addAll(categories);
+    if (flags.contains(CommandFlag.WRITE)) {
+      all.add(AclCategory.WRITE);
+    }
+    if (flags.contains(CommandFlag.READ_ONLY)) {
+      all.add(AclCategory.READ);
+    }
+    if (flags.contains(CommandFlag.ADMIN)) {
+      all.addAll(List.of(AclCategory.ADMIN, AclCategory.DANGEROUS));
+    }
+    return Collections.unmodifiableSet(all);
+  }
+
+  private Command build(Command.Handler handler, boolean needsSubcommand) {
+    if (since.isEmpty() || complexity.isEmpty() || summary.isEmpty()) {
+      throw new IllegalStateException(name + " needs its since, complexity and summary");
+    }
+    return new Command(this, handler, needsSubcommand);
+  }
+}

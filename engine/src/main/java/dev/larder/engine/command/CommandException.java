@@ -1,0 +1,34 @@
+package dev.larder.engine.command;
+
+import static java.util.Objects.requireNonNull;
+
+/// A command's error reply. Texts that Redis also sends keep its wording, since clients match on
+/// it.
+public final class CommandException extends RuntimeException {
+  public static final String NOT_AN_INTEGER = "value is not an integer or out of range";
+
+  /// An error whose first word is `code`, such as `WRONGTYPE`, in place of `ERR`.
+  public CommandException(String code, String message) {
+    super(code + " " + message, null, false, false);
+  }
+
+  public CommandException(String message) {
+    this("ERR", message);
+  }
+
+  public static CommandException syntax() {
+    return new CommandException("syntax error");
+  }
+
+  public static CommandException wrongArity(Command command) {
+    return new CommandException("wrong number of arguments for '" + command.name() + "' command");
+  }
+
+  public static CommandException invalidExpireTime(Command command) {
+    return new CommandException("invalid expire time in '" + command.name() + "' command");
+  }
+
+  public String reply() {
+    return requireNonNull(getMessage());
+  }
+}

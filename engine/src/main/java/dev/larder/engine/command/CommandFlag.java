@@ -1,0 +1,30 @@
+package dev.larder.engine.command;
+
+/// A trait of a command, as `COMMAND INFO` lists it.
+public enum CommandFlag {
+  WRITE("write"),
+  READ_ONLY("readonly"),
+  /// Refused when memory is full.
+  DENY_OOM("denyoom"),
+  ADMIN("admin"),
+  NO_SCRIPT("noscript"),
+  /// Allowed while data is loading.
+  LOADING("loading"),
+  /// Allowed on a replica whose data is stale.
+  STALE("stale"),
+  FAST("fast"),
+  /// Allowed before authentication.
+  NO_AUTH("no_auth"),
+  /// Allowed while a script runs long.
+  ALLOW_BUSY("allow_busy");
+
+  private final String label;
+
+  CommandFlag(String label) {
+    this.label = label;
+  }
+
+  public String label() {
+    return label;
+  }
+}

@@ -1,0 +1,32 @@
+package dev.larder.engine.command;
+
+import dev.larder.resp.Requests;
+import dev.larder.store.Decimal;
+
+/// Where a command has keys: from word `first`, at every `step`th word.
+///
+/// @param extent what says how many there are
+/// @param wordsAfter for [Extent#TO_END], the number of words that follow the last repetition
+public record KeySpec(KeyArg arg, int first, int step, Extent extent, int wordsAfter) {
+  /// How far the keys go.
+  public enum Extent {
+    ONE,
+    TO_END,
+    /// The word before the first key holds their number.
+    COUNTED
+  }
+
+  /// The number of keys in a request of the right arity; 0 if its count of them is bad.
+  public int count(Requests requests, int request) {
+    int fitting = Math.ceilDiv(requests.wordCount(request) - wordsAfter - first, step);
+    return switch (extent) {
+      case ONE -> 1;
+      case TO_END -> fitting;
+      case COUNTED -> {
+        int word = requests.firstWord(request) + first - 1;
+        long count = Decimal.parse(requests.address(word), requests.length(word));
+        yield count > 0 && count <= fitting ? (int) count : 0;
+      }
+    };
+  }
+}

@@ -1,0 +1,149 @@
+package dev.larder.engine.connection;
+
+import static dev.larder.engine.command.AclCategory.CONNECTION;
+import static dev.larder.engine.command.CommandFlag.ALLOW_BUSY;
+import static dev.larder.engine.command.CommandFlag.FAST;
+import static dev.larder.engine.command.CommandFlag.LOADING;
+import static dev.larder.engine.command.CommandFlag.NO_AUTH;
+import static dev.larder.engine.command.CommandFlag.NO_SCRIPT;
+import static dev.larder.engine.command.CommandFlag.STALE;
+import static dev.larder.engine.command.Syntax.after;
+import static dev.larder.engine.command.Syntax.optional;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import dev.larder.engine.client.Session;
+import dev.larder.engine.command.Arg;
+import dev.larder.engine.command.BytesArg;
+import dev.larder.engine.command.Call;
+import dev.larder.engine.command.Command;
+import dev.larder.engine.command.CommandException;
+import dev.larder.engine.command.LongArg;
+import dev.larder.resp.RespWriter;
+import dev.larder.store.Bytes;
+import java.security.MessageDigest;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/// Commands that authenticate a connection and choose its protocol.
+public final class HandshakeCommands {
+  /// The version of Redis that Larder answers as. Clients decide by it which commands to send.
+  public static final String REDIS_VERSION = "8.0.2";
+
+  private static final BytesArg USER = Arg.string("username");
+  private static final BytesArg PASSWORD = Arg.string("password");
+
+  private static final Command AUTH =
+      Command.named("AUTH")
+          .args(optional(USER), PASSWORD)
+          .acl(CONNECTION)
+          .flags(NO_SCRIPT, LOADING, STALE, FAST, NO_AUTH, ALLOW_BUSY)
+          .since("1.0.0")
+          .complexity("O(1)")
+          .summary("Authenticates this connection.")
+          .handler(HandshakeCommands::auth);
+
+  private static void auth(Call call) {
+    IntStream.range(1, call.wordCount()).forEach(call::redact);
+    if (!call.has(USER) && call.settings().password.isEmpty()) {
+      throw new CommandException(
+          "AUTH <password> called without any password configured for the default user. Are you"
+              + " sure your configuration is correct?");
+    }
+    authenticate(call);
+    call.reply().ok();
+  }
+
+  private static final LongArg PROTOCOL =
+      Arg.integer("protover").failingWith("Protocol version is not an integer or out of range");
+  private static final BytesArg NAME = Arg.string("clientname");
+  private static final Command HELLO =
+      Command.named("HELLO")
+          .args(
+              optional(PROTOCOL),
+              optional(after("AUTH", USER, PASSWORD)),
+              optional(after("SETNAME", NAME)))
+          .onMismatch(HandshakeCommands::badHelloOption)
+          .acl(CONNECTION)
+          .flags(NO_SCRIPT, LOADING, STALE, FAST, NO_AUTH, ALLOW_BUSY)
+          .since("6.0.0")
+          .complexity("O(1)")
+          .summary(
+              "Chooses RESP2 or RESP3, may authenticate and name this connection, and describes the"
+                  + " server.")
+          .handler(HandshakeCommands::hello);
+
+  private static void hello(Call call) {
+    for (int word = 2; word < call.wordCount(); word++) {
+      if (call.word(word - 1).is("AUTH") || call.word(word - 2).is("AUTH")) {
+        call.redact(word);
+      }
+    }
+    int protocol = call.has(PROTOCOL) ? protocol(call.get(PROTOCOL)) : call.reply().protocol();
+    Session session = call.session();
+    String name = call.has(NAME) ? clientName(call.get(NAME)) : session.name;
+    if (call.has(PASSWORD)) {
+      authenticate(call);
+    }
+    if (session.needsAuthentication()) {
+      throw new CommandException(
+          "NOAUTH",
+          "HELLO must be called with the client already authenticated, otherwise the HELLO <proto>"
+              + " AUTH <user> <pass> option can be used to authenticate the client and select the"
+              + " RESP protocol version at the same time");
+    }
+    session.name = name;
+    call.reply().setProtocol(protocol);
+    describeServer(call.reply(), session);
+  }
+
+  /// A bad version outranks a bad option.
+  private static CommandException badHelloOption(Call call, int word) {
+    protocol(PROTOCOL.parse(call.word(1)));
+    return new CommandException("Syntax error in HELLO option '" + call.word(word) + "'");
+  }
+
+  public static final List<Command> ALL = List.of(AUTH, HELLO);
+
+  private HandshakeCommands() {}
+
+  /// Checks a name that `CLIENT LIST` will print among others on one line.
+  static String clientName(Bytes word) {
+    String name = word.text();
+    if (name.chars().anyMatch(character -> character < '!' || character > '~')) {
+      throw new CommandException(
+          "Client names cannot contain spaces, newlines or special characters.");
+    }
+    return name;
+  }
+
+  private static int protocol(long version) {
+    if (version != 2 && version != 3) {
+      throw new CommandException("NOPROTO", "unsupported protocol version");
+    }
+    return (int) version;
+  }
+
+  private static void authenticate(Call call) {
+    String password = call.settings().password;
+    boolean knownUser = !call.has(USER) || call.get(USER).text().equals("default");
+    // This comparison takes a time that depends only on the length of the guess.
+    if (!knownUser
+        || !(password.isEmpty()
+            || MessageDigest.isEqual(
+                call.get(PASSWORD).toArray(), password.getBytes(ISO_8859_1)))) {
+      throw new CommandException(
+          "WRONGPASS", "invalid username-password pair or user is disabled.");
+    }
+    call.session().authenticate();
+  }
+
+  private static void describeServer(RespWriter reply, Session session) {
+    reply.map(7);
+    List.of("server", "redis", "version", REDIS_VERSION, "proto").forEach(reply::bulk);
+    reply.integer(reply.protocol());
+    reply.bulk("id");
+    reply.integer(session.id);
+    List.of("mode", "standalone", "role", "master", "modules").forEach(reply::bulk);
+    reply.array(0);
+  }
+}

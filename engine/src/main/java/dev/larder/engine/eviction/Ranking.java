@@ -1,0 +1,18 @@
+package dev.larder.engine.eviction;
+
+import dev.larder.engine.keyspace.Entry;
+
+/// One way to tell which keys are least worth keeping.
+interface Ranking {
+  /// The lower, the sooner the entry goes. An entry's rank may be kept until it is next used.
+  long rank(long entry);
+
+  default int heatOfNew(long hash) {
+    return 0;
+  }
+
+  /// Called while the entry still shows its previous use.
+  default int heatAfterUse(long hash, long entry) {
+    return Entry.heat(entry);
+  }
+}

@@ -1,0 +1,32 @@
+package dev.larder.engine.expiry;
+
+import dev.larder.engine.keyspace.Keyspace;
+import dev.larder.engine.settings.EngineSettings;
+
+/// Reclaims expired keys by the configured strategy.
+public final class Expirer {
+  private final EngineSettings settings;
+  private final DeadlineSweeper sweeper;
+  private final ExpirySampler sampler;
+
+  public Expirer(Keyspace keyspace, EngineSettings settings) {
+    this.settings = settings;
+    sweeper = new DeadlineSweeper(keyspace);
+    sampler = new ExpirySampler(keyspace, settings);
+  }
+
+  /// Does a slice of work, and returns the time at which there may be more.
+  public long work() {
+    return switch (settings.expireStrategy) {
+      case TIMELY -> sweeper.work();
+      case SAMPLED -> sampler.work();
+      case LAZY -> Long.MAX_VALUE;
+    };
+  }
+
+  /// Whatever the strategy, sweeps one place where keys may be due, and tells whether there was
+  /// one.
+  public boolean sweepOnce() {
+    return sweeper.sweepOnce();
+  }
+}

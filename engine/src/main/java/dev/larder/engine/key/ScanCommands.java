@@ -1,0 +1,140 @@
+package dev.larder.engine.key;
+
+import static dev.larder.engine.command.AclCategory.DANGEROUS;
+import static dev.larder.engine.command.AclCategory.KEYSPACE;
+import static dev.larder.engine.command.CommandFlag.READ_ONLY;
+import static dev.larder.engine.command.Syntax.after;
+import static dev.larder.engine.command.Syntax.optional;
+
+import dev.larder.engine.command.Arg;
+import dev.larder.engine.command.BytesArg;
+import dev.larder.engine.command.Call;
+import dev.larder.engine.command.Command;
+import dev.larder.engine.command.CommandException;
+import dev.larder.engine.command.LongArg;
+import dev.larder.engine.keyspace.Database;
+import dev.larder.engine.keyspace.Entry;
+import dev.larder.store.Bytes;
+import dev.larder.store.Decimal;
+import dev.larder.store.Glob;
+import dev.larder.store.LongList;
+import dev.larder.store.index.IndexWalker;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/// Commands that find keys without being given their names.
+public final class ScanCommands {
+  private static final int USUAL_COUNT = 10;
+
+  private static final BytesArg CURSOR = Arg.string("cursor");
+  private static final BytesArg PATTERN = Arg.pattern("pattern");
+  private static final LongArg COUNT =
+      Arg.integer("count").between(1, Long.MAX_VALUE, "syntax error");
+  private static final BytesArg TYPE = Arg.string("type");
+  private static final Command SCAN =
+      Command.named("SCAN")
+          .args(
+              CURSOR,
+              optional(after("MATCH", PATTERN)),
+              optional(after("COUNT", COUNT)),
+              optional(after("TYPE", TYPE)))
+          .acl(KEYSPACE)
+          .flags(READ_ONLY)
+          .since("2.8.0")
+          .complexity("O(count)")
+          .summary(
+              "Gives the next few keys, and a cursor to go on from. Start at 0, and stop when 0"
+                  + " comes back.")
+          .handler(ScanCommands::scan);
+
+  private static void scan(Call call) {
+    long cursor = parseCursor(call.get(CURSOR));
+    LongList entries = call.scratchList();
+    long next = call.database().walker().scan(cursor, call.getOr(COUNT, USUAL_COUNT), entries);
+    keepLive(call, entries, 0, call.has(PATTERN) ? new Glob(call.get(PATTERN).toArray()) : null);
+    if (call.has(TYPE) && !call.get(TYPE).is("string")) {
+      entries.clear();
+    }
+    call.reply().array(2);
+    call.reply().bulkDecimal(next);
+    replyWithKeys(call, entries);
+  }
+
+  private static final Command KEYS =
+      Command.named("KEYS")
+          .args(PATTERN)
+          .acl(KEYSPACE, DANGEROUS)
+          .flags(READ_ONLY)
+          .since("1.0.0")
+          .complexity("O(keys in the database)")
+          .summary("Gives every key that matches a pattern.")
+          .handler(ScanCommands::keys);
+
+  private static void keys(Call call) {
+    var pattern = new Glob(call.get(PATTERN).toArray());
+    LongList entries = call.scratchList();
+    long cursor = IndexWalker.START;
+    do {
+      int kept = entries.size();
+      cursor = call.database().walker().collect(cursor, entries);
+      keepLive(call, entries, kept, pattern);
+    } while (cursor != IndexWalker.START);
+    replyWithKeys(call, entries);
+  }
+
+  private static final Command RANDOMKEY =
+      Command.named("RANDOMKEY")
+          .acl(KEYSPACE)
+          .flags(READ_ONLY)
+          .since("1.0.0")
+          .complexity("O(1) on average")
+          .summary("Gives a key chosen at random, or nil if there is none.")
+          .handler(ScanCommands::randomKey);
+
+  private static void randomKey(Call call) {
+    Database database = call.database();
+    while (database.size() > 0) {
+      long entry = database.walker().randomMember(call.random());
+      if (!database.dropIfExpired(entry)) {
+        call.reply().bulk(Entry.key(entry, new Bytes()));
+        return;
+      }
+    }
+    call.reply().nil();
+  }
+
+  public static final List<Command> ALL = List.of(SCAN, KEYS, RANDOMKEY);
+
+  private ScanCommands() {}
+
+  private static long parseCursor(Bytes word) {
+    try {
+      return Long.parseUnsignedLong(word.text(2 * Decimal.MAX_LENGTH).stripLeading());
+    } catch (NumberFormatException e) {
+      throw new CommandException("invalid cursor");
+    }
+  }
+
+  /// Drops from the list, after its first `kept` entries, those that have expired or do not match.
+  private static void keepLive(Call call, LongList entries, int kept, @Nullable Glob pattern) {
+    var key = new Bytes();
+    int size = kept;
+    for (int i = kept; i < entries.size(); i++) {
+      long entry = entries.get(i);
+      if (!call.keyspace().hasPassed(Entry.deadline(entry))
+          && (pattern == null || pattern.matches(Entry.key(entry, key)))) {
+        entries.set(size++, entry);
+      }
+    }
+    entries.truncate(size);
+  }
+
+  private static void replyWithKeys(Call call, LongList entries) {
+    var key = new Bytes();
+    call.reply().array(entries.size());
+    for (int i = 0; i < entries.size(); i++) {
+      call.reply().bulk(Entry.key(entries.get(i), key));
+    }
+    entries.clear();
+  }
+}

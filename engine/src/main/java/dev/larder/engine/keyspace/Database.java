@@ -1,0 +1,298 @@
+package dev.larder.engine.keyspace;
+
+import dev.larder.store.MemoryRefusedException;
+import dev.larder.store.index.HashIndex;
+import dev.larder.store.index.IndexWalker;
+
+/// One numbered database: lookups, and the changes that suit a value of any type.
+public final class Database {
+  private final Keyspace keyspace;
+  private final int number;
+  private final Entries entries;
+  private final Snapshots snapshots;
+  private final Strings strings;
+  private final Key keyOfEntry;
+  private Table table;
+
+  Database(Keyspace keyspace, int number, Table table) {
+    this.keyspace = keyspace;
+    this.number = number;
+    this.table = table;
+    entries = keyspace.entries();
+    snapshots = keyspace.snapshots();
+    keyOfEntry = keyspace.newKey();
+    strings = new Strings(this, keyspace.effects());
+  }
+
+  public int number() {
+    return number;
+  }
+
+  public Strings strings() {
+    return strings;
+  }
+
+  /// The number of keys, with those that have expired and still hold memory.
+  public long size() {
+    return table.index().size();
+  }
+
+  public long keysWithDeadline() {
+    return table.deadlines();
+  }
+
+  /// The mean time left to the keys that have a deadline.
+  public long meanTimeToLiveMillis() {
+    return table.deadlines() == 0 ? 0 : Math.max(0, table.meanDeadline() - keyspace.now());
+  }
+
+  /// No key expires before this time, which is [HashIndex#NEVER] if none has a deadline.
+  public long earliestExpiry() {
+    return table.index().earliestDue();
+  }
+
+  /// Gives entries in bulk, expired ones too: see [#dropIfExpired].
+  public IndexWalker walker() {
+    return table.index().walker();
+  }
+
+  /// A key's entry or [Entry#ABSENT], for a client that reads it: a use, and a hit or a miss.
+  public long read(Key key) {
+    return use(key, inspect(key));
+  }
+
+  /// As [#read] but not a use, for commands that describe a key.
+  public long inspect(Key key) {
+    long entry = peek(key);
+    if (entry == Entry.ABSENT) {
+      keyspace.stats().misses++;
+    } else {
+      keyspace.stats().hits++;
+    }
+    return entry;
+  }
+
+  /// As [#read] but neither a hit nor a miss, for commands that are about to change a key.
+  public long find(Key key) {
+    return use(key, peek(key));
+  }
+
+  /// As [#read], and leaves no trace.
+  public long peek(Key key) {
+    long slot = liveSlot(key);
+    return slot == HashIndex.ABSENT ? Entry.ABSENT : HashIndex.memberAt(slot);
+  }
+
+  /// As [#read], even for a client whose reads are not uses. Tells whether the key exists.
+  public boolean touch(Key key) {
+    long entry = inspect(key);
+    if (entry != Entry.ABSENT) {
+      keyspace.forceUse(key.hash(), entry);
+    }
+    return entry != Entry.ABSENT;
+  }
+
+  public boolean contains(Key key) {
+    return peek(key) != Entry.ABSENT;
+  }
+
+  /// Whether `entry`, an address that may be stale, is still the entry of a key with that hash.
+  public boolean holds(long hash, long entry) {
+    return table.index().findMember(hash, entry) != HashIndex.ABSENT;
+  }
+
+  /// Removes a key, and tells whether it was there.
+  public boolean remove(Key key) {
+    return remove(key, Event.DEL);
+  }
+
+  /// Gives a key that exists a deadline, or [Deadline#NONE]. One that is not in the future removes
+  /// it.
+  public void setDeadline(Key key, long deadline) {
+    if (deadline != Deadline.NONE && deadline <= keyspace.now() && !keyspace.isReplaying()) {
+      remove(key);
+      return;
+    }
+    long slot = slotToChange(key);
+    long entry = HashIndex.memberAt(slot);
+    long oldDeadline = Entry.deadline(entry);
+    if (Entry.trySetDeadline(entry, deadline)) {
+      table.replace(slot, key.hash(), entry, oldDeadline, deadline);
+    } else {
+      int valueBytes = Entry.valueBytes(entry);
+      install(key, slot, entries.copy(entry, key, valueBytes, valueBytes, deadline));
+    }
+    keyspace.effects().deadlineSet(number, key, deadline);
+    keyspace.reportWrite(number, key, deadline == Deadline.NONE ? Event.PERSIST : Event.EXPIRE);
+  }
+
+  /// Stores a copy of an entry, from any database, with its deadline.
+  public void putCopy(Key key, long source) {
+    keyspace.noteCreation(key.hash(), putCopy(key, source, Event.COPY_TO));
+  }
+
+  /// Gives a key that exists another name, or another database, in place of what is there.
+  public void move(Key key, Database target, Key newKey) {
+    boolean renaming = target.number == number;
+    target.putCopy(newKey, peek(key), renaming ? Event.RENAME_TO : Event.MOVE_TO);
+    remove(key, renaming ? Event.RENAME_FROM : Event.MOVE_FROM);
+  }
+
+  /// Removes an entry that [#walker] gave if it is past its deadline, and tells whether it was.
+  public boolean dropIfExpired(long entry) {
+    if (!keyspace.hasPassed(Entry.deadline(entry))) {
+      return false;
+    }
+    Key key = keyOfEntry.moveToKeyOf(entry);
+    expire(key, table.index().findMember(key.hash(), entry));
+    return true;
+  }
+
+  public void evict(long entry) {
+    Key key = keyOfEntry.moveToKeyOf(entry);
+    keyspace.stats().evicted++;
+    drop(key, table.index().findMember(key.hash(), entry), Event.EVICTED);
+  }
+
+  /// Gives a key a new value, whose bytes the caller then writes, and returns its entry.
+  long put(Key key, int valueBytes, long deadlineOrKeep, boolean isUse, Event event) {
+    long slot = slotToChange(key);
+    long entry;
+    if (slot == HashIndex.ABSENT) {
+      entry =
+          entries.create(
+              key,
+              valueBytes,
+              valueBytes,
+              deadlineOrKeep == Deadline.KEEP ? Deadline.NONE : deadlineOrKeep);
+      install(key, slot, entry);
+      keyspace.noteCreation(key.hash(), entry);
+    } else {
+      entry = overwrite(key, slot, valueBytes, deadlineOrKeep);
+      if (isUse) {
+        keyspace.noteUse(key.hash(), entry);
+      }
+    }
+    keyspace.reportWrite(number, key, event);
+    return entry;
+  }
+
+  /// Lets the caller change the value of a key that exists in place, and returns its entry. The
+  /// value is first cut or extended to `valueBytes`.
+  long edit(Key key, int valueBytes, Event event) {
+    long slot = slotToChange(key);
+    long entry = HashIndex.memberAt(slot);
+    if (!Entry.tryResize(entry, valueBytes)) {
+      entry =
+          entries.copy(
+              entry, key, valueBytes, Entry.capacityToGrow(valueBytes), Entry.deadline(entry));
+      install(key, slot, entry);
+    }
+    Entry.markEdited(entry);
+    keyspace.reportWrite(number, key, event);
+    return entry;
+  }
+
+  Table table() {
+    return table;
+  }
+
+  Table exchangeTable(Table replacement) {
+    Table previous = table;
+    table = replacement;
+    return previous;
+  }
+
+  private long use(Key key, long entry) {
+    if (entry != Entry.ABSENT) {
+      keyspace.noteUse(key.hash(), entry);
+    }
+    return entry;
+  }
+
+  private long liveSlot(Key key) {
+    long slot = table.index().find(key.hash(), key);
+    if (slot != HashIndex.ABSENT && keyspace.hasPassed(Entry.deadline(HashIndex.memberAt(slot)))) {
+      expire(key, slot);
+      return HashIndex.ABSENT;
+    }
+    return slot;
+  }
+
+  private long slotToChange(Key key) {
+    long slot = liveSlot(key);
+    if (slot != HashIndex.ABSENT) {
+      snapshots.saveIfUnsaved(table, HashIndex.memberAt(slot));
+    }
+    return slot;
+  }
+
+  private long overwrite(Key key, long slot, int valueBytes, long deadlineOrKeep) {
+    long old = HashIndex.memberAt(slot);
+    long oldDeadline = Entry.deadline(old);
+    long deadline = deadlineOrKeep == Deadline.KEEP ? oldDeadline : deadlineOrKeep;
+    if (entries.tryReuse(old, key, valueBytes, deadline)) {
+      table.replace(slot, key.hash(), old, oldDeadline, deadline);
+      return old;
+    }
+    long entry = entries.create(key, valueBytes, valueBytes, deadline);
+    Entry.setUsage(entry, Entry.lastUsed(old), Entry.heat(old));
+    install(key, slot, entry);
+    return entry;
+  }
+
+  private long putCopy(Key key, long source, Event event) {
+    long slot = slotToChange(key);
+    int valueBytes = Entry.valueBytes(source);
+    long entry = entries.copy(source, key, valueBytes, valueBytes, Entry.deadline(source));
+    install(key, slot, entry);
+    keyspace.reportWrite(number, key, event);
+    return entry;
+  }
+
+  /// Links a new entry in, at the slot of the one it replaces if there is one.
+  private void install(Key key, long slot, long entry) {
+    if (slot != HashIndex.ABSENT) {
+      long old = HashIndex.memberAt(slot);
+      table.replace(slot, key.hash(), entry, Entry.deadline(old), Entry.deadline(entry));
+      entries.free(old);
+      return;
+    }
+    try {
+      table.insert(key.hash(), entry, Entry.deadline(entry));
+    } catch (MemoryRefusedException e) {
+      entries.free(entry);
+      throw e;
+    }
+  }
+
+  private boolean remove(Key key, Event event) {
+    long slot = liveSlot(key);
+    if (slot == HashIndex.ABSENT) {
+      return false;
+    }
+    keyspace.effects().removed(number, key);
+    keyspace.reportChange(number, key, event);
+    unlink(key, slot);
+    return true;
+  }
+
+  private void expire(Key key, long slot) {
+    keyspace.stats().countExpiry(keyspace.now() - Entry.dueAt(HashIndex.memberAt(slot)));
+    drop(key, slot, Event.EXPIRED);
+  }
+
+  private void drop(Key key, long slot, Event event) {
+    keyspace.effects().dropped(number, key);
+    keyspace.announce(number, key, event);
+    unlink(key, slot);
+  }
+
+  /// Comes last, since `key` may be a view of the entry.
+  private void unlink(Key key, long slot) {
+    long entry = HashIndex.memberAt(slot);
+    snapshots.saveIfUnsaved(table, entry);
+    table.remove(slot, key.hash(), Entry.deadline(entry));
+    entries.free(entry);
+  }
+}

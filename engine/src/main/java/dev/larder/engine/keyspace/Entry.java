@@ -1,0 +1,172 @@
+package dev.larder.engine.keyspace;
+
+import dev.larder.store.Allocator;
+import dev.larder.store.Bytes;
+import dev.larder.store.Memory;
+import dev.larder.store.index.HashIndex;
+import dev.larder.store.index.KeyRecord;
+
+/// A key and its value in one block, named by its address.
+///
+///     0          4      5       6            7
+///     | lastUsed | heat | flags | valueBytes | KeyRecord | deadline: 8 | length: 4 | capacity: 4 | value |
+///
+/// `lastUsed` is a tick of [Recency], and `heat` belongs to the eviction policy. A short value's
+/// entry has the deadline only if it needs one, and no length or capacity. A long one has all three,
+/// so that giving it a deadline or appending to it seldom copies it.
+public final class Entry {
+  /// What a lookup gives for a missing key.
+  public static final long ABSENT = HashIndex.ABSENT;
+
+  private static final int LAST_USED = 0;
+  private static final int HEAT = LAST_USED + Integer.BYTES;
+  private static final int FLAGS = HEAT + 1;
+  private static final int VALUE_BYTES = FLAGS + 1;
+  static final int KEY = VALUE_BYTES + 1;
+
+  private static final int HAS_DEADLINE_FIELD = 1;
+  private static final int EPOCH = 1 << 1;
+  private static final int EDITED = 1 << 2;
+
+  private static final int LONG_VALUE = 0xFF;
+  private static final int LENGTH_AFTER_KEY = Long.BYTES;
+  private static final int CAPACITY_AFTER_KEY = LENGTH_AFTER_KEY + Integer.BYTES;
+  private static final int LONG_FIELDS_BYTES = CAPACITY_AFTER_KEY + Integer.BYTES;
+
+  private Entry() {}
+
+  public static Bytes key(long entry, Bytes view) {
+    return KeyRecord.read(entry + KEY, view);
+  }
+
+  public static Bytes value(long entry, Bytes view) {
+    return view.moveTo(valueAddress(entry), valueBytes(entry));
+  }
+
+  public static long valueAddress(long entry) {
+    return afterKey(entry)
+        + (isLong(entry) ? LONG_FIELDS_BYTES : has(entry, HAS_DEADLINE_FIELD) ? Long.BYTES : 0);
+  }
+
+  public static int valueBytes(long entry) {
+    return isLong(entry)
+        ? Memory.getInt(afterKey(entry) + LENGTH_AFTER_KEY)
+        : Memory.getUnsignedByte(entry + VALUE_BYTES);
+  }
+
+  public static long deadline(long entry) {
+    return has(entry, HAS_DEADLINE_FIELD) ? Memory.getLong(afterKey(entry)) : Deadline.NONE;
+  }
+
+  public static int lastUsed(long entry) {
+    return Memory.getInt(entry + LAST_USED);
+  }
+
+  public static int heat(long entry) {
+    return Memory.getUnsignedByte(entry + HEAT);
+  }
+
+  /// Whether the value was changed in place since it was last set whole.
+  public static boolean isEdited(long entry) {
+    return has(entry, EDITED);
+  }
+
+  /// The size that the entry's block was requested with.
+  public static long bytes(long entry) {
+    return valueAddress(entry) - entry + capacity(entry);
+  }
+
+  static long bytesFor(int keyBytes, int capacity, long deadline) {
+    int fields =
+        capacity >= LONG_VALUE ? LONG_FIELDS_BYTES : deadline != Deadline.NONE ? Long.BYTES : 0;
+    return KEY + KeyRecord.bytesFor(keyBytes) + fields + capacity;
+  }
+
+  /// Writes all but the usage, the key, which is there already, and the value. Only a long value
+  /// may be shorter than its `capacity`.
+  static void layOut(long entry, int valueBytes, int capacity, long deadline, boolean epoch) {
+    long afterKey = afterKey(entry);
+    boolean hasDeadlineField = capacity >= LONG_VALUE || deadline != Deadline.NONE;
+    Memory.putByte(
+        entry + FLAGS, (hasDeadlineField ? HAS_DEADLINE_FIELD : 0) | (epoch ? EPOCH : 0));
+    Memory.putByte(entry + VALUE_BYTES, Math.min(capacity, LONG_VALUE));
+    if (hasDeadlineField) {
+      Memory.putLong(afterKey, deadline);
+    }
+    if (capacity >= LONG_VALUE) {
+      Memory.putInt(afterKey + LENGTH_AFTER_KEY, valueBytes);
+      Memory.putInt(afterKey + CAPACITY_AFTER_KEY, capacity);
+    }
+  }
+
+  /// The capacity for a value that has grown to `valueBytes`, and may grow again.
+  static int capacityToGrow(int valueBytes) {
+    return valueBytes < LONG_VALUE
+        ? valueBytes
+        : (int) Math.min(valueBytes + valueBytes / 4L, Integer.MAX_VALUE);
+  }
+
+  /// Changes the value's length, if its block allows that.
+  static boolean tryResize(long entry, int valueBytes) {
+    if (isLong(entry)) {
+      if (valueBytes > capacity(entry)) {
+        return false;
+      }
+      Memory.putInt(afterKey(entry) + LENGTH_AFTER_KEY, valueBytes);
+      return true;
+    }
+    long header = valueAddress(entry) - entry;
+    if (valueBytes >= LONG_VALUE
+        || Allocator.blockBytes(header + valueBytes) != Allocator.blockBytes(bytes(entry))) {
+      return false;
+    }
+    Memory.putByte(entry + VALUE_BYTES, valueBytes);
+    return true;
+  }
+
+  /// Changes the deadline, if the entry has a field for it.
+  static boolean trySetDeadline(long entry, long deadline) {
+    if (has(entry, HAS_DEADLINE_FIELD)) {
+      Memory.putLong(afterKey(entry), deadline);
+      return true;
+    }
+    return false;
+  }
+
+  static long dueAt(long entry) {
+    return Deadline.dueAt(deadline(entry));
+  }
+
+  static void setUsage(long entry, int lastUsed, int heat) {
+    Memory.putInt(entry + LAST_USED, lastUsed);
+    Memory.putByte(entry + HEAT, heat);
+  }
+
+  static boolean epoch(long entry) {
+    return has(entry, EPOCH);
+  }
+
+  static void flipEpoch(long entry) {
+    Memory.putByte(entry + FLAGS, Memory.getByte(entry + FLAGS) ^ EPOCH);
+  }
+
+  static void markEdited(long entry) {
+    Memory.putByte(entry + FLAGS, Memory.getByte(entry + FLAGS) | EDITED);
+  }
+
+  private static int capacity(long entry) {
+    return isLong(entry) ? Memory.getInt(afterKey(entry) + CAPACITY_AFTER_KEY) : valueBytes(entry);
+  }
+
+  private static boolean isLong(long entry) {
+    return Memory.getUnsignedByte(entry + VALUE_BYTES) == LONG_VALUE;
+  }
+
+  private static boolean has(long entry, int flag) {
+    return (Memory.getByte(entry + FLAGS) & flag) != 0;
+  }
+
+  private static long afterKey(long entry) {
+    return KeyRecord.end(entry + KEY);
+  }
+}

@@ -1,0 +1,77 @@
+package dev.larder.engine.keyspace;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.larder.store.LongList;
+import dev.larder.store.Prefetcher;
+import dev.larder.store.index.HashIndex;
+import org.jspecify.annotations.Nullable;
+
+/// Pulls the buckets, and then the entries, of many keys into the processor's cache, so that their
+/// misses overlap. It changes nothing: the commands look their keys up as usual.
+public final class KeyPrefetcher {
+  private static final int CAPACITY = 128;
+  private static final int CACHE_LINE = 64;
+
+  /// Beyond this the processor's own prefetcher has caught on.
+  private static final int MOST_ENTRY_BYTES = 6 * CACHE_LINE;
+
+  private final @Nullable HashIndex[] indexes = new HashIndex[CAPACITY];
+  private final long[] hashes = new long[CAPACITY];
+  private final LongList entries = new LongList();
+  private final LongList lines = new LongList();
+  private final Prefetcher prefetcher = new Prefetcher();
+  private int size;
+
+  public boolean isFull() {
+    return size == CAPACITY;
+  }
+
+  public void add(Database database, long hash) {
+    if (database.size() > 0) {
+      indexes[size] = database.table().index();
+      hashes[size++] = hash;
+    }
+  }
+
+  /// Loads the keys added since the last call.
+  public void load() {
+    if (size > 1) {
+      loadBuckets();
+      loadEntries();
+      loadRestOfEntries();
+    }
+    size = 0;
+  }
+
+  private void loadBuckets() {
+    lines.clear();
+    for (int i = 0; i < size; i++) {
+      lines.add(requireNonNull(indexes[i]).bucketFor(hashes[i]));
+    }
+    prefetcher.load(lines);
+  }
+
+  private void loadEntries() {
+    entries.clear();
+    for (int i = 0; i < size; i++) {
+      long entry = requireNonNull(indexes[i]).likelyMember(hashes[i]);
+      if (entry != Entry.ABSENT) {
+        entries.add(entry);
+      }
+    }
+    prefetcher.load(entries);
+  }
+
+  private void loadRestOfEntries() {
+    lines.clear();
+    for (int i = 0; i < entries.size(); i++) {
+      long entry = entries.get(i);
+      long end = entry + Math.min(Entry.bytes(entry), MOST_ENTRY_BYTES);
+      for (long line = (entry & -CACHE_LINE) + CACHE_LINE; line < end; line += CACHE_LINE) {
+        lines.add(line);
+      }
+    }
+    prefetcher.load(lines);
+  }
+}

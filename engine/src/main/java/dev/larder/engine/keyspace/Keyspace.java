@@ -1,0 +1,215 @@
+package dev.larder.engine.keyspace;
+
+import dev.larder.store.Allocator;
+import dev.larder.store.Hasher;
+import dev.larder.store.index.IndexContext;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Stream;
+
+/// All databases, and what they share.
+public final class Keyspace implements AutoCloseable {
+  private final Allocator allocator = new Allocator();
+  private final Effects effects = new Effects();
+  private final KeyspaceStats stats = new KeyspaceStats();
+  private final List<KeyspaceListener> listeners = new ArrayList<>();
+  private final Hasher hasher;
+  private final IndexContext indexContext;
+  private final Snapshots snapshots;
+  private final Entries entries;
+  private final Reclaimer reclaimer;
+  private final Recency recency;
+  private final UsageModel usageModel;
+  private final Database[] databases;
+
+  private long now;
+  private long changeCount;
+  private boolean replaying;
+  private boolean countingUse = true;
+
+  public Keyspace(int databaseCount, Hasher hasher, Recency recency, UsageModel usageModel) {
+    this.hasher = hasher;
+    indexContext = new IndexContext(allocator, hasher, Entry.KEY, Entry::dueAt);
+    databases = new Database[databaseCount];
+    snapshots = new Snapshots(() -> Stream.of(databases).map(Database::table).toList());
+    entries = new Entries(allocator, snapshots);
+    reclaimer = new Reclaimer(entries, snapshots);
+    this.recency = recency;
+    this.usageModel = usageModel;
+    Arrays.setAll(databases, number -> new Database(this, number, newTable()));
+  }
+
+  public int databaseCount() {
+    return databases.length;
+  }
+
+  public List<Database> databases() {
+    return List.of(databases);
+  }
+
+  public Database database(int number) {
+    return databases[number];
+  }
+
+  /// The number of keys in all databases, with those that have expired and still hold memory.
+  public long size() {
+    long size = 0;
+    for (Database database : databases) {
+      size += database.size();
+    }
+    return size;
+  }
+
+  /// The time, in Unix milliseconds.
+  public long now() {
+    return now;
+  }
+
+  public void setTime(long nowMillis) {
+    now = nowMillis;
+    recency.observe(nowMillis);
+  }
+
+  /// Whether a key with this deadline has expired. While replaying none has: the stream says when
+  /// keys go.
+  public boolean hasPassed(long deadline) {
+    return Deadline.hasPassed(deadline, now) && !replaying;
+  }
+
+  /// The number of changes that commands have made. Expiry and eviction are not among them.
+  public long changeCount() {
+    return changeCount;
+  }
+
+  /// Starts a command, whose changes enter the effect stream together.
+  ///
+  /// @param replaying whether the command comes from an effect stream
+  /// @param countingUse whether its lookups count as uses of their keys
+  /// @param replayedAsChanges whether its changes, and not its request, enter the effect stream
+  public void beginCommand(boolean replaying, boolean countingUse, boolean replayedAsChanges) {
+    this.replaying = replaying;
+    this.countingUse = countingUse;
+    effects.beginCommand(replayedAsChanges);
+  }
+
+  public void endCommand() {
+    replaying = false;
+    effects.endCommand();
+  }
+
+  /// Empties databases. If `lazily`, or while a snapshot needs them, their entries are freed later.
+  public void flush(List<Database> flushed, boolean lazily) {
+    changeCount++;
+    for (Database database : flushed) {
+      if (database.size() > 0) {
+        Table empty = newTable();
+        listeners.forEach(listener -> listener.replacing(database.number()));
+        reclaimer.add(database.exchangeTable(empty));
+      }
+    }
+    if (!lazily) {
+      reclaimer.finish();
+    }
+  }
+
+  public void swap(Database first, Database second) {
+    changeCount++;
+    for (KeyspaceListener listener : listeners) {
+      listener.replacing(first.number());
+      listener.replacing(second.number());
+    }
+    first.exchangeTable(second.exchangeTable(first.table()));
+  }
+
+  public void listen(KeyspaceListener listener) {
+    listeners.add(listener);
+  }
+
+  public Key newKey() {
+    return new Key(hasher);
+  }
+
+  /// Safe to use without the engine lock.
+  public Hasher hasher() {
+    return hasher;
+  }
+
+  public Allocator allocator() {
+    return allocator;
+  }
+
+  public Effects effects() {
+    return effects;
+  }
+
+  public Snapshots snapshots() {
+    return snapshots;
+  }
+
+  public Reclaimer reclaimer() {
+    return reclaimer;
+  }
+
+  public Recency recency() {
+    return recency;
+  }
+
+  public KeyspaceStats stats() {
+    return stats;
+  }
+
+  @Override
+  public void close() {
+    snapshots.abandon();
+    for (Database database : databases) {
+      reclaimer.add(database.table());
+    }
+    reclaimer.finish();
+    effects.close();
+    allocator.close();
+  }
+
+  Entries entries() {
+    return entries;
+  }
+
+  boolean isReplaying() {
+    return replaying;
+  }
+
+  void noteCreation(long hash, long entry) {
+    Entry.setUsage(entry, recency.use(this), usageModel.heatOfNew(hash));
+  }
+
+  void noteUse(long hash, long entry) {
+    if (countingUse) {
+      forceUse(hash, entry);
+    }
+  }
+
+  void forceUse(long hash, long entry) {
+    int heat = usageModel.heatAfterUse(hash, entry);
+    Entry.setUsage(entry, recency.use(this), heat);
+  }
+
+  void reportWrite(int database, Key key, Event event) {
+    usageModel.written(key.hash());
+    reportChange(database, key, event);
+  }
+
+  void reportChange(int database, Key key, Event event) {
+    changeCount++;
+    announce(database, key, event);
+  }
+
+  void announce(int database, Key key, Event event) {
+    for (int i = 0; i < listeners.size(); i++) {
+      listeners.get(i).changed(database, key, event);
+    }
+  }
+
+  private Table newTable() {
+    return new Table(allocator, indexContext);
+  }
+}

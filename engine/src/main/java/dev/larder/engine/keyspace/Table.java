@@ -1,0 +1,72 @@
+package dev.larder.engine.keyspace;
+
+import dev.larder.store.Allocator;
+import dev.larder.store.Memory;
+import dev.larder.store.index.HashIndex;
+import dev.larder.store.index.IndexContext;
+
+/// The entries of one database. It is apart from [Database] so that a flush or a swap can hand all
+/// of them elsewhere at once.
+final class Table {
+  private final Allocator allocator;
+  private final HashIndex index;
+  private long root;
+  private long deadlines;
+  private double deadlineSum;
+
+  /// The database that this was when the running snapshot began.
+  int numberInSnapshot;
+
+  Table(Allocator allocator, IndexContext context) {
+    this.allocator = allocator;
+    root = allocator.allocate(HashIndex.ROOT_BYTES);
+    Memory.fill(root, HashIndex.ROOT_BYTES, 0);
+    index = new HashIndex(context).moveTo(root);
+  }
+
+  HashIndex index() {
+    return index;
+  }
+
+  long deadlines() {
+    return deadlines;
+  }
+
+  long meanDeadline() {
+    return (long) (deadlineSum / deadlines);
+  }
+
+  void insert(long hash, long entry, long deadline) {
+    index.insert(hash, entry, Deadline.dueAt(deadline));
+    count(deadline, 1);
+  }
+
+  void replace(long slot, long hash, long entry, long oldDeadline, long deadline) {
+    index.replace(slot, hash, entry, Deadline.dueAt(deadline));
+    count(oldDeadline, -1);
+    count(deadline, 1);
+  }
+
+  void remove(long slot, long hash, long deadline) {
+    index.remove(slot, hash);
+    count(deadline, -1);
+  }
+
+  /// One step of a compaction.
+  long relocate(long cursor, Entries entries) {
+    root = allocator.relocate(root, HashIndex.ROOT_BYTES);
+    return index.moveTo(root).walker().relocate(cursor, entries::relocate);
+  }
+
+  /// Frees what is left once the index has been dismantled.
+  void free() {
+    allocator.free(root, HashIndex.ROOT_BYTES);
+  }
+
+  private void count(long deadline, int change) {
+    if (deadline != Deadline.NONE) {
+      deadlines += change;
+      deadlineSum = deadlines == 0 ? 0 : deadlineSum + (double) deadline * change;
+    }
+  }
+}

@@ -1,0 +1,41 @@
+package dev.larder.engine.settings;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import dev.larder.store.Glob;
+import java.util.List;
+
+/// The engine reads these as it goes, so a change made under the engine lock applies to the next
+/// command. Those that are read outside the lock are volatile.
+public final class EngineSettings {
+  /// Read once, at the start.
+  public int databases = 16;
+
+  /// Empty for none.
+  public volatile String password = "";
+
+  /// The longest word of a request, and the longest string value.
+  public volatile long longestBulkBytes = 512 << 20;
+
+  public int hz = 10;
+  public ExpireStrategy expireStrategy = ExpireStrategy.TIMELY;
+
+  /// 0 for no limit.
+  public long maxMemoryBytes;
+
+  public EvictionPolicy evictionPolicy = EvictionPolicy.NOEVICTION;
+  public int samples = 5;
+  public int lfuLogFactor = 10;
+  public int lfuDecayMinutes = 1;
+
+  /// Keys that match one of these are never evicted.
+  public List<Glob> pinnedKeys = List.of(new Glob("larder:pin:*".getBytes(ISO_8859_1)));
+
+  /// Whether `FLUSHALL` and `FLUSHDB` free memory in the background unless told otherwise.
+  public boolean lazyFlush;
+
+  /// Negative to log nothing.
+  public long slowLogMicros = 10_000;
+
+  public long slowLogLength = 128;
+}

@@ -1,0 +1,32 @@
+package dev.larder.engine.keyspace;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.larder.engine.TestEngine;
+import dev.larder.store.Allocator;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+class CompactorTest {
+  @Test
+  void memoryGoesBackToTheSystemAfterDeletesAndAFlush() {
+    try (var larder = new TestEngine()) {
+      Allocator allocator = larder.engine.keyspace().allocator();
+      String value = "v".repeat(2_000);
+      IntStream.range(0, 5_000).forEach(i -> larder.run("SET k" + i + " " + value + i));
+      IntStream.range(0, 5_000).filter(i -> i % 10 != 0).forEach(i -> larder.run("DEL k" + i));
+      assertThat(allocator.reclaimableBytes()).isGreaterThan(8 << 20);
+      larder.settle();
+      assertThat(allocator.reclaimableBytes()).isLessThan(4 << 20);
+      assertThat(larder.reply("GET k4990").asText()).isEqualTo(value + 4990);
+
+      larder.run("FLUSHALL ASYNC");
+      assertThat(larder.engine.keyspace().reclaimer().pendingEntries()).isEqualTo(500);
+      larder.settle();
+      larder.advance(1_000);
+      larder.settle();
+      assertThat(larder.usedBytes()).isLessThan(1_000);
+      assertThat(allocator.idleBytes()).isZero();
+    }
+  }
+}
