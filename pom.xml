@@ -18,6 +18,9 @@
 
   <modules>
     <module>store</module>
+    <module>resp</module>
+    <module>engine</module>
+    <module>server</module>
   </modules>
 
   <properties>
@@ -37,7 +40,8 @@
     <nullaway.version>0.14.4</nullaway.version>
     <picocli.version>4.7.7</picocli.version>
 
-    <error-prone.options>-XepExcludedPaths:.*/generated-(test-)?sources/.*</error-prone.options>
+    <error-prone.options>-XepExcludedPaths:.*/generated-(test-)?sources/.* -Xep:OperatorPrecedence:OFF ${error-prone.module-options}</error-prone.options>
+    <error-prone.module-options/>
   </properties>
 
   <dependencyManagement>
@@ -136,12 +140,14 @@
           <name>!quick</name>
         </property>
       </activation>
+      <properties>
+        <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
+      </properties>
       <build>
         <plugins>
           <plugin>
             <artifactId>maven-compiler-plugin</artifactId>
             <configuration>
-              <failOnWarning>true</failOnWarning>
               <compilerArgs combine.children="append">
                 <arg>-Xlint:all,-processing,-serial,-classfile,-try</arg>
                 <arg>-XDcompilePolicy=simple</arg>

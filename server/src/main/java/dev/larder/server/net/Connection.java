@@ -1,0 +1,237 @@
+package dev.larder.server.net;
+
+import dev.larder.engine.client.Link;
+import dev.larder.engine.client.Session;
+import dev.larder.engine.command.Batch;
+import dev.larder.resp.ProtocolException;
+import dev.larder.resp.RequestParser;
+import dev.larder.resp.RespWriter;
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.Unpooled;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelFutureListener;
+import io.netty.channel.ChannelOutboundBuffer;
+import io.netty.util.NetUtil;
+import java.net.InetSocketAddress;
+import java.net.SocketAddress;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Executor;
+import org.jspecify.annotations.Nullable;
+
+/// One client's socket, with its unparsed input and unsent replies. Apart from what [Link]
+/// declares, only its loop's thread calls it.
+final class Connection implements Link {
+  /// With this much unsent, requests are still read but no longer run: a client may write a whole
+  /// pipeline before it reads any reply.
+  static final int BACKED_UP_BYTES = 256 << 10;
+
+  /// With this much waiting only for its next turn, the socket is not read.
+  private static final int READ_AHEAD_BYTES = 1 << 20;
+
+  /// What a connection waits for after a turn.
+  enum Next {
+    EVENT,
+    TURN,
+    /// The engine held its first request back.
+    RETRY
+  }
+
+  final Channel channel;
+  final Input input = new Input();
+  final Output output;
+  final Session session;
+  final ClientLimits.Watch watch;
+
+  /// Whether it is in one of its loop's queues.
+  boolean queued;
+
+  private final Shared shared;
+  private final Executor loop;
+  private final RequestParser parser = new RequestParser();
+  private final List<ByteBuf> outgoing = new ArrayList<>();
+  private final String remoteAddress;
+  private final String localAddress;
+  private long unreportedBytesIn;
+  private long turnStart;
+  private boolean deferred;
+  private boolean starved;
+  private boolean inputEnded;
+  private boolean closing;
+  private boolean closed;
+
+  /// Needs the engine lock.
+  Connection(Shared shared, Executor loop, Channel channel) {
+    this.shared = shared;
+    this.loop = loop;
+    this.channel = channel;
+    output = new Output(channel.alloc(), shared.settings());
+    remoteAddress = spell(channel.remoteAddress());
+    localAddress = spell(channel.localAddress());
+    session = shared.engine().sessions().open(this);
+    watch = shared.limits().watch(this);
+  }
+
+  @Override
+  public RespWriter replies() {
+    return output;
+  }
+
+  @Override
+  public boolean isBackedUp() {
+    return output.size() >= BACKED_UP_BYTES || output.hasOverflowed() || !channel.isWritable();
+  }
+
+  @Override
+  public String remoteAddress() {
+    return remoteAddress;
+  }
+
+  @Override
+  public String localAddress() {
+    return localAddress;
+  }
+
+  @Override
+  public boolean isUnixSocket() {
+    return !(channel.localAddress() instanceof InetSocketAddress);
+  }
+
+  @Override
+  public long inputBytes() {
+    return watch.inputBytes;
+  }
+
+  @Override
+  public long outputBytes() {
+    ChannelOutboundBuffer inChannel = channel.unsafe().outboundBuffer();
+    return output.size() + (inChannel == null ? 0 : inChannel.totalPendingWriteBytes());
+  }
+
+  @Override
+  public void abort() {
+    output.discard();
+    // As a task, so that it cannot free a request that is being run.
+    loop.execute(() -> channel.close(channel.voidPromise()));
+  }
+
+  void receive(ByteBuf bytes) {
+    if (closing || closed) {
+      bytes.release();
+      return;
+    }
+    unreportedBytesIn += bytes.readableBytes();
+    input.add(bytes);
+  }
+
+  /// The client will send no more, but may still wait for replies.
+  void endInput() {
+    inputEnded = true;
+  }
+
+  void beginTurn() {
+    deferred = false;
+    starved = false;
+    turnStart = input.position();
+  }
+
+  /// Parses the next request into `batch`, if there is one. It may turn out to be empty.
+  boolean parseNext(Batch batch) {
+    if (deferred || closing || closed) {
+      return false;
+    }
+    long next = RequestParser.INCOMPLETE;
+    if (input.size() > 0) {
+      parser.limit(shared.engine().settings().longestBulkBytes, !session.needsAuthentication());
+      next = parser.parse(input.position(), input.end(), batch.requests());
+    }
+    starved = next == RequestParser.INCOMPLETE;
+    if (!starved) {
+      input.moveTo(next);
+    }
+    return !starved;
+  }
+
+  /// Goes back to a request that did not run, to parse it again in a later turn.
+  void deferFrom(long request) {
+    if (!deferred) {
+      deferred = true;
+      starved = false;
+      input.moveTo(request);
+      parser.reset();
+    }
+  }
+
+  /// Answers bytes that are no request, unless an earlier request has yet to run. Needs the engine
+  /// lock.
+  void reject(ProtocolException problem) {
+    if (!deferred && !session.isClosing()) {
+      output.error("ERR " + problem.getMessage());
+      session.closeAfterReply();
+    }
+  }
+
+  /// Takes the replies so far, for [#endTurn] to write. Needs the engine lock.
+  void collectReplies() {
+    if (closed) {
+      return;
+    }
+    shared.stats().bytesIn += unreportedBytesIn;
+    unreportedBytesIn = 0;
+    watch.inputBytes = input.size();
+    shared.limits().checkAfterTurn(this);
+    shared.stats().bytesOut += output.detach(outgoing);
+    closing |= session.isClosing();
+  }
+
+  Next endTurn() {
+    boolean progressed = input.position() != turnStart;
+    for (int i = 0; i < outgoing.size(); i++) {
+      channel.write(outgoing.get(i), channel.voidPromise());
+    }
+    if (!outgoing.isEmpty()) {
+      outgoing.clear();
+      channel.flush();
+    }
+    if (closed) {
+      return Next.EVENT;
+    }
+    if (closing || (starved && inputEnded)) {
+      closeOnceSent();
+      return Next.EVENT;
+    }
+    input.settle();
+    Next next = starved || !channel.isWritable() ? Next.EVENT : progressed ? Next.TURN : Next.RETRY;
+    boolean reading = next == Next.EVENT || input.size() < READ_AHEAD_BYTES;
+    if (reading != channel.config().isAutoRead()) {
+      channel.config().setAutoRead(reading);
+    }
+    return next;
+  }
+
+  /// Frees all that the connection holds, once its channel has closed.
+  void release() {
+    closed = true;
+    input.close();
+    shared
+        .lock()
+        .run(
+            () -> {
+              output.discard();
+              shared.limits().forget(this);
+              shared.engine().sessions().close(session);
+            });
+  }
+
+  private void closeOnceSent() {
+    closing = true;
+    input.close();
+    channel.writeAndFlush(Unpooled.EMPTY_BUFFER).addListener(ChannelFutureListener.CLOSE);
+  }
+
+  private String spell(@Nullable SocketAddress address) {
+    return address instanceof InetSocketAddress inet
+        ? NetUtil.toSocketAddressString(NetUtil.toAddressString(inet.getAddress()), inet.getPort())
+        : shared.settings().unixSocket + ":0";
+  }
+}

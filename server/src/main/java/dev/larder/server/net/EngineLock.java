@@ -1,0 +1,52 @@
+package dev.larder.server.net;
+
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Supplier;
+
+/// The one lock around the engine.
+public final class EngineLock {
+  /// A batch holds the lock for less time than parking a thread and waking it takes.
+  private static final long SPIN_NANOS = 20_000;
+
+  private final ReentrantLock lock = new ReentrantLock();
+
+  public void run(Runnable action) {
+    lock();
+    try {
+      action.run();
+    } finally {
+      unlock();
+    }
+  }
+
+  public <T> T get(Supplier<T> query) {
+    lock();
+    try {
+      return query.get();
+    } finally {
+      unlock();
+    }
+  }
+
+  @SuppressWarnings("LockNotBeforeTry")
+  void lock() {
+    if (lock.tryLock()) {
+      return;
+    }
+    for (long start = System.nanoTime(); System.nanoTime() - start < SPIN_NANOS; ) {
+      Thread.onSpinWait();
+      if (!lock.isLocked() && lock.tryLock()) {
+        return;
+      }
+    }
+    lock.lock();
+  }
+
+  void unlock() {
+    lock.unlock();
+  }
+
+  boolean isWanted() {
+    return lock.hasQueuedThreads();
+  }
+}

@@ -1,0 +1,171 @@
+package dev.larder.server.net;
+
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelFuture;
+import io.netty.channel.EventLoopGroup;
+import io.netty.channel.IoHandlerFactory;
+import io.netty.channel.ManualIoEventLoop;
+import io.netty.util.concurrent.FastThreadLocalThread;
+import io.netty.util.concurrent.ScheduledFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/// A thread that polls its sockets and takes a [Turn], over and over.
+///
+/// One loop is the keeper: it also wakes for the engine's upkeep.
+final class EventLoop {
+  private static final long UNTIL_WOKEN = 0;
+  private static final long NO_WAIT = -1;
+  private static final long HANDOVER_NANOS = 10_000;
+
+  private final Shared shared;
+  private final Thread thread;
+  private final ManualIoEventLoop io;
+  private final Turn turn;
+  private final EventLoop keeper;
+  private final Consumer<Throwable> onFailure;
+  private @Nullable ScheduledFuture<?> alarm;
+
+  /// When the keeper will next do upkeep, by the engine's clock. Guarded by the engine lock.
+  private long upkeepAtMillis;
+
+  /// @param keeper null to be the keeper
+  /// @param onFailure hears of a fault that the loop cannot go on from
+  EventLoop(
+      Shared shared,
+      String name,
+      IoHandlerFactory handlers,
+      @Nullable EventLoop keeper,
+      Consumer<Throwable> onFailure) {
+    this.shared = shared;
+    this.keeper = keeper == null ? this : keeper;
+    this.onFailure = onFailure;
+    thread = new FastThreadLocalThread(this::run, name);
+    io = new ManualIoEventLoop(thread, handlers);
+    turn = new Turn(shared);
+  }
+
+  void start() {
+    thread.start();
+  }
+
+  /// Makes a channel this loop's. Netty's failures come through the future.
+  ChannelFuture register(Channel channel) {
+    EventLoopGroup asGroup = io;
+    return asGroup.register(channel);
+  }
+
+  /// Takes over an accepted channel. Needs the engine lock.
+
+  void adopt(Channel channel) {
+    var connection = new Connection(shared, io, channel);
+    channel.pipeline().addLast(new ChannelEvents(connection, turn, shared.log()));
+    // As a task, since registering on this loop's own thread would run callbacks under the lock.
+    io.execute(
+        () ->
+            register(channel)
+                .addListener(
+                    registered -> {
+                      if (!registered.isSuccess()) {
+                        connection.release();
+                      }
+                    }));
+  }
+
+  /// Closes the loop's channels, and waits for its thread to end.
+  void stop() {
+    beginStopping();
+    boolean interrupted = false;
+    while (thread.isAlive()) {
+      try {
+        thread.join();
+      } catch (InterruptedException e) {
+        // The caller goes on to free memory that the loop uses.
+        interrupted = true;
+      }
+    }
+    if (interrupted) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  private void beginStopping() {
+    io.shutdownGracefully(0, 1, TimeUnit.SECONDS);
+  }
+
+  private void run() {
+    try (turn) {
+      for (long waitMillis = 0; !io.isTerminated(); ) {
+        poll(waitMillis);
+        waitMillis = io.isShuttingDown() ? 0 : work();
+      }
+    }
+  }
+
+  /// Takes a turn, and returns how long the loop may then sleep.
+  private long work() {
+    try {
+      boolean served = turn.take();
+      long waitMillis = keeper.equals(this) ? keepUp() : served ? alertKeeper() : Long.MAX_VALUE;
+      return turn.isDue() ? 0 : turn.isRetrying() ? Math.min(waitMillis, 1) : waitMillis;
+    } catch (RuntimeException | Error e) {
+      // Handlers' faults end in the dispatcher. One that gets here has left the data in doubt.
+      onFailure.accept(e);
+      beginStopping();
+      return 0;
+    }
+  }
+
+  private long keepUp() {
+    // Slice after slice would keep the lock from a loop that is still waking up for it.
+    if (shared.lock().isWanted()) {
+      LockSupport.parkNanos(HANDOVER_NANOS);
+    }
+    shared.lock().lock();
+    try {
+      long waitMillis = shared.engine().upkeep();
+      long now = shared.engine().keyspace().now();
+      shared.limits().checkIfDue(now);
+      upkeepAtMillis = now + waitMillis;
+      return waitMillis;
+    } finally {
+      shared.lock().unlock();
+    }
+  }
+
+  /// Wakes the keeper if this loop's commands have made work that it would sleep through.
+  private long alertKeeper() {
+    shared.lock().lock();
+    try {
+      long dueAt = shared.engine().upkeep() + shared.engine().keyspace().now();
+      if (dueAt < keeper.upkeepAtMillis && !keeper.io.isShuttingDown()) {
+        keeper.upkeepAtMillis = dueAt;
+        keeper.io.execute(() -> {});
+      }
+      return Long.MAX_VALUE;
+    } finally {
+      shared.lock().unlock();
+    }
+  }
+
+  /// A timed wait would reset a kernel timer on every turn. An alarm is set once and slept through
+  /// by many.
+  private void poll(long waitMillis) {
+    if (waitMillis == 0) {
+      io.run(NO_WAIT);
+      return;
+    }
+    if (waitMillis != Long.MAX_VALUE
+        && (alarm == null
+            || alarm.isDone()
+            || alarm.getDelay(TimeUnit.MILLISECONDS) > waitMillis)) {
+      if (alarm != null) {
+        alarm.cancel(false);
+      }
+      alarm = io.schedule(() -> {}, waitMillis, TimeUnit.MILLISECONDS);
+    }
+    io.run(UNTIL_WOKEN);
+  }
+}

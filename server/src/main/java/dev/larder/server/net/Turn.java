@@ -1,0 +1,182 @@
+package dev.larder.server.net;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.larder.engine.command.Batch;
+import dev.larder.resp.ProtocolException;
+import dev.larder.resp.Requests;
+import dev.larder.store.MemoryRefusedException;
+import java.lang.System.Logger.Level;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Queue;
+import org.jspecify.annotations.Nullable;
+
+/// A loop's work between two polls of its sockets: it parses the requests of every ready
+/// connection, runs them in batches, and writes the replies.
+final class Turn implements AutoCloseable {
+  /// Keeps a deep pipeline from starving the other connections.
+  private static final int MOST_REQUESTS_PER_CONNECTION = 256;
+
+  /// Background work gets a slice this often, so that it keeps pace with the work that causes it.
+  private static final int REQUESTS_PER_UPKEEP = 512;
+
+  /// Replies leave once this many requests have run, so that clients work while the turn goes on.
+  private static final int REQUESTS_PER_WRITE = 128;
+
+  private final Shared shared;
+  private final Batch batch;
+  private final @Nullable Connection[] senders = new Connection[Requests.CAPACITY];
+  private final long[] starts = new long[Requests.CAPACITY];
+  private final Queue<Connection> ready = new ArrayDeque<>();
+  private final Queue<Connection> retrying = new ArrayDeque<>();
+  private final List<Connection> served = new ArrayList<>();
+  private int requestsSinceUpkeep;
+  private int requestsSinceWrite;
+
+  Turn(Shared shared) {
+    this.shared = shared;
+    batch = shared.engine().newBatch();
+  }
+
+  void include(Connection connection) {
+    enqueue(ready, connection);
+  }
+
+  /// Whether a connection has more to run at once.
+  boolean isDue() {
+    return !ready.isEmpty();
+  }
+
+  /// Whether a connection waits for the engine, and should be tried again shortly.
+  boolean isRetrying() {
+    return !retrying.isEmpty();
+  }
+
+  /// Takes the turn, and tells whether any connection had a part in it.
+  boolean take() {
+    while (!retrying.isEmpty()) {
+      ready.add(retrying.remove());
+    }
+    int connections = ready.size();
+    for (int i = 0; i < connections; i++) {
+      Connection connection = ready.remove();
+      connection.queued = false;
+      served.add(connection);
+      feed(connection);
+      if (requestsSinceWrite + batch.size() >= REQUESTS_PER_WRITE
+          || connection.output.size() >= Connection.BACKED_UP_BYTES / 4) {
+        writeReplies();
+      }
+    }
+    writeReplies();
+    return connections > 0;
+  }
+
+  @Override
+  public void close() {
+    batch.close();
+  }
+
+  private void feed(Connection connection) {
+    connection.beginTurn();
+    try {
+      for (int i = 0; i < MOST_REQUESTS_PER_CONNECTION && parseNext(connection); i++) {
+        // Authenticating lifts the parser's limits, so it must run before the next request is read.
+        if (batch.isFull() || connection.session.needsAuthentication()) {
+          runBatch();
+        }
+      }
+    } catch (ProtocolException e) {
+      batch.requests().dropUnfinished();
+      runBatch();
+      shared.lock().run(() -> connection.reject(e));
+    } catch (MemoryRefusedException | OutOfMemoryError e) {
+      batch.requests().dropUnfinished();
+      drop(connection, e);
+    }
+  }
+
+  private boolean parseNext(Connection connection) {
+    long start = connection.input.position();
+    if (!connection.parseNext(batch)) {
+      return false;
+    }
+    if (batch.requests().size() > batch.size()) {
+      senders[batch.size()] = connection;
+      starts[batch.size()] = start;
+      batch.accept(connection.session);
+    }
+    return true;
+  }
+
+  private void runBatch() {
+    if (batch.size() == 0) {
+      return;
+    }
+    requestsSinceWrite += batch.size();
+    requestsSinceUpkeep += batch.size();
+    shared.lock().lock();
+    try {
+      shared.engine().execute(batch);
+      if (requestsSinceUpkeep >= REQUESTS_PER_UPKEEP) {
+        requestsSinceUpkeep = 0;
+        shared.engine().upkeep();
+      }
+    } finally {
+      shared.lock().unlock();
+    }
+    for (int request = 0; request < batch.size(); request++) {
+      if (batch.isDeferred(request)) {
+        requireNonNull(senders[request]).deferFrom(starts[request]);
+      }
+    }
+    batch.clear();
+  }
+
+  private void writeReplies() {
+    if (served.isEmpty()) {
+      return;
+    }
+    runBatch();
+    shared.lock().lock();
+    try {
+      for (int i = 0; i < served.size(); i++) {
+        served.get(i).collectReplies();
+      }
+    } finally {
+      shared.lock().unlock();
+    }
+    for (int i = 0; i < served.size(); i++) {
+      endTurn(served.get(i));
+    }
+    served.clear();
+    requestsSinceWrite = 0;
+  }
+
+  private void endTurn(Connection connection) {
+    try {
+      Connection.Next next = connection.endTurn();
+      if (next != Connection.Next.EVENT) {
+        enqueue(next == Connection.Next.TURN ? ready : retrying, connection);
+      }
+    } catch (MemoryRefusedException e) {
+      drop(connection, e);
+    }
+  }
+
+  private void drop(Connection connection, Throwable cause) {
+    shared.log().log(
+        Level.WARNING,
+        "No memory for the request from " + connection.remoteAddress() + ": " + cause.getMessage());
+    shared.lock().run(connection.session::kill);
+  }
+
+  private static void enqueue(Queue<Connection> queue, Connection connection) {
+    if (!connection.queued) {
+      connection.queued = true;
+      queue.add(connection);
+    }
+  }
+}

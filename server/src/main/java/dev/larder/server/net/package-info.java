@@ -1,0 +1,9 @@
+/// Sockets and the event loops that serve them.
+///
+/// - A connection belongs to one loop, which alone reads its input and writes to its channel.
+/// - Replies are appended, and detached for writing, only under the [EngineLock].
+/// - Netty's callbacks only take bytes in. Commands run outside them, in the loop's turn.
+@NullMarked
+package dev.larder.server.net;
+
+import org.jspecify.annotations.NullMarked;

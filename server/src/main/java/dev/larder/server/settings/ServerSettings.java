@@ -1,0 +1,46 @@
+package dev.larder.server.settings;
+
+import java.util.List;
+
+/// The volatile fields may change while the server runs. The others are read once, at the start.
+public final class ServerSettings {
+  /// A [#port] for the system to choose. It is replaced by the real one at the start.
+  public static final int ANY_PORT = -1;
+
+  /// 0 for no TCP.
+  public int port = 6379;
+
+  /// `*` and `::*` are every IPv4 and IPv6 address. One that starts with `-` may be unavailable.
+  public List<String> bind = List.of("127.0.0.1", "-::1");
+
+  /// Empty for none.
+  public String unixSocket = "";
+
+  /// Permission bits, or 0 to leave them to the umask.
+  public int unixSocketMode;
+
+  public int backlog = 511;
+  public IoTransport transport = IoTransport.AUTO;
+
+  /// Past a few loops the engine lock, not the sockets, sets the pace.
+  public int ioThreads = Math.clamp(Runtime.getRuntime().availableProcessors() / 2, 1, 8);
+
+  public volatile boolean protectedMode = true;
+  public volatile int maxClients = 10_000;
+
+  /// 0 for none.
+  public volatile int keepAliveSeconds = 300;
+
+  /// 0 for none.
+  public volatile int idleTimeoutSeconds;
+
+  public volatile long queryBufferLimitBytes = 1 << 30;
+  public volatile OutputLimit outputLimit = OutputLimit.NONE;
+
+  /// What all clients' buffers may hold together; 0 for as much as the JVM's heap may.
+  public volatile long clientBudgetBytes;
+
+  public long effectiveClientBudgetBytes() {
+    return clientBudgetBytes == 0 ? Runtime.getRuntime().maxMemory() : clientBudgetBytes;
+  }
+}
