@@ -1,0 +1,111 @@
+package dev.larder.cache;
+
+import dev.larder.cache.codec.KeyText;
+import dev.larder.cache.lease.Content;
+import dev.larder.cache.lease.Lease;
+import dev.larder.cache.lease.Sighting;
+import dev.larder.cache.store.ServerUnavailableException;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/// Tells the cache of changes to the database: at once, or when their transaction ends.
+final class WritePath<K, V> {
+  private final Parts<K, V> parts;
+
+  WritePath(Parts<K, V> parts) {
+    this.parts = parts;
+  }
+
+  void invalidate(List<String> keyTexts, @Nullable CacheTransaction transaction) {
+    if (transaction != null) {
+      keyTexts.forEach(keyText -> transaction.noteChange(parts.names(), keyText));
+    }
+    CacheTransaction.afterCompletion(
+        transaction, committed -> parts.invalidations().invalidate(keyTexts));
+  }
+
+  void clear(@Nullable CacheTransaction transaction) {
+    if (transaction != null) {
+      transaction.noteClear(parts.names());
+    }
+    CacheTransaction.afterCompletion(transaction, committed -> parts.invalidations().clear());
+  }
+
+  /// Begins a write-through by taking the lease, if the entry is found as `allowed` requires.
+  Claim<V> begin(K key, Caller caller, Predicate<Sighting> allowed) {
+    String keyText = KeyText.of(key);
+    CacheTransaction transaction = caller.transaction();
+    if (transaction != null) {
+      transaction.noteChange(parts.names(), keyText);
+    }
+    Optional<Lease> lease;
+    try {
+      Sighting seen = parts.entries().read(keyText).join();
+      lease =
+          allowed.test(seen)
+              ? parts.leases().tryTakeToWrite(seen, caller.owner()).join()
+              : Optional.empty();
+    } catch (ServerUnavailableException e) {
+      lease = Optional.empty();
+    }
+    return new WriteClaim(key, keyText, lease.orElse(null), transaction);
+  }
+
+  /// Ends in a fill if it has the lease and a row, and in an invalidation in every other case.
+  private final class WriteClaim implements Claim<V> {
+    private final K key;
+    private final String keyText;
+    private final @Nullable Lease lease;
+    private final @Nullable CacheTransaction transaction;
+    private boolean ended;
+
+    WriteClaim(
+        K key, String keyText, @Nullable Lease lease, @Nullable CacheTransaction transaction) {
+      this.key = key;
+      this.keyText = keyText;
+      this.lease = lease;
+      this.transaction = transaction;
+    }
+
+    @Override
+    public boolean isHit() {
+      return false;
+    }
+
+    @Override
+    public Optional<V> value() {
+      return Optional.empty();
+    }
+
+    @Override
+    public void fill(Optional<V> row) {
+      end(lease == null ? null : parts.contentOf(key, row, lease.now(), 0));
+    }
+
+    @Override
+    public void close() {
+      end(null);
+    }
+
+    private void end(@Nullable Content content) {
+      if (!ended) {
+        ended = true;
+        CacheTransaction.afterCompletion(
+            transaction, committed -> settle(committed ? content : null));
+      }
+    }
+
+    private void settle(@Nullable Content content) {
+      if (lease != null && content != null) {
+        parts.invalidations().writeThrough(keyText, lease, content);
+        return;
+      }
+      parts.invalidations().invalidate(List.of(keyText));
+      if (lease != null) {
+        lease.release();
+      }
+    }
+  }
+}

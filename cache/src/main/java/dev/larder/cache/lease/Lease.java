@@ -1,0 +1,132 @@
+package dev.larder.cache.lease;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import dev.larder.cache.store.Reply;
+import dev.larder.cache.store.Shard;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/// The sole right to store a key's next value. Ends with [#fill], [#release], [#decline] or
+/// [#fail].
+public final class Lease {
+  /// How long readers wait for a holder that is in the hands of a user's write or transaction, and
+  /// so may be waiting for them in turn.
+  static final long LINGER_MILLIS = 100;
+
+  private final Leases leases;
+  private final Shard shard;
+  private final String key;
+  private final Object owner;
+  private final long takenAt;
+  private Entry entry;
+
+  /// Whether the server holds `entry`. Each swap is chained to the one before, so that a renewal
+  /// and a fill cannot pass each other.
+  private CompletableFuture<Boolean> stored;
+
+  private boolean renewing = true;
+  private boolean ended;
+  private volatile @Nullable Content staged;
+  private volatile @Nullable RuntimeException failure;
+
+  Lease(
+      Leases leases, Sighting seen, Entry entry, CompletableFuture<Boolean> stored, Object owner) {
+    this.leases = leases;
+    this.shard = seen.shard;
+    this.key = seen.key;
+    this.entry = entry;
+    this.stored = stored;
+    this.owner = owner;
+    takenAt = seen.now();
+  }
+
+  public long now() {
+    return leases.now(shard);
+  }
+
+  public boolean isOwnedBy(Object caller) {
+    return owner.equals(caller);
+  }
+
+  /// Stores the content, and answers false if the lease was lost.
+  public synchronized Reply<Boolean> fill(Content content) {
+    return end(entry.holding(content));
+  }
+
+  /// Stores the content of a row that the holder has just changed.
+  public synchronized Reply<Boolean> fillChanged(Content content) {
+    return end(new Entry(entry.stamp(), entry.nonce(), now(), 0, content));
+  }
+
+  /// Holds on to content that can be stored only later, and lets others take over soon.
+  public synchronized void stage(Content content) {
+    staged = content;
+    renew(LINGER_MILLIS);
+    stopRenewing();
+  }
+
+  public @Nullable Content staged() {
+    return staged;
+  }
+
+  /// Lets the next reader load. Does nothing if the lease has ended.
+  public synchronized void release() {
+    var unused = end(entry.leasedUntil(0));
+  }
+
+  /// Lets all readers load side by side, since the value is not one to cache.
+  public synchronized void decline() {
+    var unused = end(entry.holding(Content.DECLINED));
+  }
+
+  /// Ends the lease, and leaves the cause for the callers in this process that waited for it.
+  public synchronized void fail(RuntimeException cause) {
+    failure = cause;
+    // While there is a value to serve, a lease that lingers spaces out the attempts to refresh it.
+    long until = Math.min(entry.leaseUntil(), entry.content().expiresAt());
+    var unused = end(entry.leasedUntil(until));
+  }
+
+  public @Nullable RuntimeException failure() {
+    return failure;
+  }
+
+  long takenAt() {
+    return takenAt;
+  }
+
+  synchronized void renew(long millis) {
+    if (renewing) {
+      replace(entry.leasedUntil(now() + millis));
+    }
+  }
+
+  synchronized void stopRenewing() {
+    renewing = false;
+  }
+
+  private Reply<Boolean> end(Entry last) {
+    if (ended) {
+      return () -> false;
+    }
+    ended = true;
+    renewing = false;
+    leases.ended(entry.nonce());
+    replace(last);
+    var outcome = stored;
+    return () -> shard.await(outcome);
+  }
+
+  private void replace(Entry next) {
+    Entry previous = entry;
+    entry = next;
+    stored =
+        stored.thenCompose(
+            held ->
+                held
+                    ? shard.swap(
+                        key, previous.encode(), next.encode(), leases.timeToLive(next, now()))
+                    : completedFuture(false));
+  }
+}

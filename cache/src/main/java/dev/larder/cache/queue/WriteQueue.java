@@ -1,0 +1,192 @@
+package dev.larder.cache.queue;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.larder.cache.redis.RedisStore;
+import dev.larder.cache.redis.Script;
+import dev.larder.cache.redis.Session;
+import dev.larder.cache.store.KeyNames;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletionStage;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/// The queued writes of one cache.
+///
+///     order    sorted set   key -> its place in line
+///     writes   hash         key -> 16 digits of version, then the body
+///     dead     hash         key -> the same, for a write that the database keeps refusing
+///     causes   hash         key -> why
+public final class WriteQueue {
+  private static final long RISK_CHECK_NANOS = Duration.ofSeconds(5).toNanos();
+  private static final String NAMES = "local order, writes, dead, causes, counter = unpack(KEYS)\n";
+
+  private static final Script OFFER =
+      Script.withRise(
+          NAMES
+              + """
+              local key = ARGV[1]
+              if redis.call('HEXISTS', writes, key) == 0 and redis.call('HLEN', writes) >= tonumber(ARGV[3]) then
+                return 0
+              end
+              local version = rise(counter)
+              redis.call('HSET', writes, key, version .. ARGV[2])
+              redis.call('ZADD', order, 'NX', version, key)
+              redis.call('HDEL', dead, key)
+              redis.call('HDEL', causes, key)
+              return 1
+              """);
+
+  private static final Script PEEK =
+      new Script(
+          NAMES
+              + """
+              local found = {}
+              for _, key in ipairs(redis.call('ZRANGE', order, 0, ARGV[1] - 1)) do
+                found[#found + 1] = key
+                found[#found + 1] = redis.call('HGET', writes, key)
+              end
+              return found
+              """);
+
+  /// Removes each write that is still the version given, burying it if there is a cause. A key that
+  /// has a newer write goes to the back, so that busy keys cannot starve the rest.
+  private static final Script SETTLE =
+      Script.withRise(
+          NAMES
+              + """
+              for i = 2, #ARGV, 2 do
+                local key = ARGV[i]
+                local write = redis.call('HGET', writes, key)
+                if write and tonumber(string.sub(write, 1, 16)) == tonumber(ARGV[i + 1]) then
+                  redis.call('HDEL', writes, key)
+                  redis.call('ZREM', order, key)
+                  if ARGV[1] ~= '' then
+                    redis.call('HSET', dead, key, write)
+                    redis.call('HSET', causes, key, ARGV[1])
+                  end
+                elseif write then
+                  redis.call('ZREM', order, key)
+                  redis.call('ZADD', order, rise(counter), key)
+                end
+              end
+              return 1
+              """);
+
+  private static final Script REVIVE =
+      Script.withRise(
+          NAMES
+              + """
+              local keys = redis.call('HKEYS', dead)
+              for _, key in ipairs(keys) do
+                redis.call('HSET', writes, key, redis.call('HGET', dead, key))
+                redis.call('ZADD', order, rise(counter), key)
+              end
+              redis.call('DEL', dead, causes)
+              return keys
+              """);
+
+  private final RedisStore store;
+  private final String writes;
+  private final String causes;
+  private final List<String> keys;
+  private final int capacity;
+  private volatile long nextRiskCheckNanos = System.nanoTime();
+
+  public WriteQueue(RedisStore store, KeyNames names, int capacity) {
+    this.store = store;
+    this.capacity = capacity;
+    writes = names.pinned("writes");
+    causes = names.pinned("causes");
+    keys =
+        List.of(
+            names.pinned("order"), writes, names.pinned("dead"), causes, names.pinned("version"));
+  }
+
+  /// Fails if the server might evict the queue.
+  public void requireSafeServer() {
+    if (System.nanoTime() - nextRiskCheckNanos < 0) {
+      return;
+    }
+    store
+        .evictionRisk(writes)
+        .ifPresent(
+            risk -> {
+              throw new IllegalStateException(
+                  "The server could evict queued writes, since %s. Set it to noeviction or a volatile-* policy, or use a Larder server."
+                      .formatted(risk));
+            });
+    nextRiskCheckNanos = System.nanoTime() + RISK_CHECK_NANOS;
+  }
+
+  /// Queues a write in place of any earlier one to its key. Answers false if the queue is full.
+  public boolean offer(String keyText, byte[] body) {
+    requireSafeServer();
+    return ask(session -> OFFER.number(session, keys, List.of(keyText, body, capacity))) == 1;
+  }
+
+  /// Returns the queued writes to these keys.
+  public List<QueuedWrite> find(Collection<String> keyTexts) {
+    return ask(session -> session.commands().hmget(writes, keyTexts.toArray(String[]::new)))
+        .stream()
+        .filter(field -> field.hasValue())
+        .map(field -> QueuedWrite.parse(field.getKey(), field.getValue()))
+        .toList();
+  }
+
+  public List<String> keyTexts() {
+    return ask(session -> session.commands().hkeys(writes));
+  }
+
+  public long size() {
+    return ask(session -> session.commands().hlen(writes));
+  }
+
+  public Map<String, String> deadLetters() {
+    return ask(session -> session.commands().hgetall(causes)).entrySet().stream()
+        .collect(
+            Collectors.toMap(Map.Entry::getKey, letter -> new String(letter.getValue(), UTF_8)));
+  }
+
+  /// Queues every dead letter again, and returns their keys.
+  public List<String> revive() {
+    return ask(session -> REVIVE.strings(session, keys, List.of())).stream()
+        .map(key -> new String(key, UTF_8))
+        .toList();
+  }
+
+  List<QueuedWrite> peek(int count) {
+    List<byte[]> pairs = ask(session -> PEEK.strings(session, keys, List.of(count)));
+    return IntStream.range(0, pairs.size() / 2)
+        .mapToObj(i -> QueuedWrite.parse(new String(pairs.get(2 * i), UTF_8), pairs.get(2 * i + 1)))
+        .toList();
+  }
+
+  void remove(List<QueuedWrite> written) {
+    var arguments = new ArrayList<Object>(List.of(""));
+    written.forEach(write -> arguments.addAll(List.of(write.keyText(), write.version())));
+    settle(arguments);
+  }
+
+  void bury(QueuedWrite write, String cause) {
+    settle(List.of(cause, write.keyText(), write.version()));
+  }
+
+  void postpone(QueuedWrite write) {
+    settle(List.of("", write.keyText(), 0)); // No write has version 0.
+  }
+
+  private void settle(List<?> arguments) {
+    var unused = ask(session -> SETTLE.number(session, keys, arguments));
+  }
+
+  private <T> T ask(Function<Session, CompletionStage<T>> request) {
+    Session session = store.shardOf(writes);
+    return session.reply(request.apply(session)).join();
+  }
+}

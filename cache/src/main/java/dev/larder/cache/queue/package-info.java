@@ -1,0 +1,9 @@
+/// The write-behind queue on the server, and the worker that empties it. Not API.
+///
+/// - A key has at most one queued write, its latest.
+/// - A write leaves the queue only after the database has taken that very version of it.
+/// - One process at a time, the holder of a lock, writes to the database.
+@NullMarked
+package dev.larder.cache.queue;
+
+import org.jspecify.annotations.NullMarked;
