@@ -1,5 +1,7 @@
 package dev.larder.engine;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.larder.engine.client.Session;
 import dev.larder.engine.client.Session.ReplyMode;
 import dev.larder.engine.command.Batch;
@@ -9,6 +11,7 @@ import dev.larder.engine.command.CommandException;
 import dev.larder.engine.command.CommandFlag;
 import dev.larder.engine.eviction.Evictor;
 import dev.larder.engine.keyspace.Keyspace;
+import dev.larder.engine.keyspace.WrongTypeException;
 import dev.larder.engine.settings.EngineSettings;
 import dev.larder.engine.slowlog.SlowLog;
 import dev.larder.resp.RespWriter;
@@ -87,6 +90,8 @@ final class Dispatcher {
       execute(call, requestBytes, mark);
     } catch (CommandException e) {
       fail(session, mark, e.reply());
+    } catch (WrongTypeException e) {
+      fail(session, mark, requireNonNull(e.getMessage()));
     } catch (MemoryRefusedException | OutOfMemoryError e) {
       fail(session, mark, "OOM " + e.getMessage());
     } catch (RuntimeException | StackOverflowError | AssertionError e) {
@@ -132,12 +137,14 @@ final class Dispatcher {
     keyspace.beginCommand(session.replaying, !session.noTouch, command.isReplayedAsChanges());
     try {
       command.handle(call);
+      call.markApplied(call.wordCount());
+    } finally {
       if (keyspace.effects().isWanted()
           && keyspace.changeCount() != changes
-          && !command.isReplayedAsChanges()) {
+          && !command.isReplayedAsChanges()
+          && call.appliedWords() > 0) {
         addRequestAsEffect(call, database);
       }
-    } finally {
       keyspace.endCommand();
       stats.commands++;
       if (timed || requestBytes + session.replies.written() - replyMark >= LEAST_TIMED_BYTES) {
@@ -149,8 +156,8 @@ final class Dispatcher {
   }
 
   private void addRequestAsEffect(Call call, int database) {
-    RespWriter effect = keyspace.effects().add(database, call.wordCount());
-    for (int i = 0; i < call.wordCount(); i++) {
+    RespWriter effect = keyspace.effects().add(database, call.appliedWords());
+    for (int i = 0; i < call.appliedWords(); i++) {
       effect.bulk(call.word(i));
     }
   }

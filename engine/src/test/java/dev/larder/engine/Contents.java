@@ -23,7 +23,7 @@ public final class Contents {
         cursor = database.walker().collect(cursor, entries);
       } while (cursor != IndexWalker.START);
       for (int i = 0; i < entries.size(); i++) {
-        contents.put(name(database.number(), entries.get(i)), describe(entries.get(i)));
+        contents.put(name(database.number(), entries.get(i)), describe(engine, entries.get(i)));
       }
     }
     return contents;
@@ -33,7 +33,11 @@ public final class Contents {
     return database + "/" + Entry.key(entry, new Bytes());
   }
 
-  public static String describe(long entry) {
-    return Entry.value(entry, new Bytes()) + " until " + Entry.deadline(entry);
+  public static String describe(Engine engine, long entry) {
+    return Entry.type(entry)
+        + " "
+        + engine.keyspace().typeOf(entry).describe(entry)
+        + " until "
+        + Entry.deadline(entry);
   }
 }

@@ -7,6 +7,7 @@ import dev.larder.engine.keyspace.Database;
 import dev.larder.engine.keyspace.Key;
 import dev.larder.engine.keyspace.Keyspace;
 import dev.larder.engine.keyspace.Strings;
+import dev.larder.engine.keyspace.Values;
 import dev.larder.engine.settings.EngineSettings;
 import dev.larder.resp.RespWriter;
 import dev.larder.store.Bytes;
@@ -42,6 +43,7 @@ public final class Call {
   private @Nullable Command command;
   private int firstWord;
   private int wordCount;
+  private int appliedWords;
   private boolean matched;
   private long redacted;
 
@@ -65,6 +67,7 @@ public final class Call {
     command = newCommand;
     firstWord = newFirstWord;
     wordCount = newWordCount;
+    appliedWords = 0;
     matched = false;
     redacted = 0;
   }
@@ -118,6 +121,20 @@ public final class Call {
     return view(Objects.checkIndex(index, wordCount));
   }
 
+  /// Notes that the request has been carried out up to the `n`th of a repeated argument. If memory
+  /// then runs out, that much of it enters the effect stream.
+  public void markApplied(Arg arg, int n) {
+    markApplied(bindings().word(arg, n) + 1);
+  }
+
+  public void markApplied(int words) {
+    appliedWords = words;
+  }
+
+  public int appliedWords() {
+    return appliedWords;
+  }
+
   /// Keeps a word, such as a password, out of every log.
   public void redact(int index) {
     redacted |= 1L << Math.min(index, LAST_REDACTABLE_WORD);
@@ -146,6 +163,10 @@ public final class Call {
   /// The session's current database.
   public Database database() {
     return keyspace.database(session().database);
+  }
+
+  public Values values() {
+    return database().values();
   }
 
   public Strings strings() {

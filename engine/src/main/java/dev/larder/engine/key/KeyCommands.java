@@ -95,7 +95,8 @@ public final class KeyCommands {
           .handler(KeyCommands::type);
 
   private static void type(Call call) {
-    call.reply().simple(call.database().inspect(call.get(KEY)) == Entry.ABSENT ? "none" : "string");
+    long entry = call.database().inspect(call.get(KEY));
+    call.reply().simple(entry == Entry.ABSENT ? "none" : Entry.type(entry).label());
   }
 
   private static final KeyArg RENAMED = Arg.key("key", RW, ACCESS, DELETE);

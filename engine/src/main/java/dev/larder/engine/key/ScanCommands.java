@@ -20,7 +20,7 @@ import dev.larder.store.Glob;
 import dev.larder.store.LongList;
 import dev.larder.store.index.IndexWalker;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
+import java.util.function.LongPredicate;
 
 /// Commands that find keys without being given their names.
 public final class ScanCommands {
@@ -51,10 +51,12 @@ public final class ScanCommands {
     long cursor = parseCursor(call.get(CURSOR));
     LongList entries = call.scratchList();
     long next = call.database().walker().scan(cursor, call.getOr(COUNT, USUAL_COUNT), entries);
-    keepLive(call, entries, 0, call.has(PATTERN) ? new Glob(call.get(PATTERN).toArray()) : null);
-    if (call.has(TYPE) && !call.get(TYPE).is("string")) {
-      entries.clear();
-    }
+    LongPredicate named = call.has(PATTERN) ? matching(call.get(PATTERN)) : _ -> true;
+    keepLive(
+        call,
+        entries,
+        0,
+        call.has(TYPE) ? named.and(entry -> call.get(TYPE).is(Entry.type(entry).label())) : named);
     call.reply().array(2);
     call.reply().bulkDecimal(next);
     replyWithKeys(call, entries);
@@ -71,7 +73,7 @@ public final class ScanCommands {
           .handler(ScanCommands::keys);
 
   private static void keys(Call call) {
-    var pattern = new Glob(call.get(PATTERN).toArray());
+    LongPredicate pattern = matching(call.get(PATTERN));
     LongList entries = call.scratchList();
     long cursor = IndexWalker.START;
     do {
@@ -115,14 +117,18 @@ public final class ScanCommands {
     }
   }
 
-  /// Drops from the list, after its first `kept` entries, those that have expired or do not match.
-  private static void keepLive(Call call, LongList entries, int kept, @Nullable Glob pattern) {
+  private static LongPredicate matching(Bytes pattern) {
+    var glob = new Glob(pattern.toArray());
     var key = new Bytes();
+    return entry -> glob.matches(Entry.key(entry, key));
+  }
+
+  /// Drops from the list, after its first `kept` entries, those that have expired or do not match.
+  private static void keepLive(Call call, LongList entries, int kept, LongPredicate wanted) {
     int size = kept;
     for (int i = kept; i < entries.size(); i++) {
       long entry = entries.get(i);
-      if (!call.keyspace().hasPassed(Entry.deadline(entry))
-          && (pattern == null || pattern.matches(Entry.key(entry, key)))) {
+      if (!call.keyspace().hasPassed(Entry.deadline(entry)) && wanted.test(entry)) {
         entries.set(size++, entry);
       }
     }

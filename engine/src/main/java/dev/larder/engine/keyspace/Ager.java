@@ -26,10 +26,10 @@ public final class Ager {
     return pass.advance(8);
   }
 
-  private long capAges(Table table, long cursor) {
+  private long capAges(Database database, long cursor) {
     Recency recency = keyspace.recency();
     long oldest = recency.now() - Recency.OLDEST_AGE;
-    long next = table.index().walker().collect(cursor, entries.clear());
+    long next = database.walker().collect(cursor, entries.clear());
     for (int i = 0; i < entries.size(); i++) {
       long entry = entries.get(i);
       if (recency.lastUsed(entry) < oldest) {

@@ -20,7 +20,7 @@ public final class Compactor {
 
   private final Keyspace keyspace;
   private final Allocator allocator;
-  private final Pass pass;
+  private final Relocation pass;
   private long activeBytesBeforePass;
   private long movedLastAt;
   private boolean lastPassHelped = true;
@@ -31,7 +31,7 @@ public final class Compactor {
   public Compactor(Keyspace keyspace) {
     this.keyspace = keyspace;
     allocator = keyspace.allocator();
-    pass = new Pass(keyspace, (table, cursor) -> table.relocate(cursor, keyspace.entries()));
+    pass = new Relocation(keyspace);
   }
 
   public boolean isRunning() {

@@ -11,6 +11,7 @@ public final class Database {
   private final Entries entries;
   private final Snapshots snapshots;
   private final Strings strings;
+  private final Values values;
   private final Key keyOfEntry;
   private Table table;
 
@@ -21,11 +22,16 @@ public final class Database {
     entries = keyspace.entries();
     snapshots = keyspace.snapshots();
     keyOfEntry = keyspace.newKey();
-    strings = new Strings(this, keyspace.effects());
+    strings = new Strings(this, keyspace);
+    values = new Values(this, keyspace);
   }
 
   public int number() {
     return number;
+  }
+
+  public Values values() {
+    return values;
   }
 
   public Strings strings() {
@@ -119,8 +125,7 @@ public final class Database {
     if (Entry.trySetDeadline(entry, deadline)) {
       table.replace(slot, key.hash(), entry, oldDeadline, deadline);
     } else {
-      int valueBytes = Entry.valueBytes(entry);
-      install(key, slot, entries.copy(entry, key, valueBytes, valueBytes, deadline));
+      rebuild(key, Entry.valueBytes(entry), Entry.valueBytes(entry), deadline);
     }
     keyspace.effects().deadlineSet(number, key, deadline);
     keyspace.reportWrite(number, key, deadline == Deadline.NONE ? Event.PERSIST : Event.EXPIRE);
@@ -128,14 +133,23 @@ public final class Database {
 
   /// Stores a copy of an entry, from any database, with its deadline.
   public void putCopy(Key key, long source) {
-    keyspace.noteCreation(key.hash(), putCopy(key, source, Event.COPY_TO));
+    long slot = slotToChange(key);
+    long entry = entries.duplicate(source, key);
+    install(key, slot, entry);
+    keyspace.noteCreation(key.hash(), entry);
+    keyspace.reportWrite(number, key, Event.COPY_TO);
   }
 
   /// Gives a key that exists another name, or another database, in place of what is there.
   public void move(Key key, Database target, Key newKey) {
     boolean renaming = target.number == number;
-    target.putCopy(newKey, peek(key), renaming ? Event.RENAME_TO : Event.MOVE_TO);
+    long source = HashIndex.memberAt(slotToChange(key));
+    long slot = target.slotToChange(newKey);
+    long entry = entries.copy(source, newKey);
+    target.install(newKey, slot, entry);
+    Entries.handOverBlocks(source, entry);
     remove(key, renaming ? Event.RENAME_FROM : Event.MOVE_FROM);
+    keyspace.reportWrite(target.number, newKey, renaming ? Event.RENAME_TO : Event.MOVE_TO);
   }
 
   /// Removes an entry that [#walker] gave if it is past its deadline, and tells whether it was.
@@ -154,8 +168,8 @@ public final class Database {
     drop(key, table.index().findMember(key.hash(), entry), Event.EVICTED);
   }
 
-  /// Gives a key a new value, whose bytes the caller then writes, and returns its entry.
-  long put(Key key, int valueBytes, long deadlineOrKeep, boolean isUse, Event event) {
+  /// Gives a key a new string, which the caller then writes and reports, and returns its entry.
+  long put(Key key, int valueBytes, long deadlineOrKeep, boolean isUse) {
     long slot = slotToChange(key);
     long entry;
     if (slot == HashIndex.ABSENT) {
@@ -173,24 +187,30 @@ public final class Database {
         keyspace.noteUse(key.hash(), entry);
       }
     }
-    keyspace.reportWrite(number, key, event);
     return entry;
   }
 
   /// Lets the caller change the value of a key that exists in place, and returns its entry. The
   /// value is first cut or extended to `valueBytes`.
-  long edit(Key key, int valueBytes, Event event) {
+  long edit(Key key, int valueBytes) {
+    long entry = HashIndex.memberAt(slotToChange(key));
+    return Entry.tryResize(entry, valueBytes)
+        ? entry
+        : rebuild(key, valueBytes, Entry.capacityToGrow(valueBytes), Entry.deadline(entry));
+  }
+
+  /// Moves the value of a key that exists into an entry of another shape, and returns that.
+  long rebuild(Key key, int valueBytes, int capacity, long deadline) {
     long slot = slotToChange(key);
-    long entry = HashIndex.memberAt(slot);
-    if (!Entry.tryResize(entry, valueBytes)) {
-      entry =
-          entries.copy(
-              entry, key, valueBytes, Entry.capacityToGrow(valueBytes), Entry.deadline(entry));
-      install(key, slot, entry);
-    }
-    Entry.markEdited(entry);
-    keyspace.reportWrite(number, key, event);
+    long old = HashIndex.memberAt(slot);
+    long entry = entries.copy(old, key, valueBytes, capacity, deadline);
+    Entries.handOverBlocks(old, entry);
+    install(key, slot, entry);
     return entry;
+  }
+
+  void removeUnreported(Key key) {
+    unlink(key, liveSlot(key));
   }
 
   Table table() {
@@ -238,15 +258,6 @@ public final class Database {
     long entry = entries.create(key, valueBytes, valueBytes, deadline);
     Entry.setUsage(entry, Entry.lastUsed(old), Entry.heat(old));
     install(key, slot, entry);
-    return entry;
-  }
-
-  private long putCopy(Key key, long source, Event event) {
-    long slot = slotToChange(key);
-    int valueBytes = Entry.valueBytes(source);
-    long entry = entries.copy(source, key, valueBytes, valueBytes, Entry.deadline(source));
-    install(key, slot, entry);
-    keyspace.reportWrite(number, key, event);
     return entry;
   }
 

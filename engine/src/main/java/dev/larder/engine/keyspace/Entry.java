@@ -27,6 +27,8 @@ public final class Entry {
   private static final int HAS_DEADLINE_FIELD = 1;
   private static final int EPOCH = 1 << 1;
   private static final int EDITED = 1 << 2;
+  private static final int OWNS_BLOCKS = 1 << 3;
+  private static final int TYPE_SHIFT = 4;
 
   private static final int LONG_VALUE = 0xFF;
   private static final int LENGTH_AFTER_KEY = Long.BYTES;
@@ -64,6 +66,29 @@ public final class Entry {
 
   public static int heat(long entry) {
     return Memory.getUnsignedByte(entry + HEAT);
+  }
+
+  public static TypeCode type(long entry) {
+    return TypeCode.ofBits(Memory.getUnsignedByte(entry + FLAGS) >>> TYPE_SHIFT);
+  }
+
+  public static boolean is(long entry, TypeCode type) {
+    return Memory.getUnsignedByte(entry + FLAGS) >>> TYPE_SHIFT == type.bits();
+  }
+
+  /// Gives back `entry`, which may be [#ABSENT], unless it holds another type.
+  ///
+  /// @throws WrongTypeException if it does
+  public static long requireType(long entry, TypeCode type) {
+    if (entry != ABSENT && !is(entry, type)) {
+      throw new WrongTypeException();
+    }
+    return entry;
+  }
+
+  /// Whether the value is the root of further blocks: see [ValueType].
+  public static boolean ownsBlocks(long entry) {
+    return has(entry, OWNS_BLOCKS);
   }
 
   /// Whether the value was changed in place since it was last set whole.
@@ -108,20 +133,28 @@ public final class Entry {
 
   /// Changes the value's length, if its block allows that.
   static boolean tryResize(long entry, int valueBytes) {
-    if (isLong(entry)) {
-      if (valueBytes > capacity(entry)) {
-        return false;
-      }
+    if (isLong(entry) && valueBytes <= capacity(entry)) {
       Memory.putInt(afterKey(entry) + LENGTH_AFTER_KEY, valueBytes);
       return true;
     }
+    return tryResizeWithinBlock(entry, valueBytes);
+  }
+
+  /// Changes the value's length, if its block is the one that the new length calls for.
+  static boolean tryResizeWithinBlock(long entry, int valueBytes) {
     long header = valueAddress(entry) - entry;
-    if (valueBytes >= LONG_VALUE
-        || Allocator.blockBytes(header + valueBytes) != Allocator.blockBytes(bytes(entry))) {
+    if (Allocator.blockBytes(header + valueBytes) != Allocator.blockBytes(bytes(entry))) {
       return false;
     }
-    Memory.putByte(entry + VALUE_BYTES, valueBytes);
-    return true;
+    if (isLong(entry)) {
+      Memory.putInt(afterKey(entry) + LENGTH_AFTER_KEY, valueBytes);
+      Memory.putInt(afterKey(entry) + CAPACITY_AFTER_KEY, valueBytes);
+      return true;
+    }
+    if (valueBytes < LONG_VALUE) {
+      Memory.putByte(entry + VALUE_BYTES, valueBytes);
+    }
+    return valueBytes < LONG_VALUE;
   }
 
   /// Changes the deadline, if the entry has a field for it.
@@ -148,6 +181,17 @@ public final class Entry {
 
   static void flipEpoch(long entry) {
     Memory.putByte(entry + FLAGS, Memory.getByte(entry + FLAGS) ^ EPOCH);
+  }
+
+  static void setType(long entry, TypeCode type) {
+    int others = Memory.getByte(entry + FLAGS) & ((1 << TYPE_SHIFT) - 1);
+    Memory.putByte(entry + FLAGS, type.bits() << TYPE_SHIFT | others);
+  }
+
+  static void setOwnsBlocks(long entry, boolean ownsBlocks) {
+    Memory.putByte(
+        entry + FLAGS,
+        (Memory.getByte(entry + FLAGS) & ~OWNS_BLOCKS) | (ownsBlocks ? OWNS_BLOCKS : 0));
   }
 
   static void markEdited(long entry) {

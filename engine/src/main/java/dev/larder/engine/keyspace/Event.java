@@ -1,20 +1,24 @@
 package dev.larder.engine.keyspace;
 
-/// What happened to a key, in the terms of Redis's keyspace notifications.
-public enum Event {
-  SET,
-  SETRANGE,
-  APPEND,
-  INCRBY,
-  INCRBYFLOAT,
-  DEL,
-  EXPIRE,
-  PERSIST,
-  RENAME_FROM,
-  RENAME_TO,
-  MOVE_FROM,
-  MOVE_TO,
-  COPY_TO,
-  EXPIRED,
-  EVICTED
+/// What happened to a key, in the terms of Redis's keyspace notifications. Each data type declares
+/// its own beside its commands.
+///
+/// @param category the letter that `notify-keyspace-events` selects it by
+public record Event(String name, char category) {
+  public static final Event SET = new Event("set", '$');
+  public static final Event SETRANGE = new Event("setrange", '$');
+  public static final Event APPEND = new Event("append", '$');
+  public static final Event INCRBY = new Event("incrby", '$');
+  public static final Event INCRBYFLOAT = new Event("incrbyfloat", '$');
+
+  static final Event DEL = new Event("del", 'g');
+  static final Event EXPIRE = new Event("expire", 'g');
+  static final Event PERSIST = new Event("persist", 'g');
+  static final Event RENAME_FROM = new Event("rename_from", 'g');
+  static final Event RENAME_TO = new Event("rename_to", 'g');
+  static final Event MOVE_FROM = new Event("move_from", 'g');
+  static final Event MOVE_TO = new Event("move_to", 'g');
+  static final Event COPY_TO = new Event("copy_to", 'g');
+  static final Event EXPIRED = new Event("expired", 'x');
+  static final Event EVICTED = new Event("evicted", 'e');
 }

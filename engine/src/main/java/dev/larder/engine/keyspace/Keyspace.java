@@ -126,6 +126,21 @@ public final class Keyspace implements AutoCloseable {
     listeners.add(listener);
   }
 
+  /// Teaches the keyspace a type, before the first value of it is made.
+  public void register(ValueType type) {
+    entries.register(type);
+  }
+
+  public ValueType typeOf(long entry) {
+    return entries.typeOf(entry);
+  }
+
+  /// The memory that an entry takes, with the blocks that its value owns.
+  public long bytesOf(long entry) {
+    long owned = Entry.ownsBlocks(entry) ? typeOf(entry).ownedBytes(Entry.valueAddress(entry)) : 0;
+    return Allocator.blockBytes(Entry.bytes(entry)) + owned;
+  }
+
   public Key newKey() {
     return new Key(hasher);
   }

@@ -6,7 +6,7 @@ import dev.larder.store.index.IndexWalker;
 final class Pass {
   /// Handles the segment at `cursor`, and returns the next cursor.
   interface Step {
-    long take(Table table, long cursor);
+    long take(Database database, long cursor);
   }
 
   private final Keyspace keyspace;
@@ -26,7 +26,7 @@ final class Pass {
   /// Takes up to `steps` steps, and tells whether the pass has more.
   boolean advance(int steps) {
     for (int i = 0; i < steps; i++) {
-      cursor = step.take(keyspace.database(database).table(), cursor);
+      cursor = step.take(keyspace.database(database), cursor);
       if (cursor == IndexWalker.START && ++database == keyspace.databaseCount()) {
         abandon();
         return false;

@@ -6,17 +6,21 @@ import dev.larder.store.index.IndexWalker;
 import java.util.ArrayDeque;
 import java.util.Queue;
 
-/// Frees the tables of flushed databases a slice at a time, each once no snapshot needs it.
+/// Frees large values, and the tables of flushed databases, a slice at a time. A table waits until
+/// no snapshot needs it.
 public final class Reclaimer {
-  private static final int SEGMENTS_PER_SLICE = 16;
+  private static final int STEPS_PER_SLICE = 12;
 
   private final Entries entries;
   private final Snapshots snapshots;
   private final Queue<Table> tables = new ArrayDeque<>();
+
+  /// Entries of a segment that has been freed.
   private final LongList members = new LongList();
+
   private final Prefetcher prefetcher = new Prefetcher();
   private long cursor = IndexWalker.START;
-  private long pendingEntries;
+  private long entriesInTables;
 
   Reclaimer(Entries entries, Snapshots snapshots) {
     this.entries = entries;
@@ -24,31 +28,37 @@ public final class Reclaimer {
   }
 
   public long pendingEntries() {
-    return pendingEntries;
+    return entriesInTables + entries.dyingValues();
   }
 
   public boolean hasWork() {
-    return !tables.isEmpty() && !snapshots.needs(tables.element());
+    return entries.dyingValues() > 0
+        || !members.isEmpty()
+        || (!tables.isEmpty() && !snapshots.needs(tables.element()));
   }
 
   /// Does a slice of work, and tells whether more is waiting.
   public boolean work() {
-    for (int i = 0; i < SEGMENTS_PER_SLICE && hasWork(); i++) {
+    for (int i = 0; i < STEPS_PER_SLICE && hasWork(); i++) {
       step();
     }
     return hasWork();
   }
 
-  /// Frees one segment's entries. Call it only if there [is work][#hasWork].
+  /// Frees some tens of microseconds' worth. Call it only if there [is work][#hasWork].
   public void step() {
-    cursor = tables.element().index().walker().dismantle(cursor, members.clear());
-    prefetcher.load(members);
-    for (int i = 0; i < members.size(); i++) {
-      entries.free(members.get(i));
+    if (entries.dyingValues() > 0) {
+      entries.freeMore();
+      return;
     }
-    pendingEntries -= members.size();
-    if (cursor == IndexWalker.START) {
-      tables.remove().free();
+    if (members.isEmpty()) {
+      dismantleSegment();
+    }
+    for (boolean costly = false; !members.isEmpty() && !costly; entriesInTables--) {
+      long entry = members.get(members.size() - 1);
+      members.truncate(members.size() - 1);
+      costly = Entry.ownsBlocks(entry);
+      entries.free(entry);
     }
   }
 
@@ -59,7 +69,15 @@ public final class Reclaimer {
   }
 
   void add(Table table) {
-    pendingEntries += table.index().size();
+    entriesInTables += table.index().size();
     tables.add(table);
+  }
+
+  private void dismantleSegment() {
+    cursor = tables.element().index().walker().dismantle(cursor, members);
+    prefetcher.load(members);
+    if (cursor == IndexWalker.START) {
+      tables.remove().free();
+    }
   }
 }

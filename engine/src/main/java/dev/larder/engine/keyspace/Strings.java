@@ -5,14 +5,15 @@ import dev.larder.store.Memory;
 import org.jspecify.annotations.Nullable;
 
 /// The string values of a database. A value that it returns is a view, valid until its next call.
+/// Asking for the value of a key of another type throws [WrongTypeException].
 public final class Strings {
   private final Database database;
-  private final Effects effects;
+  private final Keyspace keyspace;
   private final Bytes view = new Bytes();
 
-  Strings(Database database, Effects effects) {
+  Strings(Database database, Keyspace keyspace) {
     this.database = database;
-    this.effects = effects;
+    this.keyspace = keyspace;
   }
 
   /// A key's value, for a client that [reads][Database#read] it.
@@ -26,39 +27,46 @@ public final class Strings {
   }
 
   public @Nullable Bytes valueOf(long entry) {
-    return entry == Entry.ABSENT ? null : Entry.value(entry, view);
+    return Entry.requireType(entry, TypeCode.STRING) == Entry.ABSENT
+        ? null
+        : Entry.value(entry, view);
   }
 
   /// Stores a value in place of whatever the key holds. This is a use of the key.
   public void put(Key key, Bytes value, long deadline) {
-    fill(key, database.put(key, value.length(), deadline, true, Event.SET), value);
+    fill(key, database.put(key, value.length(), deadline, true), value, Event.SET);
   }
 
   /// As [#put], for a command whose lookup has already counted as the use.
   public void update(Key key, Bytes value, long deadline, Event event) {
-    fill(key, database.put(key, value.length(), deadline, false, event), value);
+    fill(key, database.put(key, value.length(), deadline, false), value, event);
   }
 
   /// Writes `part` into the value at `offset`, and returns the value's length. A missing key counts
   /// as empty, and any gap before `offset` is filled with zeros.
   public int write(Key key, int offset, Bytes part, Event event) {
-    Bytes old = valueOf(database.peek(key));
-    int oldLength = old == null ? 0 : old.length();
-    int length = Math.max(oldLength, Math.addExact(offset, part.length()));
-    long entry =
-        old == null
-            ? database.put(key, length, Deadline.NONE, false, event)
-            : database.edit(key, length, event);
-    long value = Entry.valueAddress(entry);
-    if (offset > oldLength) {
-      Memory.fill(value + oldLength, offset - oldLength, 0);
-    }
-    Memory.copy(part.address(), value + offset, part.length());
-    return length;
+    Bytes value = edit(key, Math.addExact(offset, part.length()), event);
+    Memory.copy(part.address(), value.address() + offset, part.length());
+    return value.length();
   }
 
-  private void fill(Key key, long entry, Bytes value) {
+  /// Reports a change, and returns the value for the caller to make it in place. The value is first
+  /// extended with zeros to `leastBytes`. A missing key counts as empty.
+  public Bytes edit(Key key, int leastBytes, Event event) {
+    Bytes old = valueOf(database.peek(key));
+    int oldLength = old == null ? 0 : old.length();
+    int length = Math.max(oldLength, leastBytes);
+    long entry =
+        old == null ? database.put(key, length, Deadline.NONE, false) : database.edit(key, length);
+    Entry.markEdited(entry);
+    Memory.fill(Entry.valueAddress(entry) + oldLength, length - oldLength, 0);
+    keyspace.reportWrite(database.number(), key, event);
+    return Entry.value(entry, view);
+  }
+
+  private void fill(Key key, long entry, Bytes value, Event event) {
     Memory.copy(value.address(), Entry.valueAddress(entry), value.length());
-    effects.stringPut(database.number(), key, value, Entry.deadline(entry));
+    keyspace.effects().stringPut(database.number(), key, value, Entry.deadline(entry));
+    keyspace.reportWrite(database.number(), key, event);
   }
 }

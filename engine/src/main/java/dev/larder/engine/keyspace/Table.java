@@ -4,6 +4,7 @@ import dev.larder.store.Allocator;
 import dev.larder.store.Memory;
 import dev.larder.store.index.HashIndex;
 import dev.larder.store.index.IndexContext;
+import java.util.function.LongUnaryOperator;
 
 /// The entries of one database. It is apart from [Database] so that a flush or a swap can hand all
 /// of them elsewhere at once.
@@ -53,9 +54,9 @@ final class Table {
   }
 
   /// One step of a compaction.
-  long relocate(long cursor, Entries entries) {
+  long relocate(long cursor, LongUnaryOperator relocator) {
     root = allocator.relocate(root, HashIndex.ROOT_BYTES);
-    return index.moveTo(root).walker().relocate(cursor, entries::relocate);
+    return index.moveTo(root).walker().relocate(cursor, relocator);
   }
 
   /// Frees what is left once the index has been dismantled.

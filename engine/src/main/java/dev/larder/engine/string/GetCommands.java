@@ -20,6 +20,7 @@ import dev.larder.engine.command.LongArg;
 import dev.larder.engine.keyspace.Deadline;
 import dev.larder.engine.keyspace.Entry;
 import dev.larder.engine.keyspace.Key;
+import dev.larder.engine.keyspace.TypeCode;
 import dev.larder.store.Bytes;
 import java.util.List;
 
@@ -55,7 +56,9 @@ public final class GetCommands {
     int keys = call.count(KEY);
     call.reply().array(keys);
     for (int i = 0; i < keys; i++) {
-      call.reply().bulkOrNil(call.strings().read(call.get(KEY, i)));
+      long entry = call.database().read(call.get(KEY, i));
+      boolean isString = entry != Entry.ABSENT && Entry.is(entry, TypeCode.STRING);
+      call.reply().bulkOrNil(isString ? call.strings().valueOf(entry) : null);
     }
   }
 

@@ -65,7 +65,7 @@ class EffectsTest {
               new KeyspaceListener() {
                 @Override
                 public void changed(int database, Key key, Event event) {
-                  heard.add(event + " " + key);
+                  heard.add(event.name() + " " + key);
                 }
 
                 @Override
@@ -78,7 +78,7 @@ class EffectsTest {
       List.of("GET a", "GET a", "FLUSHALL").forEach(larder::run);
       assertThat(heard)
           .containsExactly(
-              "SET a", "SET b", "RENAME_TO c", "RENAME_FROM b", "EXPIRED a", "all of 0");
+              "set a", "set b", "rename_from b", "rename_to c", "expired a", "all of 0");
     }
   }
 

@@ -37,7 +37,7 @@ class SnapshotsTest {
     @Override
     public void accept(int database, long entry) {
       room--;
-      assertThat(saved.put(Contents.name(database, entry), Contents.describe(entry)))
+      assertThat(saved.put(Contents.name(database, entry), Contents.describe(engine, entry)))
           .as("saved before")
           .isNull();
     }

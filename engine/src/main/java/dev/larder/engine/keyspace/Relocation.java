@@ -1,0 +1,83 @@
+package dev.larder.engine.keyspace;
+
+import dev.larder.store.NativeBuffer;
+import java.util.ArrayDeque;
+import java.util.Queue;
+
+/// One compaction's way through every entry, and through the blocks that their values own.
+final class Relocation {
+  /// A value whose blocks are yet to be visited. It is found again by its key, since it may change
+  /// or go.
+  private static final class Owner {
+    final int database;
+    final byte[] key;
+    long cursor = ValueType.START;
+
+    Owner(int database, byte[] key) {
+      this.database = database;
+      this.key = key;
+    }
+  }
+
+  private final Keyspace keyspace;
+  private final Pass pass;
+  private final Queue<Owner> owners = new ArrayDeque<>();
+  private final Key key;
+
+  Relocation(Keyspace keyspace) {
+    this.keyspace = keyspace;
+    key = keyspace.newKey();
+    pass =
+        new Pass(
+            keyspace,
+            (database, cursor) ->
+                database.table().relocate(cursor, entry -> relocate(database, entry)));
+  }
+
+  boolean isRunning() {
+    return pass.isRunning() || !owners.isEmpty();
+  }
+
+  /// Takes up to `steps` steps, and tells whether there are more.
+  boolean advance(int steps) {
+    for (int i = 0; i < steps; i++) {
+      if (owners.isEmpty()) {
+        pass.advance(1);
+      } else if (!relocateBlocks(owners.element())) {
+        owners.remove();
+      }
+      if (!isRunning()) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  void abandon() {
+    pass.abandon();
+    owners.clear();
+  }
+
+  private long relocate(Database database, long entry) {
+    if (Entry.ownsBlocks(entry)) {
+      owners.add(new Owner(database.number(), Entry.key(entry, key).toArray()));
+    }
+    return keyspace.entries().relocate(entry);
+  }
+
+  private boolean relocateBlocks(Owner owner) {
+    long entry;
+    try (var name = new NativeBuffer()) {
+      name.append(owner.key);
+      entry =
+          keyspace
+              .database(owner.database)
+              .peek(key.moveTo(name.address(), owner.key.length, Key.UNHASHED));
+    }
+    if (entry == Entry.ABSENT || !Entry.ownsBlocks(entry)) {
+      return false;
+    }
+    owner.cursor = keyspace.typeOf(entry).relocate(Entry.valueAddress(entry), owner.cursor);
+    return owner.cursor != ValueType.START;
+  }
+}

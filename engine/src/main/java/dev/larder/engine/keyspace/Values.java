@@ -1,0 +1,74 @@
+package dev.larder.engine.keyspace;
+
+import dev.larder.store.Memory;
+import dev.larder.store.MemoryRefusedException;
+
+/// The values of a database that are not strings, for the classes that know their layouts.
+///
+/// A change takes three steps: [#findToChange] or [#create]; writing to the value; and, if anything
+/// did change, [#changed]. The lookups throw [WrongTypeException] for a key of another type.
+public final class Values {
+  private final Database database;
+  private final Keyspace keyspace;
+
+  Values(Database database, Keyspace keyspace) {
+    this.database = database;
+    this.keyspace = keyspace;
+  }
+
+  /// A key's entry or [Entry#ABSENT], for a client that [reads][Database#read] it.
+  public long read(Key key, TypeCode type) {
+    return Entry.requireType(database.read(key), type);
+  }
+
+  /// A key's entry or [Entry#ABSENT], which the caller may then change.
+  public long findToChange(Key key, TypeCode type) {
+    long entry = Entry.requireType(database.find(key), type);
+    if (entry != Entry.ABSENT) {
+      keyspace.snapshots().saveIfUnsaved(database.table(), entry);
+    }
+    return entry;
+  }
+
+  /// Gives a key a value of `valueBytes` zeros and no deadline, in place of whatever it holds.
+  public long create(Key key, TypeCode type, int valueBytes) {
+    long entry = database.put(key, valueBytes, Deadline.NONE, false);
+    Entry.setType(entry, type);
+    Memory.fill(Entry.valueAddress(entry), valueBytes, 0);
+    return entry;
+  }
+
+  /// Cuts or extends a value, keeping its start, and returns its entry from now on.
+  ///
+  /// Cutting cannot fail: with no memory for a smaller entry, the value keeps its size. So a layout
+  /// records its own length.
+  public long resize(Key key, long entry, int valueBytes) {
+    if (Entry.tryResizeWithinBlock(entry, valueBytes)) {
+      return entry;
+    }
+    try {
+      return database.rebuild(key, valueBytes, valueBytes, Entry.deadline(entry));
+    } catch (MemoryRefusedException e) {
+      if (valueBytes > Entry.valueBytes(entry)) {
+        throw e;
+      }
+      return entry;
+    }
+  }
+
+  /// Says whether a value is now the root of blocks that the keyspace must free and move with it.
+  public void setOwnsBlocks(long entry, boolean ownsBlocks) {
+    Entry.setOwnsBlocks(entry, ownsBlocks);
+  }
+
+  /// Reports a change, once for each command and key. If it left the value empty, remove the key
+  /// next.
+  public void changed(Key key, Event event) {
+    keyspace.reportWrite(database.number(), key, event);
+  }
+
+  /// Undoes [#create] for a key that was missing, when not even a first element could be added.
+  public void abandon(Key key) {
+    database.removeUnreported(key);
+  }
+}
