@@ -21,6 +21,7 @@
     <module>resp</module>
     <module>engine</module>
     <module>server</module>
+    <module>cli</module>
     <module>cache</module>
   </modules>
 

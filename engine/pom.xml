@@ -29,6 +29,10 @@
             <goals>
               <goal>test-jar</goal>
             </goals>
+            <configuration>
+              <!-- Even with maven.test.skip, since other modules must still resolve it. -->
+              <skip>false</skip>
+            </configuration>
           </execution>
         </executions>
       </plugin>

@@ -5,8 +5,10 @@ import static java.util.Objects.requireNonNull;
 import dev.larder.engine.Engine;
 import dev.larder.engine.Environment;
 import dev.larder.engine.settings.EngineSettings;
+import dev.larder.engine.settings.EvictionPolicy;
 import dev.larder.server.net.EngineLock;
 import dev.larder.server.net.Network;
+import dev.larder.server.settings.IoTransport;
 import dev.larder.server.settings.ServerSettings;
 import dev.larder.store.Hasher;
 import java.io.IOException;
@@ -14,6 +16,8 @@ import java.io.UncheckedIOException;
 import java.lang.System.Logger.Level;
 import java.security.SecureRandom;
 import java.time.InstantSource;
+import java.util.List;
+import java.util.Locale;
 import java.util.SplittableRandom;
 import java.util.concurrent.CompletableFuture;
 
@@ -122,6 +126,26 @@ public final class LarderServer implements AutoCloseable {
     /// Where the server logs; by default the system logger `dev.larder`.
     public Builder log(System.Logger log) {
       this.log = requireNonNull(log);
+      return this;
+    }
+
+    /// Sets a setting by its name in redis.conf.
+    public Builder set(String name, String value) {
+      String constant = value.toUpperCase(Locale.ROOT).replace('-', '_');
+      switch (name) {
+        case "port" -> serverSettings.port = Integer.parseInt(value);
+        case "bind" -> serverSettings.bind = List.of(value.split(" "));
+        case "io-threads" -> serverSettings.ioThreads = Integer.parseInt(value);
+        case "io-transport" -> serverSettings.transport = IoTransport.valueOf(constant);
+        case "maxmemory-policy" -> engineSettings.evictionPolicy = EvictionPolicy.valueOf(constant);
+        case "maxmemory" ->
+            maxMemory(
+                Long.parseLong(constant.replaceFirst("[KMG]B$", ""))
+                    << (constant.endsWith("KB")
+                        ? 10
+                        : constant.endsWith("MB") ? 20 : constant.endsWith("GB") ? 30 : 0));
+        default -> throw new IllegalArgumentException("Unknown setting " + name);
+      }
       return this;
     }
 
