@@ -1,0 +1,20 @@
+package dev.larder.engine.compat;
+
+import dev.larder.resp.Reply;
+import java.util.List;
+
+/// A server under comparison. It starts empty, and its clock moves only when told to.
+interface Subject extends AutoCloseable {
+  /// Gives a fresh subject whose clients speak a version of RESP.
+  interface Source {
+    Subject open(int protocol);
+  }
+
+  /// Sends a request on the connection with that number, which is opened at its first use.
+  Reply call(int client, List<String> words);
+
+  void advance(long millis);
+
+  @Override
+  void close();
+}
