@@ -3,6 +3,7 @@ package dev.larder.resp;
 import dev.larder.store.Bytes;
 import dev.larder.store.Decimal;
 import dev.larder.store.Memory;
+import dev.larder.store.floating.DoublePrinter;
 import org.jspecify.annotations.Nullable;
 
 /// Writes RESP values into native memory that a subclass provides, one region after another.
@@ -11,6 +12,9 @@ import org.jspecify.annotations.Nullable;
 public abstract class RespWriter {
   /// Room for any header or integer, and for the whole-word stores that write them.
   protected static final int LEAST_REGION_BYTES = 32;
+
+  /// The header of a length below 10.
+  private static final int SHORT_HEADER_BYTES = 4;
 
   private static final int CRLF = '\r' | '\n' << 8;
   private static final long OK = ascii("+OK\r\n");
@@ -124,6 +128,44 @@ public abstract class RespWriter {
   /// Text for people to read as it is.
   public final void verbatim(String text) {
     blob(resp3 ? '=' : '$', resp3 ? "txt:" + text : text);
+  }
+
+  /// A double: in RESP2, its digits as a bulk string.
+  public final void floating(double value) {
+    if (!resp3) {
+      bulkFloating(value);
+    } else if (reserve()) {
+      Memory.putByte(position++, ',');
+      position += DoublePrinter.write(value, position);
+      constant(CRLF, 2);
+    }
+  }
+
+  /// A double's digits as a bulk string, in either protocol.
+  public final void bulkFloating(double value) {
+    if (!reserve()) {
+      return;
+    }
+    long digits = position + SHORT_HEADER_BYTES;
+    int length = DoublePrinter.write(value, digits);
+    if (length >= 10) {
+      Memory.move(digits, digits + 1, length);
+    }
+    Memory.putByte(position++, '$');
+    digitsAndCrlf(length, length >= 10 ? 2 : 1);
+    position += length;
+    constant(CRLF, 2);
+  }
+
+  /// As [#floating(double)], from the digits that it would write.
+  public final void floating(Bytes digits) {
+    if (resp3) {
+      constant(',', 1);
+      raw(digits.address(), digits.length());
+      constant(CRLF, 2);
+    } else {
+      bulk(digits);
+    }
   }
 
   /// A floating-point number, already spelled.

@@ -7,6 +7,7 @@ import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class RespWriterTest {
   @ParameterizedTest(name = "RESP{0}")
@@ -32,6 +33,19 @@ class RespWriterTest {
       LongStream.of(-1, 42, 100).forEach(out::integer);
       assertThat(new String(out.toArray(), ISO_8859_1))
           .isEqualTo(expected.replace("~", "\r\n").replace('#', '~'));
+    }
+  }
+
+  @ParameterizedTest(name = "{0}")
+  @ValueSource(strings = {"0", "-inf", "1234.5678", "1234.56789", "-1.2345678901234568e-300"})
+  void writesDoublesOfAnyLength(String digits) {
+    double value = Double.parseDouble(digits.replace("inf", "Infinity"));
+    try (var out = new RespBuffer()) {
+      out.floating(value);
+      out.setProtocol(3);
+      out.floating(value);
+      assertThat(new String(out.toArray(), ISO_8859_1))
+          .isEqualTo("$%d\r\n%s\r\n,%s\r\n", digits.length(), digits, digits);
     }
   }
 
