@@ -1,6 +1,7 @@
 package dev.larder.store;
 
 import java.util.Arrays;
+import java.util.function.LongPredicate;
 
 /// A reusable list of longs, mostly addresses.
 public final class LongList {
@@ -33,6 +34,32 @@ public final class LongList {
 
   public boolean isEmpty() {
     return size == 0;
+  }
+
+  public boolean contains(long value) {
+    for (int i = 0; i < size; i++) {
+      if (values[i] == value) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  public void swap(int first, int second) {
+    long value = get(first);
+    set(first, get(second));
+    set(second, value);
+  }
+
+  /// Keeps only the values that are `wanted`, in their order.
+  public void retain(LongPredicate wanted) {
+    int kept = 0;
+    for (int i = 0; i < size; i++) {
+      if (wanted.test(values[i])) {
+        values[kept++] = values[i];
+      }
+    }
+    size = kept;
   }
 
   public void truncate(int newSize) {

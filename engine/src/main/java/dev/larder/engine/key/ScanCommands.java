@@ -1,21 +1,20 @@
 package dev.larder.engine.key;
 
+import static dev.larder.engine.collection.Scans.PATTERN;
 import static dev.larder.engine.command.AclCategory.DANGEROUS;
 import static dev.larder.engine.command.AclCategory.KEYSPACE;
 import static dev.larder.engine.command.CommandFlag.READ_ONLY;
 import static dev.larder.engine.command.Syntax.after;
 import static dev.larder.engine.command.Syntax.optional;
 
+import dev.larder.engine.collection.Scans;
 import dev.larder.engine.command.Arg;
 import dev.larder.engine.command.BytesArg;
 import dev.larder.engine.command.Call;
 import dev.larder.engine.command.Command;
-import dev.larder.engine.command.CommandException;
-import dev.larder.engine.command.LongArg;
 import dev.larder.engine.keyspace.Database;
 import dev.larder.engine.keyspace.Entry;
 import dev.larder.store.Bytes;
-import dev.larder.store.Decimal;
 import dev.larder.store.Glob;
 import dev.larder.store.LongList;
 import dev.larder.store.index.IndexWalker;
@@ -24,20 +23,11 @@ import java.util.function.LongPredicate;
 
 /// Commands that find keys without being given their names.
 public final class ScanCommands {
-  private static final int USUAL_COUNT = 10;
-
-  private static final BytesArg CURSOR = Arg.string("cursor");
-  private static final BytesArg PATTERN = Arg.pattern("pattern");
-  private static final LongArg COUNT =
-      Arg.integer("count").between(1, Long.MAX_VALUE, "syntax error");
   private static final BytesArg TYPE = Arg.string("type");
   private static final Command SCAN =
       Command.named("SCAN")
-          .args(
-              CURSOR,
-              optional(after("MATCH", PATTERN)),
-              optional(after("COUNT", COUNT)),
-              optional(after("TYPE", TYPE)))
+          .args(Scans.CURSOR, Scans.MATCH, Scans.COUNT, optional(after("TYPE", TYPE)))
+          .onMismatch(Scans::mismatch)
           .acl(KEYSPACE)
           .flags(READ_ONLY)
           .since("2.8.0")
@@ -48,18 +38,17 @@ public final class ScanCommands {
           .handler(ScanCommands::scan);
 
   private static void scan(Call call) {
-    long cursor = parseCursor(call.get(CURSOR));
+    long cursor = Scans.cursor(call);
     LongList entries = call.scratchList();
-    long next = call.database().walker().scan(cursor, call.getOr(COUNT, USUAL_COUNT), entries);
+    long next = call.database().walker().scan(cursor, Scans.wanted(call), entries);
     LongPredicate named = call.has(PATTERN) ? matching(call.get(PATTERN)) : _ -> true;
     keepLive(
         call,
         entries,
         0,
         call.has(TYPE) ? named.and(entry -> call.get(TYPE).is(Entry.type(entry).label())) : named);
-    call.reply().array(2);
-    call.reply().bulkDecimal(next);
-    replyWithKeys(call, entries);
+    Scans.start(call, next, entries.size());
+    writeKeys(call, entries);
   }
 
   private static final Command KEYS =
@@ -81,7 +70,8 @@ public final class ScanCommands {
       cursor = call.database().walker().collect(cursor, entries);
       keepLive(call, entries, kept, pattern);
     } while (cursor != IndexWalker.START);
-    replyWithKeys(call, entries);
+    call.reply().array(entries.size());
+    writeKeys(call, entries);
   }
 
   private static final Command RANDOMKEY =
@@ -109,14 +99,6 @@ public final class ScanCommands {
 
   private ScanCommands() {}
 
-  private static long parseCursor(Bytes word) {
-    try {
-      return Long.parseUnsignedLong(word.text(2 * Decimal.MAX_LENGTH).stripLeading());
-    } catch (NumberFormatException e) {
-      throw new CommandException("invalid cursor");
-    }
-  }
-
   private static LongPredicate matching(Bytes pattern) {
     var glob = new Glob(pattern.toArray());
     var key = new Bytes();
@@ -135,9 +117,9 @@ public final class ScanCommands {
     entries.truncate(size);
   }
 
-  private static void replyWithKeys(Call call, LongList entries) {
+  private static void writeKeys(Call call, LongList entries) {
     var key = new Bytes();
-    call.reply().array(entries.size());
+
     for (int i = 0; i < entries.size(); i++) {
       call.reply().bulk(Entry.key(entries.get(i), key));
     }

@@ -1,0 +1,5 @@
+/// What the commands of sets, hashes and sorted sets have in common.
+@NullMarked
+package dev.larder.engine.collection;
+
+import org.jspecify.annotations.NullMarked;
