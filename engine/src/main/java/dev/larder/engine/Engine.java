@@ -1,8 +1,10 @@
 package dev.larder.engine;
 
+import dev.larder.engine.blocking.Waiters;
 import dev.larder.engine.client.Sessions;
 import dev.larder.engine.command.Batch;
 import dev.larder.engine.command.CommandTable;
+import dev.larder.engine.command.Gates;
 import dev.larder.engine.connection.ConnectionCommands;
 import dev.larder.engine.connection.HandshakeCommands;
 import dev.larder.engine.eviction.Evictor;
@@ -22,6 +24,9 @@ import dev.larder.engine.string.CounterCommands;
 import dev.larder.engine.string.EditCommands;
 import dev.larder.engine.string.GetCommands;
 import dev.larder.engine.string.SetCommands;
+import dev.larder.engine.transaction.TransactionCommands;
+import dev.larder.engine.transaction.Transactions;
+import java.util.List;
 
 /// The data and the commands of one server. It has no thread: its owner calls [#execute] and
 /// [#upkeep] under one lock.
@@ -37,6 +42,10 @@ public final class Engine implements AutoCloseable {
   private final Compactor compactor;
   private final Ager ager;
   private final Dispatcher dispatcher;
+  private final Gates gates = new Gates();
+  private final Transactions transactions;
+  private final TransactionCommands transactionCommands;
+  private final Waiters waiters;
 
   public Engine(EngineSettings settings, Environment environment) {
     this.settings = settings;
@@ -51,7 +60,21 @@ public final class Engine implements AutoCloseable {
     evictor = new Evictor(keyspace, settings, usage, expirer);
     compactor = new Compactor(keyspace);
     ager = new Ager(keyspace);
-    dispatcher = new Dispatcher(keyspace, settings, environment, evictor, slowLog, stats);
+    transactions = new Transactions(keyspace, sessions);
+    waiters = new Waiters(keyspace, sessions.suspensions());
+    var admission = new Admission(keyspace.snapshots(), gates, evictor, transactions);
+    dispatcher =
+        new Dispatcher(
+            commands,
+            keyspace,
+            settings,
+            environment,
+            admission,
+            transactions,
+            waiters,
+            slowLog,
+            stats);
+    transactionCommands = new TransactionCommands(transactions, dispatcher);
 
     commands.add("string", GetCommands.ALL);
     commands.add("string", SetCommands.ALL);
@@ -63,11 +86,12 @@ public final class Engine implements AutoCloseable {
     commands.add("server", DatabaseCommands.ALL);
     commands.add("connection", ConnectionCommands.ALL);
     commands.add("connection", HandshakeCommands.ALL);
+    commands.add("transactions", transactionCommands.all());
   }
 
   /// A batch for one thread to fill. Needs no lock.
   public Batch newBatch() {
-    return new Batch(commands, keyspace, settings, environment.random());
+    return dispatcher.newBatch(false);
   }
 
   /// Runs each request of a batch and writes its reply, or [defers][Batch#isDeferred] it.
@@ -93,8 +117,10 @@ public final class Engine implements AutoCloseable {
     more |= keyspace.reclaimer().work();
     more |= compactor.work();
     more |= ager.work();
+    dispatcher.serveWaiters();
+    long nextDue = Math.min(nextExpiry, sessions.suspensions().timeOutDue(now));
     long longestWait = keyspace.snapshots().isRunning() ? 1 : 1000 / settings.hz;
-    return more ? 0 : Math.clamp(nextExpiry - now, 0, longestWait);
+    return more ? 0 : Math.clamp(nextDue - now, 0, longestWait);
   }
 
   /// Call after changing [#settings].
@@ -119,6 +145,18 @@ public final class Engine implements AutoCloseable {
     return sessions;
   }
 
+  public Gates gates() {
+    return gates;
+  }
+
+  public Transactions transactions() {
+    return transactions;
+  }
+
+  public Waiters waiters() {
+    return waiters;
+  }
+
   public Compactor compactor() {
     return compactor;
   }
@@ -129,6 +167,9 @@ public final class Engine implements AutoCloseable {
 
   @Override
   public void close() {
+    List.copyOf(sessions.all()).forEach(sessions::close);
+    transactionCommands.close();
+    dispatcher.close();
     keyspace.close();
   }
 }

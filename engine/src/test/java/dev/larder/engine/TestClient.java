@@ -40,6 +40,12 @@ public final class TestClient implements Link, AutoCloseable {
     return received.getFirst();
   }
 
+  /// Runs a command that has to wait for its reply.
+  public void block(String line) {
+    assertThat(send(Words.split(line).orElseThrow())).as("%s ran", line).isTrue();
+    assertThat(receive()).as("the reply to %s", line).isEmpty();
+  }
+
   /// Offers a request, and tells whether the engine ran it.
   public boolean send(List<String> words) {
     batch.requests().add(words);
@@ -104,6 +110,9 @@ public final class TestClient implements Link, AutoCloseable {
   public long outputBytes() {
     return replies.written();
   }
+
+  @Override
+  public void wake() {}
 
   @Override
   public void abort() {

@@ -85,9 +85,10 @@ public final class TestEngine implements AutoCloseable {
         var link = new TestClient(replica)) {
       link.session.replaying = true;
       for (List<String> effect : effectWords()) {
-        if (!effect.equals(List.of("MULTI")) && !effect.equals(List.of("EXEC"))) {
-          assertThat(link.call(effect).isError()).as("%s failed in replay", effect).isFalse();
-        }
+        Reply reply = link.call(effect);
+        assertThat(replica.stats().errors())
+            .as("errors in the replay of %s: %s", effect, reply)
+            .isZero();
       }
       assertThat(Contents.of(replica)).as("the replayed effects").isEqualTo(contents);
     }

@@ -18,6 +18,7 @@ public abstract class RespWriter {
 
   private static final int CRLF = '\r' | '\n' << 8;
   private static final long OK = ascii("+OK\r\n");
+  private static final long QUEUED = ascii("+QUEUED");
   private static final long NULL = ascii("_\r\n");
   private static final long NULL_BULK = ascii("$-1\r\n");
   private static final long NULL_ARRAY = ascii("*-1\r\n");
@@ -64,6 +65,11 @@ public abstract class RespWriter {
 
   public final void ok() {
     constant(OK, 5);
+  }
+
+  public final void queued() {
+    constant(QUEUED, 7);
+    constant(CRLF, 2);
   }
 
   public final void simple(String text) {

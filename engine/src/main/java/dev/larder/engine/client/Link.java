@@ -24,6 +24,10 @@ public interface Link {
   /// The bytes of replies that the system has not yet taken.
   long outputBytes();
 
+  /// Sends what was written to [#replies] outside the session's own turn, and offers its waiting
+  /// requests again.
+  void wake();
+
   /// Closes the connection soon, without waiting for its replies to leave.
   void abort();
 }

@@ -2,6 +2,8 @@ package dev.larder.engine.client;
 
 import dev.larder.engine.settings.EngineSettings;
 import dev.larder.resp.RespWriter;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /// One client's state. Fields are guarded by the engine lock.
 public final class Session {
@@ -36,11 +38,23 @@ public final class Session {
   /// Whether it sends an effect stream, which is never refused and to which no key is expired.
   public boolean replaying;
 
+  /// Whether it is between `MULTI` and `EXEC`.
+  public boolean queueing;
+
+  /// The memory that its transaction's commands take.
+  public long queuedBytes;
+
+  boolean suspended;
+  @Nullable Object[] attachments = {};
+
   private final EngineSettings settings;
+  private final List<PerSession<?>> features;
   private boolean authenticated;
   private boolean closing;
 
-  Session(long id, Link link, EngineSettings settings, long nowMillis) {
+  Session(
+      long id, Link link, EngineSettings settings, List<PerSession<?>> features, long nowMillis) {
+    this.features = features;
     this.id = id;
     this.link = link;
     this.settings = settings;
@@ -57,6 +71,24 @@ public final class Session {
 
   public void authenticate() {
     authenticated = true;
+  }
+
+  /// Whether its last command has yet to be answered.
+  public boolean isSuspended() {
+    return suspended;
+  }
+
+  /// Finishes a reply that began at `mark`, by taking it back if [#replyMode] says so.
+  public void endReply(long mark) {
+    if (replyMode != ReplyMode.ON) {
+      replies.rollBack(mark);
+    }
+    replyMode =
+        switch (replyMode) {
+          case SKIP_NEXT -> ReplyMode.SKIP;
+          case SKIP, ON -> ReplyMode.ON;
+          case OFF -> ReplyMode.OFF;
+        };
   }
 
   /// Whether it will run no more commands.
@@ -77,6 +109,7 @@ public final class Session {
 
   /// Returns to the state of a new connection.
   public void reset() {
+    releaseFeatures();
     database = 0;
     name = "";
     replyMode = ReplyMode.ON;
@@ -84,5 +117,9 @@ public final class Session {
     noEvict = false;
     authenticated = settings.password.isEmpty();
     replies.setProtocol(2);
+  }
+
+  void releaseFeatures() {
+    features.forEach(feature -> feature.release(this));
   }
 }

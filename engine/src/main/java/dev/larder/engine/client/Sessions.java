@@ -2,31 +2,49 @@ package dev.larder.engine.client;
 
 import dev.larder.engine.settings.EngineSettings;
 import java.time.InstantSource;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Set;
+import java.util.function.Consumer;
 
 /// The open sessions, oldest first.
 public final class Sessions {
   private final EngineSettings settings;
   private final InstantSource clock;
   private final Set<Session> open = new LinkedHashSet<>();
+  private final List<PerSession<?>> features = new ArrayList<>();
+  private final Suspensions suspensions;
   private long lastId;
 
   public Sessions(EngineSettings settings, InstantSource clock) {
     this.settings = settings;
     this.clock = clock;
+    suspensions = new Suspensions(this);
+  }
+
+  /// Makes a place in every session for a feature's state, which `release` cleans up after.
+  public <T> PerSession<T> perSession(Consumer<T> release) {
+    var feature = new PerSession<>(features.size(), release);
+    features.add(feature);
+    return feature;
+  }
+
+  public Suspensions suspensions() {
+    return suspensions;
   }
 
   public Session open(Link link) {
-    var session = new Session(++lastId, link, settings, clock.millis());
+    var session = new Session(++lastId, link, settings, features, clock.millis());
     open.add(session);
     return session;
   }
 
   public void close(Session session) {
     open.remove(session);
+    session.releaseFeatures();
   }
 
   public Collection<Session> all() {

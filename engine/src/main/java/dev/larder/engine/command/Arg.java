@@ -4,7 +4,8 @@ import java.util.List;
 
 /// One word of a command. A handler passes the same object to [Call] to get its value, and many
 /// commands may share it.
-public abstract sealed class Arg implements Syntax permits KeyArg, BytesArg, LongArg, Flag {
+public abstract sealed class Arg implements Syntax
+    permits KeyArg, BytesArg, LongArg, ChoiceArg, Flag {
   private final String name;
   private final String type;
 
@@ -36,6 +37,10 @@ public abstract sealed class Arg implements Syntax permits KeyArg, BytesArg, Lon
 
   public static LongArg unixTime(String name) {
     return new LongArg(name, "unix-time");
+  }
+
+  public static <E extends Enum<E>> ChoiceArg<E> choice(String name, Class<E> choices) {
+    return new ChoiceArg<>(name, List.of(choices.getEnumConstants()));
   }
 
   public static Flag flag(String word) {

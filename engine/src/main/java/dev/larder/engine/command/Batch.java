@@ -41,11 +41,17 @@ public final class Batch implements AutoCloseable {
   private final Keyspace keyspace;
   private final Hasher hasher;
   private final Call call;
+  private final boolean nested;
   private int size;
 
   public Batch(
-      CommandTable table, Keyspace keyspace, EngineSettings settings, RandomGenerator random) {
+      CommandTable table,
+      Keyspace keyspace,
+      EngineSettings settings,
+      RandomGenerator random,
+      boolean nested) {
     this.table = table;
+    this.nested = nested;
     this.keyspace = keyspace;
     hasher = keyspace.hasher();
     call = new Call(this, keyspace, settings, random, scratch);
@@ -114,6 +120,11 @@ public final class Batch implements AutoCloseable {
     return deferred[request];
   }
 
+  /// Whether the session's request before this one has to wait.
+  public boolean followsDeferred(int request) {
+    return request > 0 && deferred[request - 1] && session(request - 1).id == session(request).id;
+  }
+
   /// Loads the keys' memory into the processor's cache. Needs the engine lock.
   public void prefetch() {
     for (int i = 0; i < keys.size() && !prefetcher.isFull(); i++) {
@@ -138,6 +149,10 @@ public final class Batch implements AutoCloseable {
   public void close() {
     requests.close();
     scratch.close();
+  }
+
+  boolean isNested() {
+    return nested;
   }
 
   Key key(int word, Key view) {

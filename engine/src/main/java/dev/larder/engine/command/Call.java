@@ -14,8 +14,10 @@ import dev.larder.store.Bytes;
 import dev.larder.store.LongList;
 import dev.larder.store.NativeBuffer;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Objects;
 import java.util.random.RandomGenerator;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /// One request as its handler sees it. The object is reused, so nothing that it returns outlives
@@ -41,6 +43,7 @@ public final class Call {
 
   private @Nullable Session session;
   private @Nullable Command command;
+  private @Nullable Wait awaited;
   private int firstWord;
   private int wordCount;
   private int appliedWords;
@@ -68,6 +71,7 @@ public final class Call {
     firstWord = newFirstWord;
     wordCount = newWordCount;
     appliedWords = 0;
+    awaited = null;
     matched = false;
     redacted = 0;
   }
@@ -81,6 +85,10 @@ public final class Call {
   }
 
   public long get(LongArg arg) {
+    return arg.parse(view(wordOf(arg)));
+  }
+
+  public <E extends Enum<E>> E get(ChoiceArg<E> arg) {
     return arg.parse(view(wordOf(arg)));
   }
 
@@ -119,6 +127,30 @@ public final class Call {
   /// A word by its place, for what a declaration cannot express. Word 0 is the command's name.
   public Bytes word(int index) {
     return view(Objects.checkIndex(index, wordCount));
+  }
+
+  /// A copy of the words, which may be kept.
+  public List<String> words() {
+    return IntStream.range(0, wordCount).mapToObj(i -> word(i).text()).toList();
+  }
+
+  /// Whether it runs as a part of a transaction or a script.
+  public boolean isNested() {
+    return batch.isNested();
+  }
+
+  /// Whether it may wait for its reply. If not, it answers as though its time had run out.
+  public boolean mayBlock() {
+    return !isNested() && !session().replaying;
+  }
+
+  /// Leaves the request unanswered, to run again when its keys change. Only if it [#mayBlock].
+  public void block(Wait wait) {
+    awaited = wait;
+  }
+
+  public @Nullable Wait awaited() {
+    return awaited;
   }
 
   /// Notes that the request has been carried out up to the `n`th of a repeated argument. If memory

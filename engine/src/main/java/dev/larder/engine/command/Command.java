@@ -1,14 +1,13 @@
 package dev.larder.engine.command;
 
 import dev.larder.store.Bytes;
-import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /// A command's declaration and its handler. Start one with [#named].
-public final class Command {
+public final class Command implements Traits {
   /// Carries out a command and writes its one reply.
   public interface Handler {
     void handle(Call call);
@@ -28,12 +27,13 @@ public final class Command {
   private final List<Syntax> syntax;
   private final Grammar grammar;
   private final int arity;
-  private final EnumSet<CommandFlag> flags;
+  private final long flagBits;
   private final Set<AclCategory> categories;
   private final String since;
   private final String complexity;
   private final String summary;
   private final boolean replayedAsChanges;
+  private final boolean unqueued;
   private final boolean constantTime;
   private final Mismatch mismatch;
   private final Handler handler;
@@ -46,12 +46,13 @@ public final class Command {
     grammar = new Grammar(name.equals(lastWord) ? 1 : 2, syntax);
     subcommands = declared.subcommandsWithHelp();
     arity = needsSubcommand ? -2 : subcommands.isEmpty() ? grammar.arity() : -1;
-    flags = EnumSet.copyOf(declared.flags);
+    flagBits = declared.flags.stream().mapToLong(CommandFlag::bit).sum();
     categories = declared.allCategories();
     since = declared.since;
     complexity = declared.complexity;
     summary = declared.summary;
     replayedAsChanges = declared.replayedAsChanges;
+    unqueued = declared.unqueued;
     constantTime = complexity.equals("O(1)");
     mismatch = declared.mismatch;
     this.handler = handler;
@@ -85,7 +86,25 @@ public final class Command {
   }
 
   public boolean is(CommandFlag flag) {
-    return flags.contains(flag);
+    return (flagBits & flag.bit()) != 0;
+  }
+
+  @Override
+  public boolean any(CommandFlag flag) {
+    return is(flag);
+  }
+
+  @Override
+  public boolean all(CommandFlag flag) {
+    return is(flag);
+  }
+
+  public long flagBits() {
+    return flagBits;
+  }
+
+  public boolean isUnqueued() {
+    return unqueued;
   }
 
   public Set<AclCategory> categories() {

@@ -16,6 +16,7 @@ public final class CommandBuilder {
   String complexity = "";
   String summary = "";
   boolean replayedAsChanges;
+  boolean unqueued;
   Command.Mismatch mismatch = (_, _) -> CommandException.syntax();
 
   private List<AclCategory> categories = List.of();
@@ -64,6 +65,12 @@ public final class CommandBuilder {
     return this;
   }
 
+  /// Makes the command run at once inside a transaction, where others are queued.
+  public CommandBuilder unqueued() {
+    unqueued = true;
+    return this;
+  }
+
   /// Replaces `syntax error` as the answer to words that do not fit.
   public CommandBuilder onMismatch(Command.Mismatch error) {
     mismatch = error;
@@ -106,6 +113,9 @@ public final class CommandBuilder {
     }
     if (flags.contains(CommandFlag.READ_ONLY)) {
       all.add(AclCategory.READ);
+    }
+    if (flags.contains(CommandFlag.BLOCKING)) {
+      all.add(AclCategory.BLOCKING);
     }
     if (flags.contains(CommandFlag.ADMIN)) {
       all.addAll(List.of(AclCategory.ADMIN, AclCategory.DANGEROUS));

@@ -8,13 +8,17 @@ public enum CommandFlag {
   DENY_OOM("denyoom"),
   ADMIN("admin"),
   NO_SCRIPT("noscript"),
+  BLOCKING("blocking"),
   /// Allowed while data is loading.
   LOADING("loading"),
   /// Allowed on a replica whose data is stale.
   STALE("stale"),
+  SKIP_SLOWLOG("skip_slowlog"),
   FAST("fast"),
   /// Allowed before authentication.
   NO_AUTH("no_auth"),
+  /// Refused inside a transaction.
+  NO_MULTI("no_multi"),
   /// Allowed while a script runs long.
   ALLOW_BUSY("allow_busy");
 
@@ -26,5 +30,11 @@ public enum CommandFlag {
 
   public String label() {
     return label;
+  }
+
+  /// Its place in [Command#flagBits].
+  @SuppressWarnings("EnumOrdinal")
+  public long bit() {
+    return 1L << ordinal();
   }
 }

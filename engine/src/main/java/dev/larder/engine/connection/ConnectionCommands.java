@@ -51,6 +51,7 @@ public final class ConnectionCommands {
 
   private static final Command RESET =
       Command.named("RESET")
+          .unqueued()
           .acl(CONNECTION)
           .flags(NO_SCRIPT, LOADING, STALE, FAST, NO_AUTH, ALLOW_BUSY)
           .since("6.2.0")
@@ -65,6 +66,7 @@ public final class ConnectionCommands {
 
   private static final Command QUIT =
       Command.named("QUIT")
+          .unqueued()
           .args(optional(repeated(Arg.string("ignored"))))
           .acl(CONNECTION)
           .flags(NO_SCRIPT, LOADING, STALE, FAST, NO_AUTH, ALLOW_BUSY)

@@ -19,7 +19,7 @@ public final class Effects {
   private long firstCommandOffset;
   private int stagedCommands;
   private int selected = NO_DATABASE;
-  private boolean inCommand;
+  private int depth;
   private boolean spellingOut;
 
   Effects() {}
@@ -55,14 +55,19 @@ public final class Effects {
   }
 
   void beginCommand(boolean replayedAsChanges) {
-    inCommand = true;
+    depth++;
     spellingOut = replayedAsChanges && isWanted();
   }
 
   void endCommand() {
-    inCommand = false;
     spellingOut = false;
-    publish();
+    if (--depth == 0) {
+      publish();
+    }
+  }
+
+  boolean isInCommand() {
+    return depth > 0;
   }
 
   void stringPut(int database, Bytes key, Bytes value, long deadline) {
@@ -93,7 +98,7 @@ public final class Effects {
   void dropped(int database, Bytes key) {
     if (isWanted()) {
       add(database, 2, "DEL", key);
-      if (!inCommand) {
+      if (depth == 0) {
         publish();
       }
     }

@@ -1,7 +1,10 @@
 package dev.larder.engine.keyspace;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import dev.larder.store.Allocator;
 import dev.larder.store.Hasher;
+import dev.larder.store.NativeBuffer;
 import dev.larder.store.index.IndexContext;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -13,7 +16,8 @@ public final class Keyspace implements AutoCloseable {
   private final Allocator allocator = new Allocator();
   private final Effects effects = new Effects();
   private final KeyspaceStats stats = new KeyspaceStats();
-  private final List<KeyspaceListener> listeners = new ArrayList<>();
+  private final NativeBuffer peekedBytes = new NativeBuffer();
+  private final Key peeked;
   private final Hasher hasher;
   private final IndexContext indexContext;
   private final Snapshots snapshots;
@@ -22,6 +26,7 @@ public final class Keyspace implements AutoCloseable {
   private final Recency recency;
   private final UsageModel usageModel;
   private final Database[] databases;
+  private KeyspaceListener[] listeners = {};
 
   private long now;
   private long changeCount;
@@ -30,6 +35,7 @@ public final class Keyspace implements AutoCloseable {
 
   public Keyspace(int databaseCount, Hasher hasher, Recency recency, UsageModel usageModel) {
     this.hasher = hasher;
+    peeked = newKey();
     indexContext = new IndexContext(allocator, hasher, Entry.KEY, Entry::dueAt);
     databases = new Database[databaseCount];
     snapshots = new Snapshots(() -> Stream.of(databases).map(Database::table).toList());
@@ -82,7 +88,8 @@ public final class Keyspace implements AutoCloseable {
     return changeCount;
   }
 
-  /// Starts a command, whose changes enter the effect stream together.
+  /// Starts a command, whose changes enter the effect stream together with those of any that it
+  /// runs.
   ///
   /// @param replaying whether the command comes from an effect stream
   /// @param countingUse whether its lookups count as uses of their keys
@@ -94,8 +101,8 @@ public final class Keyspace implements AutoCloseable {
   }
 
   public void endCommand() {
-    replaying = false;
     effects.endCommand();
+    replaying &= effects.isInCommand();
   }
 
   /// Empties databases. If `lazily`, or while a snapshot needs them, their entries are freed later.
@@ -103,9 +110,8 @@ public final class Keyspace implements AutoCloseable {
     changeCount++;
     for (Database database : flushed) {
       if (database.size() > 0) {
-        Table empty = newTable();
-        listeners.forEach(listener -> listener.replacing(database.number()));
-        reclaimer.add(database.exchangeTable(empty));
+        reclaimer.add(database.exchangeTable(newTable()));
+        announceReplaced(database);
       }
     }
     if (!lazily) {
@@ -115,15 +121,29 @@ public final class Keyspace implements AutoCloseable {
 
   public void swap(Database first, Database second) {
     changeCount++;
-    for (KeyspaceListener listener : listeners) {
-      listener.replacing(first.number());
-      listener.replacing(second.number());
+    if (!first.equals(second)) {
+      first.exchangeTable(second.exchangeTable(first.table()));
+      announceReplaced(first);
+      announceReplaced(second);
     }
-    first.exchangeTable(second.exchangeTable(first.table()));
   }
 
   public void listen(KeyspaceListener listener) {
-    listeners.add(listener);
+    listeners = Arrays.copyOf(listeners, listeners.length + 1);
+    listeners[listeners.length - 1] = listener;
+  }
+
+  public void stopListening(KeyspaceListener listener) {
+    var others = new ArrayList<>(List.of(listeners));
+    others.remove(listener);
+    listeners = others.toArray(KeyspaceListener[]::new);
+  }
+
+  /// As [Database#peek].
+  public long peek(KeyName name) {
+    peekedBytes.clear().append(name.text().getBytes(ISO_8859_1));
+    return databases[name.database()].peek(
+        peeked.moveTo(peekedBytes.address(), name.text().length(), name.hash()));
   }
 
   /// Teaches the keyspace a type, before the first value of it is made.
@@ -182,6 +202,7 @@ public final class Keyspace implements AutoCloseable {
     }
     reclaimer.finish();
     effects.close();
+    peekedBytes.close();
     allocator.close();
   }
 
@@ -219,8 +240,14 @@ public final class Keyspace implements AutoCloseable {
   }
 
   void announce(int database, Key key, Event event) {
-    for (int i = 0; i < listeners.size(); i++) {
-      listeners.get(i).changed(database, key, event);
+    for (KeyspaceListener listener : listeners) {
+      listener.changed(database, key, event);
+    }
+  }
+
+  private void announceReplaced(Database database) {
+    for (KeyspaceListener listener : listeners) {
+      listener.replaced(database.number());
     }
   }
 

@@ -1,9 +1,11 @@
 package dev.larder.engine.keyspace;
 
-/// Hears of each change as it is made. A listener must not read or change the keyspace then.
+/// Hears of each change as it is made.
 public interface KeyspaceListener {
+  /// The change may be half done, so the listener must not read or change the keyspace.
   void changed(int database, Key key, Event event);
 
-  /// Every key of a database is about to go, or to trade places with those of another.
-  void replacing(int database);
+  /// Every key of a database has gone, or has traded places with those of another. The listener may
+  /// look keys up.
+  void replaced(int database);
 }

@@ -1,6 +1,5 @@
 package dev.larder.engine.keyspace;
 
-import dev.larder.store.NativeBuffer;
 import java.util.ArrayDeque;
 import java.util.Queue;
 
@@ -9,12 +8,10 @@ final class Relocation {
   /// A value whose blocks are yet to be visited. It is found again by its key, since it may change
   /// or go.
   private static final class Owner {
-    final int database;
-    final byte[] key;
+    final KeyName key;
     long cursor = ValueType.START;
 
-    Owner(int database, byte[] key) {
-      this.database = database;
+    Owner(KeyName key) {
       this.key = key;
     }
   }
@@ -60,20 +57,13 @@ final class Relocation {
 
   private long relocate(Database database, long entry) {
     if (Entry.ownsBlocks(entry)) {
-      owners.add(new Owner(database.number(), Entry.key(entry, key).toArray()));
+      owners.add(new Owner(KeyName.of(database.number(), key.moveToKeyOf(entry))));
     }
     return keyspace.entries().relocate(entry);
   }
 
   private boolean relocateBlocks(Owner owner) {
-    long entry;
-    try (var name = new NativeBuffer()) {
-      name.append(owner.key);
-      entry =
-          keyspace
-              .database(owner.database)
-              .peek(key.moveTo(name.address(), owner.key.length, Key.UNHASHED));
-    }
+    long entry = keyspace.peek(owner.key);
     if (entry == Entry.ABSENT || !Entry.ownsBlocks(entry)) {
       return false;
     }

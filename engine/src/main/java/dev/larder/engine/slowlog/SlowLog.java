@@ -2,6 +2,7 @@ package dev.larder.engine.slowlog;
 
 import dev.larder.engine.client.Session;
 import dev.larder.engine.command.Call;
+import dev.larder.engine.command.CommandFlag;
 import dev.larder.engine.settings.EngineSettings;
 import dev.larder.store.Bytes;
 import java.util.ArrayDeque;
@@ -34,7 +35,9 @@ public final class SlowLog {
   }
 
   public void offer(Call call, long micros) {
-    if (settings.slowLogMicros < 0 || micros < settings.slowLogMicros) {
+    if (settings.slowLogMicros < 0
+        || micros < settings.slowLogMicros
+        || call.command().is(CommandFlag.SKIP_SLOWLOG)) {
       return;
     }
     Session session = call.session();

@@ -69,7 +69,7 @@ class EffectsTest {
                 }
 
                 @Override
-                public void replacing(int database) {
+                public void replaced(int database) {
                   heard.add("all of " + database);
                 }
               });

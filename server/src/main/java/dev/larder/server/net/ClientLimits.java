@@ -104,7 +104,9 @@ final class ClientLimits {
     long idleMillis =
         nowMillis
             - Math.max(connection.session.lastCommandAtMillis, connection.watch.activeAtMillis);
-    return settings.idleTimeoutSeconds != 0 && idleMillis > settings.idleTimeoutSeconds * 1000L;
+    return settings.idleTimeoutSeconds != 0
+        && !connection.session.isSuspended()
+        && idleMillis > settings.idleTimeoutSeconds * 1000L;
   }
 
   private boolean isOverSoftLimitTooLong(Connection connection, long nowMillis) {

@@ -46,8 +46,12 @@ final class Connection implements Link {
   /// Whether it is in one of its loop's queues.
   boolean queued;
 
+  /// Whether it is among its loop's [Wakeups]. Guarded by the engine lock.
+  boolean woken;
+
   private final Shared shared;
   private final Executor loop;
+  private final Wakeups wakeups;
   private final RequestParser parser = new RequestParser();
   private final List<ByteBuf> outgoing = new ArrayList<>();
   private final String remoteAddress;
@@ -56,12 +60,14 @@ final class Connection implements Link {
   private long turnStart;
   private boolean deferred;
   private boolean starved;
+  private boolean suspended;
   private boolean inputEnded;
   private boolean closing;
   private boolean closed;
 
   /// Needs the engine lock.
-  Connection(Shared shared, Executor loop, Channel channel) {
+  Connection(Shared shared, Executor loop, Wakeups wakeups, Channel channel) {
+    this.wakeups = wakeups;
     this.shared = shared;
     this.loop = loop;
     this.channel = channel;
@@ -106,6 +112,11 @@ final class Connection implements Link {
   public long outputBytes() {
     ChannelOutboundBuffer inChannel = channel.unsafe().outboundBuffer();
     return output.size() + (inChannel == null ? 0 : inChannel.totalPendingWriteBytes());
+  }
+
+  @Override
+  public void wake() {
+    wakeups.add(this);
   }
 
   @Override
@@ -178,7 +189,12 @@ final class Connection implements Link {
     }
     shared.stats().bytesIn += unreportedBytesIn;
     unreportedBytesIn = 0;
-    watch.inputBytes = input.size();
+    watch.inputBytes = input.size() + session.queuedBytes;
+    suspended = session.isSuspended();
+    if (suspended && inputEnded) {
+      // What it waits for would be lost with it.
+      session.closeAfterReply();
+    }
     shared.limits().checkAfterTurn(this);
     shared.stats().bytesOut += output.detach(outgoing);
     closing |= session.isClosing();
@@ -201,7 +217,10 @@ final class Connection implements Link {
       return Next.EVENT;
     }
     input.settle();
-    Next next = starved || !channel.isWritable() ? Next.EVENT : progressed ? Next.TURN : Next.RETRY;
+    Next next =
+        starved || suspended || !channel.isWritable()
+            ? Next.EVENT
+            : progressed ? Next.TURN : Next.RETRY;
     boolean reading = next == Next.EVENT || input.size() < READ_AHEAD_BYTES;
     if (reading != channel.config().isAutoRead()) {
       channel.config().setAutoRead(reading);

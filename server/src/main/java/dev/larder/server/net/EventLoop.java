@@ -24,6 +24,7 @@ final class EventLoop {
   private final Thread thread;
   private final ManualIoEventLoop io;
   private final Turn turn;
+  private final Wakeups wakeups;
   private final EventLoop keeper;
   private final Consumer<Throwable> onFailure;
   private @Nullable ScheduledFuture<?> alarm;
@@ -44,7 +45,8 @@ final class EventLoop {
     this.onFailure = onFailure;
     thread = new FastThreadLocalThread(this::run, name);
     io = new ManualIoEventLoop(thread, handlers);
-    turn = new Turn(shared);
+    wakeups = new Wakeups(io);
+    turn = new Turn(shared, wakeups);
   }
 
   void start() {
@@ -60,7 +62,7 @@ final class EventLoop {
   /// Takes over an accepted channel. Needs the engine lock.
 
   void adopt(Channel channel) {
-    var connection = new Connection(shared, io, channel);
+    var connection = new Connection(shared, io, wakeups, channel);
     channel.pipeline().addLast(new ChannelEvents(connection, turn, shared.log()));
     // As a task, since registering on this loop's own thread would run callbacks under the lock.
     io.execute(

@@ -26,6 +26,7 @@ final class Turn implements AutoCloseable {
   private static final int REQUESTS_PER_WRITE = 128;
 
   private final Shared shared;
+  private final Wakeups wakeups;
   private final Batch batch;
   private final @Nullable Connection[] senders = new Connection[Requests.CAPACITY];
   private final long[] starts = new long[Requests.CAPACITY];
@@ -35,7 +36,8 @@ final class Turn implements AutoCloseable {
   private int requestsSinceUpkeep;
   private int requestsSinceWrite;
 
-  Turn(Shared shared) {
+  Turn(Shared shared, Wakeups wakeups) {
+    this.wakeups = wakeups;
     this.shared = shared;
     batch = shared.engine().newBatch();
   }
@@ -46,7 +48,7 @@ final class Turn implements AutoCloseable {
 
   /// Whether a connection has more to run at once.
   boolean isDue() {
-    return !ready.isEmpty();
+    return !ready.isEmpty() || wakeups.isPending();
   }
 
   /// Whether a connection waits for the engine, and should be tried again shortly.
@@ -56,6 +58,9 @@ final class Turn implements AutoCloseable {
 
   /// Takes the turn, and tells whether any connection had a part in it.
   boolean take() {
+    if (wakeups.isPending()) {
+      shared.lock().run(() -> wakeups.drain(this::include));
+    }
     while (!retrying.isEmpty()) {
       ready.add(retrying.remove());
     }

@@ -1,0 +1,114 @@
+package dev.larder.engine;
+
+import dev.larder.engine.client.Session;
+import dev.larder.engine.command.Call;
+import dev.larder.engine.command.Command;
+import dev.larder.engine.command.CommandException;
+import dev.larder.engine.command.CommandFlag;
+import dev.larder.engine.command.Gates;
+import dev.larder.engine.command.Traits;
+import dev.larder.engine.eviction.Evictor;
+import dev.larder.engine.keyspace.Snapshots;
+import dev.larder.engine.transaction.Transactions;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/// Decides whether a request may run, by the checks that Redis makes and in their order.
+final class Admission {
+  private static final int MOST_QUOTED_BYTES = 128;
+
+  private final Snapshots snapshots;
+  private final Gates gates;
+  private final Evictor evictor;
+  private final Transactions transactions;
+
+  Admission(Snapshots snapshots, Gates gates, Evictor evictor, Transactions transactions) {
+    this.snapshots = snapshots;
+    this.gates = gates;
+    this.evictor = evictor;
+    this.transactions = transactions;
+  }
+
+  /// Whether a request has to be offered again later.
+  boolean holdsBack(Session session, @Nullable Command command) {
+    if (session.isClosing() || session.isSuspended() || session.link.isBackedUp()) {
+      return true;
+    }
+    if (command == null) {
+      return false;
+    }
+    Traits traits = transactions.traitsOf(session, command);
+    return (snapshots.isBackedUp() && traits.any(CommandFlag.WRITE))
+        || gates.holdBack(session, traits);
+  }
+
+  /// Makes room for a request, or throws the error that refuses it.
+  void admit(Call call, @Nullable Command command) {
+    try {
+      if (command == null) {
+        throw unknownCommand(call);
+      }
+      checkForm(call, command);
+      checkState(call, command);
+    } catch (CommandException e) {
+      throw call.isNested() ? e : transactions.refuse(call.session(), command, e);
+    }
+  }
+
+  private static void checkForm(Call call, Command command) {
+    if (!command.subcommands().isEmpty() && call.wordCount() > 1) {
+      throw unknownSubcommand(call);
+    }
+    if (!call.isNested()) {
+      call.session().lastCommand = command.name();
+    }
+    if (!command.accepts(call.wordCount())) {
+      throw CommandException.wrongArity(command);
+    }
+  }
+
+  private void checkState(Call call, Command command) {
+    Session session = call.session();
+    if (session.needsAuthentication() && !command.is(CommandFlag.NO_AUTH) && !call.isNested()) {
+      throw new CommandException("NOAUTH", "Authentication required.");
+    }
+    if (session.queueing && command.is(CommandFlag.NO_MULTI)) {
+      throw new CommandException("Command not allowed inside a transaction");
+    }
+    Traits traits = transactions.traitsOf(session, command);
+    gates.checkBeforeMemory(call, traits);
+    if (!session.replaying
+        && !call.isNested()
+        && !evictor.admit(traits.any(CommandFlag.DENY_OOM))) {
+      throw new CommandException("OOM", "command not allowed when used memory > 'maxmemory'.");
+    }
+    gates.checkAfterMemory(call, traits);
+  }
+
+  private static CommandException unknownCommand(Call call) {
+    if (call.word(0).is("POST") || call.word(0).is("Host:")) {
+      // A web page can make a browser send commands in the body of an HTTP request.
+      call.session().kill();
+    }
+    var quoted = new StringBuilder();
+    for (int i = 1; i < call.wordCount() && quoted.length() < MOST_QUOTED_BYTES; i++) {
+      String word = call.word(i).text(MOST_QUOTED_BYTES - quoted.length());
+      quoted.append('\'').append(word).append("' ");
+    }
+    return new CommandException(
+        "unknown command '"
+            + call.word(0).text(MOST_QUOTED_BYTES)
+            + "', with args beginning with: "
+            + quoted);
+  }
+
+  private static CommandException unknownSubcommand(Call call) {
+    String container = call.command().name().toUpperCase(Locale.ROOT);
+    return new CommandException(
+        "unknown subcommand '"
+            + call.word(1).text(MOST_QUOTED_BYTES)
+            + "'. Try "
+            + container
+            + " HELP.");
+  }
+}

@@ -1,0 +1,119 @@
+package dev.larder.engine.blocking;
+
+import dev.larder.engine.client.Session;
+import dev.larder.engine.client.Suspensions;
+import dev.larder.engine.command.Wait;
+import dev.larder.engine.keyspace.Entry;
+import dev.larder.engine.keyspace.KeyName;
+import dev.larder.engine.keyspace.KeyObservers;
+import dev.larder.engine.keyspace.Keyspace;
+import dev.larder.resp.RespWriter;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.SequencedSet;
+import java.util.Set;
+
+/// The sessions that are blocked on keys.
+public final class Waiters {
+  /// Runs a blocked request again. If it blocks again, that comes back through [Waiters#add].
+  public interface Retry {
+    void run(Session session, List<String> request);
+  }
+
+  private final class Waiter implements Suspensions.Cause {
+    final Session session;
+    final Wait wait;
+
+    Waiter(Session session, Wait wait) {
+      this.session = session;
+      this.wait = wait;
+    }
+
+    @Override
+    public void timeOut(RespWriter reply) {
+      reply.nilArray();
+    }
+
+    @Override
+    public void end() {
+      wait.keys().forEach(key -> waiters.remove(key, this));
+      endingWithKey -= wait.endsWithKey() ? 1 : 0;
+    }
+  }
+
+  private final Keyspace keyspace;
+  private final Suspensions suspensions;
+  private final KeyObservers<Waiter> waiters;
+  private final SequencedSet<KeyName> ready = new LinkedHashSet<>();
+  private int endingWithKey;
+  private boolean blockedAgain;
+
+  public Waiters(Keyspace keyspace, Suspensions suspensions) {
+    this.keyspace = keyspace;
+    this.suspensions = suspensions;
+    waiters =
+        new KeyObservers<>(
+            keyspace,
+            new KeyObservers.Listener<>() {
+              @Override
+              public void changed(KeyName key, Set<Waiter> observers) {
+                ready.add(key);
+              }
+
+              @Override
+              public void replaced(KeyName key, Set<Waiter> observers) {
+                ready.add(key);
+              }
+            });
+  }
+
+  public int keyCount() {
+    return waiters.keyCount();
+  }
+
+  /// Suspends a session. One that is being retried keeps its place and its deadline.
+  public void add(Session session, Wait wait) {
+    if (session.isSuspended()) {
+      blockedAgain = true;
+      return;
+    }
+    var waiter = new Waiter(session, wait);
+    wait.keys().forEach(key -> waiters.add(key, waiter));
+    endingWithKey += wait.endsWithKey() ? 1 : 0;
+    suspensions.suspend(session, wait.deadline(), waiter);
+  }
+
+  public boolean hasReadyKeys() {
+    return !ready.isEmpty();
+  }
+
+  /// Serves the waiters on keys that have changed, and those on the keys that this changes.
+  public void serve(Retry retry) {
+    while (!ready.isEmpty()) {
+      List<Waiter> served = serve(ready.removeFirst(), retry);
+      served.forEach(waiter -> suspensions.resume(waiter.session));
+    }
+  }
+
+  private List<Waiter> serve(KeyName key, Retry retry) {
+    var served = new ArrayList<Waiter>();
+    for (Waiter waiter : waiters.of(key)) {
+      long entry = keyspace.peek(key);
+      if (entry == Entry.ABSENT && endingWithKey == 0) {
+        break;
+      }
+      boolean concerned =
+          waiter.wait.endsWithKey()
+              || (entry != Entry.ABSENT && Entry.is(entry, waiter.wait.type()));
+      if (concerned && !waiter.session.isClosing()) {
+        blockedAgain = false;
+        retry.run(waiter.session, waiter.wait.request());
+        if (!blockedAgain) {
+          served.add(waiter);
+        }
+      }
+    }
+    return served;
+  }
+}

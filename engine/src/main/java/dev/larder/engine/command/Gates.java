@@ -1,0 +1,53 @@
+package dev.larder.engine.command;
+
+import dev.larder.engine.client.Session;
+import java.util.Comparator;
+import java.util.stream.Stream;
+
+/// The gates in force. A feature adds its gate only while it has something to refuse, so that it
+/// costs nothing otherwise.
+public final class Gates {
+  private Gate[] beforeMemory = {};
+  private Gate[] afterMemory = {};
+
+  public void set(Gate gate, boolean inForce) {
+    if (gate.stage().compareTo(Gate.Stage.DISK) < 0) {
+      beforeMemory = with(beforeMemory, gate, inForce);
+    } else {
+      afterMemory = with(afterMemory, gate, inForce);
+    }
+  }
+
+  public void checkBeforeMemory(Call call, Traits traits) {
+    for (Gate gate : beforeMemory) {
+      gate.check(call, traits);
+    }
+  }
+
+  public void checkAfterMemory(Call call, Traits traits) {
+    for (Gate gate : afterMemory) {
+      gate.check(call, traits);
+    }
+  }
+
+  public boolean holdBack(Session session, Traits traits) {
+    return holdBack(beforeMemory, session, traits) || holdBack(afterMemory, session, traits);
+  }
+
+  private static boolean holdBack(Gate[] gates, Session session, Traits traits) {
+    for (Gate gate : gates) {
+      if (gate.holdsBack(session, traits)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private static Gate[] with(Gate[] gates, Gate gate, boolean inForce) {
+    return Stream.concat(
+            Stream.of(gates).filter(other -> !other.equals(gate)),
+            inForce ? Stream.of(gate) : Stream.empty())
+        .sorted(Comparator.comparing(Gate::stage))
+        .toArray(Gate[]::new);
+  }
+}

@@ -1,0 +1,101 @@
+package dev.larder.engine.transaction;
+
+import dev.larder.engine.client.Session;
+import dev.larder.engine.command.Batch;
+import dev.larder.engine.command.Call;
+import dev.larder.engine.command.CommandFlag;
+import dev.larder.engine.command.Runner;
+import dev.larder.engine.command.Traits;
+import dev.larder.resp.RequestParser;
+import dev.larder.resp.RespBuffer;
+
+/// The commands that a session has queued since `MULTI`. One object serves transaction after
+/// transaction.
+final class Transaction implements Traits, AutoCloseable {
+  private final Session session;
+  private final RespBuffer queue = new RespBuffer();
+  private int size;
+  private long anyFlags;
+  private long allFlags;
+  private boolean spoiled;
+
+  Transaction(Session session) {
+    this.session = session;
+  }
+
+  void begin() {
+    session.queueing = true;
+    anyFlags = 0;
+    allFlags = -1;
+    spoiled = false;
+  }
+
+  int size() {
+    return size;
+  }
+
+  /// Whether a command could not be queued, so that none may run.
+  boolean isSpoiled() {
+    return spoiled;
+  }
+
+  void spoil() {
+    spoiled = true;
+  }
+
+  void add(Call call) {
+    if (spoiled) {
+      return;
+    }
+    // It stays spoiled if memory is refused half way.
+    spoiled = true;
+    queue.array(call.wordCount());
+    for (int i = 0; i < call.wordCount(); i++) {
+      queue.bulk(call.word(i));
+    }
+    spoiled = false;
+    size++;
+    anyFlags |= call.command().flagBits();
+    allFlags &= call.command().flagBits();
+    session.queuedBytes = queue.written();
+  }
+
+  void run(RequestParser parser, Batch batch, Runner runner) {
+    session.queueing = false;
+    long end = queue.address() + queue.written();
+    for (long at = queue.address(); at < end; ) {
+      try {
+        while (at < end && !batch.isFull()) {
+          at = parser.parse(at, end, batch.requests());
+          batch.accept(session);
+        }
+        runner.runNested(batch);
+      } finally {
+        batch.clear();
+      }
+    }
+  }
+
+  void end() {
+    queue.clear();
+    size = 0;
+    session.queueing = false;
+    session.queuedBytes = 0;
+  }
+
+  @Override
+  public boolean any(CommandFlag flag) {
+    return (anyFlags & flag.bit()) != 0;
+  }
+
+  @Override
+  public boolean all(CommandFlag flag) {
+    return (allFlags & flag.bit()) != 0;
+  }
+
+  @Override
+  public void close() {
+    end();
+    queue.close();
+  }
+}

@@ -1,0 +1,70 @@
+package dev.larder.engine.transaction;
+
+import dev.larder.engine.client.PerSession;
+import dev.larder.engine.client.Session;
+import dev.larder.engine.client.Sessions;
+import dev.larder.engine.command.Call;
+import dev.larder.engine.command.Command;
+import dev.larder.engine.command.CommandException;
+import dev.larder.engine.command.Traits;
+import dev.larder.engine.keyspace.Keyspace;
+import org.jspecify.annotations.Nullable;
+
+/// Every session's transaction.
+public final class Transactions {
+  private final PerSession<Transaction> transactions;
+  private final Watches watches;
+
+  public Transactions(Keyspace keyspace, Sessions sessions) {
+    transactions = sessions.perSession(Transaction::close);
+    watches = new Watches(keyspace, sessions);
+  }
+
+  public Watches watches() {
+    return watches;
+  }
+
+  /// The number of commands that a session has queued, or -1 outside a transaction.
+  public int queued(Session session) {
+    return session.queueing ? of(session).size() : -1;
+  }
+
+  /// The traits of what a request will run, which for `EXEC` is the queue.
+  public Traits traitsOf(Session session, Command command) {
+    return session.queueing && isExec(command) ? of(session) : command;
+  }
+
+  public void queue(Call call) {
+    of(call.session()).add(call);
+    call.reply().queued();
+  }
+
+  /// Notes that a request was refused before it could run or be queued, and gives the error to
+  /// answer with.
+  public CommandException refuse(
+      Session session, @Nullable Command command, CommandException reason) {
+    if (command != null && isExec(command)) {
+      end(session);
+      return new CommandException(
+          "EXECABORT",
+          "Transaction discarded because of: " + reason.reply().replaceFirst("^ERR ", ""));
+    }
+    if (session.queueing) {
+      of(session).spoil();
+    }
+    return reason;
+  }
+
+  Transaction of(Session session) {
+    return transactions.getOrCreate(session, Transaction::new);
+  }
+
+  void end(Session session) {
+    of(session).end();
+    watches.clear(session);
+  }
+
+  private static boolean isExec(Command command) {
+    return command.isUnqueued() && command.name().equals("exec");
+  }
+}
