@@ -9,7 +9,7 @@ public final class CommandException extends RuntimeException {
 
   /// An error whose first word is `code`, such as `WRONGTYPE`, in place of `ERR`.
   public CommandException(String code, String message) {
-    super(code + " " + message, null, false, false);
+    super(code + " " + withoutFinalLineBreaks(message), null, false, false);
   }
 
   public CommandException(String message) {
@@ -30,5 +30,14 @@ public final class CommandException extends RuntimeException {
 
   public String reply() {
     return requireNonNull(getMessage());
+  }
+
+  /// A message may end in a client's word, which Redis trims like this.
+  private static String withoutFinalLineBreaks(String message) {
+    int end = message.length();
+    while (end > 0 && (message.charAt(end - 1) == '\r' || message.charAt(end - 1) == '\n')) {
+      end--;
+    }
+    return message.substring(0, end);
   }
 }

@@ -176,6 +176,14 @@ public final class KeyCommands {
           .handler(KeyCommands::copy);
 
   private static void copy(Call call) {
+    // Each DB is checked as it comes, so a bad one outranks whatever follows it.
+    for (int word = 3; word + 1 < call.wordCount(); word++) {
+      if (call.word(word).is("DB")) {
+        DatabaseCommands.database(call, DESTINATION_DB.parse(call.word(++word)));
+      } else if (!call.word(word).is(REPLACE.word())) {
+        break;
+      }
+    }
     Database target =
         DatabaseCommands.database(call, call.getOr(DESTINATION_DB, call.database().number()));
     Key destination = call.get(DESTINATION);

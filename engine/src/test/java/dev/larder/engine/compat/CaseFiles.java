@@ -1,11 +1,14 @@
 package dev.larder.engine.compat;
 
+import static java.util.stream.Collectors.toMap;
+
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 
 /// The folder of cases and recordings. Each file is a list of blocks: a line, and the indented
 /// lines after it. Blank lines, and those that start with `#`, do not count.
@@ -41,6 +44,11 @@ final class CaseFiles {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
+  }
+
+  static Map<String, String> blocksByFirstLine(String file) {
+    return blocks(file).stream()
+        .collect(toMap(block -> block.substring(0, block.indexOf('\n')), block -> block));
   }
 
   static void write(String file, List<String> blocks) {

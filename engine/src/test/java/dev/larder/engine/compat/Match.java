@@ -23,12 +23,12 @@ enum Match {
   SHAPE,
   /// Only the outermost type counts.
   TYPE,
-  /// Fractions are rounded to ten significant digits.
+  /// Fractions and very long numbers are rounded to ten significant digits.
   ROUNDED,
   /// Only an error's first word counts.
   ERROR_CODE;
 
-  private static final Pattern FRACTION = Pattern.compile("-?\\d+\\.\\d+(e[-+]?\\d+)?");
+  private static final Pattern FRACTION = Pattern.compile("-?(\\d+\\.\\d+(e[-+]?\\d+)?|\\d{17,})");
 
   static Match labelled(String label) {
     return Arrays.stream(values())

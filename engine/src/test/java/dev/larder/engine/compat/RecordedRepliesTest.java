@@ -1,6 +1,5 @@
 package dev.larder.engine.compat;
 
-import static java.util.stream.Collectors.toMap;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.fail;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
@@ -23,9 +22,7 @@ class RecordedRepliesTest {
   }
 
   private static Stream<DynamicTest> tests(Family family) {
-    Map<String, String> recorded =
-        CaseFiles.blocks(family.name() + ".replies").stream()
-            .collect(toMap(block -> block.substring(0, block.indexOf('\n')), block -> block));
+    Map<String, String> recorded = CaseFiles.blocksByFirstLine(family.name() + ".replies");
     return family.cases().stream()
         .map(
             each ->

@@ -12,6 +12,8 @@ final class Recorder {
   static void main(String[] arguments) {
     var recordings = new TreeMap<String, Function<Subject.Source, List<String>>>();
     Family.all().forEach(family -> recordings.put(family.name(), family::transcripts));
+    recordings.put("matrix", MatrixRow::transcripts);
+    recordings.put("command-info", CommandFacts::lines);
 
     var names = new ArrayList<>(List.of(arguments));
     boolean checks = names.remove("--check");

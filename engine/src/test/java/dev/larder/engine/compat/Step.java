@@ -39,9 +39,13 @@ record Step(String text, int client, List<String> words, Match match) {
         parts.group(3) == null ? Match.EXACT : Match.labelled(parts.group(3)));
   }
 
+  boolean movesClock() {
+    return words.getFirst().equals(ADVANCE);
+  }
+
   /// The part of the reply that must match, or nothing for a move of the clock.
   Optional<Reply> run(Subject subject) {
-    if (words.getFirst().equals(ADVANCE)) {
+    if (movesClock()) {
       subject.advance(Long.parseLong(words.get(1)));
       return Optional.empty();
     }

@@ -1,0 +1,58 @@
+package dev.larder.engine.compat;
+
+import dev.larder.engine.command.AclCategory;
+import dev.larder.engine.command.Command;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/// What the fuzzer must allow for: where two right servers differ, and what no server should be
+/// asked.
+final class Comparability {
+  /// Their replies tell of a server's insides, or of when it removed expired keys.
+  private static final Set<String> INCOMPARABLE =
+      Set.of("dbsize", "dump", "migrate", "object", "restore", "wait", "waitaof");
+
+  private Comparability() {}
+
+  static boolean includes(Command command) {
+    return !INCOMPARABLE.contains(command.name().split("\\|", 2)[0]);
+  }
+
+  /// The steps that send a request and keep both servers alike, or nothing if there are none.
+  static Optional<String> steps(Command command, List<String> words) {
+    String request = String.join(" ", words);
+    if (isLeftOut(command, request)) {
+      return Optional.empty();
+    }
+    if (command.categories().contains(AclCategory.BLOCKING)) {
+      return Optional.of("MULTI; " + request + "; EXEC");
+    }
+    String dropKey = words.size() > 1 ? "; DEL " + words.get(1) : "";
+
+    return Optional.of(
+        request
+            + switch (command.name()) {
+              case "keys", "hkeys", "hvals", "smembers", "sinter", "sunion", "sdiff" ->
+                  " ~any-order";
+              case "hgetall" -> " ~any-pair-order";
+              case "randomkey", "hrandfield", "srandmember", "zrandmember" -> " ~shape";
+              case "scan", "hscan", "sscan", "zscan" -> " ~type";
+              case "spop" -> " ~shape" + dropKey;
+              // Redis's last digits depend on the processor's `long double`.
+              case "incrbyfloat", "hincrbyfloat" -> " ~rounded" + dropKey;
+              default -> "";
+            });
+  }
+
+  private static boolean isLeftOut(Command command, String request) {
+    return switch (command.name()) {
+      // Options that came after Redis 8.0.
+      case "set" -> request.matches("(?i).* IF(EQ|NE)\\b.*");
+      // Billions of members, or hundreds of megabytes.
+      case "hrandfield", "srandmember", "zrandmember" -> request.matches(".* -\\d{10,}\\b.*");
+      case "setrange", "setbit", "bitfield" -> request.matches(".* \\d{10}\\b.*");
+      default -> false;
+    };
+  }
+}
