@@ -18,6 +18,11 @@ import dev.larder.engine.keyspace.Ager;
 import dev.larder.engine.keyspace.Compactor;
 import dev.larder.engine.keyspace.Keyspace;
 import dev.larder.engine.keyspace.Recency;
+import dev.larder.engine.list.IndexCommands;
+import dev.larder.engine.list.ListType;
+import dev.larder.engine.list.PopCommands;
+import dev.larder.engine.list.PushCommands;
+import dev.larder.engine.list.SearchCommands;
 import dev.larder.engine.settings.EngineSettings;
 import dev.larder.engine.slowlog.SlowLog;
 import dev.larder.engine.string.CounterCommands;
@@ -86,6 +91,11 @@ public final class Engine implements AutoCloseable {
     commands.add("server", DatabaseCommands.ALL);
     commands.add("connection", ConnectionCommands.ALL);
     commands.add("connection", HandshakeCommands.ALL);
+    keyspace.register(new ListType(keyspace.allocator()));
+    commands.add("list", new PushCommands(keyspace.allocator()).all());
+    commands.add("list", new PopCommands(keyspace.allocator()).all());
+    commands.add("list", new IndexCommands(keyspace.allocator()).all());
+    commands.add("list", new SearchCommands(keyspace.allocator()).all());
     commands.add("transactions", transactionCommands.all());
   }
 

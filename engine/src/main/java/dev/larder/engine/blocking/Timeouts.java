@@ -6,8 +6,7 @@ import dev.larder.engine.command.BytesArg;
 import dev.larder.engine.command.Call;
 import dev.larder.engine.command.CommandException;
 import dev.larder.store.Bytes;
-import dev.larder.store.Decimal;
-import java.math.BigDecimal;
+import dev.larder.store.floating.DoubleParser;
 
 /// Turns a blocking command's time-out into a deadline. A time-out of zero never runs out.
 public final class Timeouts {
@@ -18,9 +17,10 @@ public final class Timeouts {
   /// The deadline that a call's [#SECONDS] sets.
   public static long deadline(Call call) {
     Bytes word = call.get(SECONDS);
-    long whole = Decimal.parse(word);
-    double seconds = Decimal.isValid(whole, word) ? (double) whole : parseFraction(word.text());
-    double millis = Math.ceil(seconds * 1000);
+    double millis = Math.ceil(DoubleParser.parse(word) * 1000);
+    if (Double.isNaN(millis)) {
+      throw new CommandException("timeout is not a float or out of range");
+    }
     if (millis >= 0x1p63) {
       throw outOfRange();
     }
@@ -35,17 +35,6 @@ public final class Timeouts {
       throw outOfRange();
     }
     return millis == 0 ? Suspensions.NEVER : call.now() + millis;
-  }
-
-  private static double parseFraction(String text) {
-    if (text.matches("(?i)[+-]?inf(inity)?")) {
-      return text.startsWith("-") ? Double.NEGATIVE_INFINITY : Double.POSITIVE_INFINITY;
-    }
-    try {
-      return new BigDecimal(text).doubleValue();
-    } catch (NumberFormatException e) {
-      throw new CommandException("timeout is not a float or out of range");
-    }
   }
 
   private static CommandException outOfRange() {

@@ -21,10 +21,12 @@ final class Bindings {
   private final int[] strides = new int[MOST_ARGS];
   private final int[] counts = new int[MOST_ARGS];
   private int size;
+  private boolean optionRepeated;
 
   /// @throws CommandException if the words do not fit
   void match(Call call, Grammar grammar) {
     size = 0;
+    optionRepeated = false;
     int word = grammar.nameWords + grammar.leading.length;
     for (int i = 0; i < grammar.steps.size(); i++) {
       Step step = grammar.steps.get(i);
@@ -36,6 +38,10 @@ final class Bindings {
     if (word < call.wordCount()) {
       throw call.command().mismatch(call, word);
     }
+  }
+
+  boolean isOptionRepeated() {
+    return optionRepeated;
   }
 
   /// How often an argument was given.
@@ -83,6 +89,7 @@ final class Bindings {
         throw call.command().mismatch(call, word);
       }
       groupsGiven |= 1L << option.group();
+      optionRepeated |= (optionsGiven & (1L << index)) != 0;
       optionsGiven |= 1L << index;
       word = bind(call, option, word);
     }

@@ -7,6 +7,7 @@ import dev.larder.engine.keyspace.Database;
 import dev.larder.engine.keyspace.Key;
 import dev.larder.engine.keyspace.Keyspace;
 import dev.larder.engine.keyspace.Strings;
+import dev.larder.engine.keyspace.TypeCode;
 import dev.larder.engine.keyspace.Values;
 import dev.larder.engine.settings.EngineSettings;
 import dev.larder.resp.RespWriter;
@@ -119,6 +120,13 @@ public final class Call {
     return bindings().count(arg);
   }
 
+  /// For the few commands that do not let an option be given twice.
+  public void refuseRepeatedOptions() {
+    if (bindings().isOptionRepeated()) {
+      throw CommandException.syntax();
+    }
+  }
+
   /// The number of words, the command's name among them.
   public int wordCount() {
     return wordCount;
@@ -147,6 +155,15 @@ public final class Call {
   /// Leaves the request unanswered, to run again when its keys change. Only if it [#mayBlock].
   public void block(Wait wait) {
     awaited = wait;
+  }
+
+  /// Blocks on each occurrence of `keys` or, if it may not, answers as a time-out does.
+  public void blockOrNilArray(KeyArg keys, TypeCode type, long deadline) {
+    if (mayBlock()) {
+      block(Wait.of(this, keys, type, deadline));
+    } else {
+      reply().nilArray();
+    }
   }
 
   public @Nullable Wait awaited() {

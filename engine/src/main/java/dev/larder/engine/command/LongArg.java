@@ -11,8 +11,12 @@ public final class LongArg extends Arg {
   private final String outOfRange;
   private final boolean checkedLate;
 
+  /// Empty if zero is allowed.
+  private final String zero;
+
   LongArg(String name, String type) {
-    this(name, type, Long.MIN_VALUE, Long.MAX_VALUE, CommandException.NOT_AN_INTEGER, "", false);
+    this(
+        name, type, Long.MIN_VALUE, Long.MAX_VALUE, CommandException.NOT_AN_INTEGER, "", false, "");
   }
 
   private LongArg(
@@ -22,8 +26,10 @@ public final class LongArg extends Arg {
       long most,
       String notAnInteger,
       String outOfRange,
-      boolean checkedLate) {
+      boolean checkedLate,
+      String zero) {
     super(name, type);
+    this.zero = zero;
     this.least = least;
     this.most = most;
     this.notAnInteger = notAnInteger;
@@ -39,17 +45,21 @@ public final class LongArg extends Arg {
   }
 
   public LongArg between(long newLeast, long newMost, String error) {
-    return new LongArg(name(), type(), newLeast, newMost, notAnInteger, error, checkedLate);
+    return new LongArg(name(), type(), newLeast, newMost, notAnInteger, error, checkedLate, zero);
   }
 
   /// Gives this error for any bad value.
   public LongArg failingWith(String error) {
-    return new LongArg(name(), type(), least, most, error, error, checkedLate);
+    return new LongArg(name(), type(), least, most, error, error, checkedLate, zero);
   }
 
   /// Puts off the check until the value is read, even in an option.
   public LongArg checkedLate() {
-    return new LongArg(name(), type(), least, most, notAnInteger, outOfRange, true);
+    return new LongArg(name(), type(), least, most, notAnInteger, outOfRange, true, zero);
+  }
+
+  public LongArg notZero(String error) {
+    return new LongArg(name(), type(), least, most, notAnInteger, outOfRange, checkedLate, error);
   }
 
   boolean isCheckedLate() {
@@ -64,6 +74,9 @@ public final class LongArg extends Arg {
     }
     if (value < least || value > most) {
       throw new CommandException(outOfRange);
+    }
+    if (value == 0 && !zero.isEmpty()) {
+      throw new CommandException(zero);
     }
     return value;
   }

@@ -3,6 +3,7 @@ package dev.larder.store.packed;
 import dev.larder.store.Bytes;
 import dev.larder.store.Decimal;
 import dev.larder.store.Memory;
+import dev.larder.store.NativeBuffer;
 
 /// One element of a [Listpack], named by its address: a head, any text, and then the length of those
 /// two, spelt backwards so that the element can be found from its end.
@@ -98,6 +99,15 @@ public final class Element {
     int length = Decimal.length(value);
     Decimal.write(value, digits, length);
     return view.moveTo(digits, length);
+  }
+
+  /// Adds any element's text to an empty buffer, and views it there.
+  public static Bytes copyText(long element, NativeBuffer buffer) {
+    if (isInteger(element)) {
+      return buffer.appendDecimal(integer(element)).bytes();
+    }
+    Bytes text = text(element, buffer.bytes());
+    return buffer.append(text.address(), text.length()).bytes();
   }
 
   /// Whether the element reads as `text`.

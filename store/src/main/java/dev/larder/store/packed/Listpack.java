@@ -146,48 +146,55 @@ public final class Listpack {
     splice(pack, element, Element.skip(element, count) - element, 0, -count);
   }
 
-  /// Deletes the first `count` elements by moving the header up, and returns the pack's address from now on.
-public static long dropFirst(long pack, int count) {
- long moved = Element.skip(first(pack), count) - FIRST_OFFSET;
- seal(moved, end(pack), count(pack) - count);
- return moved; }
+  /// Deletes the first `count` elements by moving the header up, and returns the pack's address
+  /// from now on.
+  public static long dropFirst(long pack, int count) {
+    long moved = Element.skip(first(pack), count) - FIRST_OFFSET;
+    seal(moved, end(pack), count(pack) - count);
+    return moved;
+  }
 
-public static void dropLast(long pack, int count) {
- int kept = count(pack) - count;
- seal(pack, seek(pack, kept), kept); }
+  public static void dropLast(long pack, int count) {
+    int kept = count(pack) - count;
+    seal(pack, seek(pack, kept), kept);
+  }
 
-/// Deletes up to `most` matching elements, the last ones if `fromEnd`, and returns how many.
-public static int deleteMatches(long pack, Needle needle, long most, boolean fromEnd) {
- long end = end(pack);
- long from = first(pack);
- if (fromEnd) {
-   from = end;
-   long found = 0;
-   for (long at = end; at > first(pack) && found < most; ) {
-     long after = at;
-     at = Element.previous(after);
-     if (needle.matches(at, after)) { from = at; found++; }
-   }
- }
- // The elements from `kept` to `at` are to stay, and move down to `to` when the next match is found.
- long to = from;
- long kept = from;
- int deleted = 0;
- for (long at = from; at < end && deleted < most; ) {
-   long next = Element.next(at);
-   if (needle.matches(at, next)) {
-     Memory.move(kept, to, kept == to ? 0 : at - kept);
-     to += at - kept;
-     kept = next;
-     deleted++;
-   }
-   at = next;
- }
- splice(pack, to, kept - to, 0, -deleted);
- return deleted;
-}
+  /// Deletes up to `most` matching elements, the last ones if `fromEnd`, and returns how many.
+  public static int deleteMatches(long pack, Needle needle, long most, boolean fromEnd) {
+    long end = end(pack);
+    long from = first(pack);
+    if (fromEnd) {
+      from = end;
+      long found = 0;
+      for (long at = end; at > first(pack) && found < most; ) {
+        long after = at;
+        at = Element.previous(after);
+        if (needle.matches(at, after)) {
+          from = at;
+          found++;
+        }
+      }
+    }
+    // The elements from `kept` to `at` are to stay, and move down to `to` when the next match is
+    // found.
+    long to = from;
+    long kept = from;
+    int deleted = 0;
+    for (long at = from; at < end && deleted < most; ) {
+      long next = Element.next(at);
+      if (needle.matches(at, next)) {
+        Memory.move(kept, to, kept == to ? 0 : at - kept);
+        to += at - kept;
+        kept = next;
+        deleted++;
+      }
+      at = next;
+    }
+    splice(pack, to, kept - to, 0, -deleted);
+    return deleted;
+  }
 
-/// Turns the whole elements in `removedBytes` from `at` into a gap of `addedBytes`, which the
+  /// Turns the whole elements in `removedBytes` from `at` into a gap of `addedBytes`, which the
   /// caller then fills with whole elements.
   ///
   /// @param countChange the number of elements added, less the number removed

@@ -29,6 +29,8 @@ public final class Needle {
 
   /// Elements of one list tend to share their start, so the last byte tells them apart best.
   private boolean endsAlike(long end) {
-    return text.isEmpty() || elementBytes > Byte.MAX_VALUE || Memory.getByte(end - 2) == Memory.getByte(text.address() + text.length() - 1);
+    return text.isEmpty()
+        || elementBytes > Byte.MAX_VALUE
+        || Memory.getByte(end - 2) == Memory.getByte(text.address() + text.length() - 1);
   }
 }

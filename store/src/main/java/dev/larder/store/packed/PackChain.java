@@ -4,6 +4,7 @@ import dev.larder.store.Allocator;
 import dev.larder.store.Bytes;
 import dev.larder.store.Memory;
 import dev.larder.store.MemoryRefusedException;
+import java.util.function.IntToLongFunction;
 
 /// A movable view of a long sequence, kept as a row of [Listpack]s. A root of zeros is an empty chain.
 ///
@@ -20,9 +21,9 @@ public final class PackChain {
   public static final int ROOT_BYTES = SLOTS + PackSlots.ROOT_BYTES;
 
   private static final double SLIGHT_WASTE = 0.02;
-private static final double MUCH_WASTE = 0.5;
+  private static final double MUCH_WASTE = 0.5;
 
-private final Allocator allocator;
+  private final Allocator allocator;
   private final PackSlots slots;
   private long root;
   private int indexInPack;
@@ -74,6 +75,18 @@ private final Allocator allocator;
 
   public int indexInPack() {
     return indexInPack;
+  }
+
+  /// Fills an empty chain with copies of packs. If memory is refused, it frees what it had made.
+  public void addPacks(int count, IntToLongFunction packs) {
+    try {
+      for (int i = 0; i < count; i++) {
+        addPack(packs.applyAsLong(i));
+      }
+    } catch (MemoryRefusedException e) {
+      release(count);
+      throw e;
+    }
   }
 
   /// Adds a copy of a pack, which is not empty and within the limit on a pack's size.
@@ -148,7 +161,8 @@ private final Allocator allocator;
     }
   }
 
-  /// Catches up after elements were deleted straight from the packs numbered `from` to before `to`, and joins those that have become small.
+  /// Catches up after elements were deleted straight from the packs numbered `from` to before `to`,
+  /// and joins those that have become small.
   public void tidy(int from, int to) {
     int start = Math.max(from - 1, 0);
     int end = Math.min(to + 1, packs());
@@ -182,7 +196,10 @@ private final Allocator allocator;
       slots.relocate();
     }
     for (int number = from; number < Math.min(to, packs()); number++) {
-      slots.setBlock(number, allocator.relocate(slots.block(number), slots.capacity(number)), slots.capacity(number));
+      slots.setBlock(
+          number,
+          allocator.relocate(slots.block(number), slots.capacity(number)),
+          slots.capacity(number));
     }
   }
 
@@ -193,8 +210,12 @@ private final Allocator allocator;
     } else if (next < packs() && fits(next, bytes)) {
       prepend(next, text, bytes);
     } else {
- open(next, roomy(Listpack.EMPTY_BYTES + bytes)); append(next, text, bytes);
- if (packs() > 1) { trim(next == 0 ? 1 : next - 1, SLIGHT_WASTE); } }
+      open(next, roomy(Listpack.EMPTY_BYTES + bytes));
+      append(next, text, bytes);
+      if (packs() > 1) {
+        trim(next == 0 ? 1 : next - 1, SLIGHT_WASTE);
+      }
+    }
   }
 
   private void append(int number, Bytes text, int bytes) {
@@ -216,7 +237,8 @@ private final Allocator allocator;
   private void split(int number, int kept) {
     long at = Listpack.seek(pack(number), kept);
     long bytes = Listpack.end(pack(number)) - at;
-    open(number + 1, Listpack.EMPTY_BYTES + (int) bytes); appendElements(number + 1, at, bytes, slots.count(number) - kept);
+    open(number + 1, Listpack.EMPTY_BYTES + (int) bytes);
+    appendElements(number + 1, at, bytes, slots.count(number) - kept);
     Listpack.seal(pack(number), at, kept);
     recount(number);
     trim(number, SLIGHT_WASTE);
@@ -252,18 +274,25 @@ private final Allocator allocator;
     int packBytes = Listpack.bytes(pack(number));
     int offset = slots.offset(number);
     if (bytes > (inFront ? offset : slots.capacity(number) - offset - packBytes)) {
-      reshape(number, packBytes + bytes <= slots.capacity(number) ? slots.capacity(number) : roomy(packBytes + bytes), inFront);
+      reshape(
+          number,
+          packBytes + bytes <= slots.capacity(number)
+              ? slots.capacity(number)
+              : roomy(packBytes + bytes),
+          inFront);
     }
   }
 
   /// A capacity with room to grow, in proportion to the whole chain.
   private int roomy(int bytes) {
     long spare = Math.max(bytes / 4, Memory.getLong(root + BLOCK_BYTES) / 16);
-    return bytes >= PACK_BYTES ? bytes : (int) Allocator.blockBytes(Math.min(bytes + spare, PACK_BYTES));
+    return bytes >= PACK_BYTES
+        ? bytes
+        : (int) Allocator.blockBytes(Math.min(bytes + spare, PACK_BYTES));
   }
 
   /// Gives back a block's spare room, if that is more than this share of it.
-private void trim(int number, double waste) {
+  private void trim(int number, double waste) {
     int needed = (int) Allocator.blockBytes(Listpack.bytes(pack(number)));
     if (slots.capacity(number) - needed > slots.capacity(number) * waste) {
       try {
@@ -289,7 +318,8 @@ private void trim(int number, double waste) {
   }
 
   /// Inserts an empty pack.
-  private void open(int number, int capacity) { slots.reserve(number);
+  private void open(int number, int capacity) {
+    slots.reserve(number);
     long block = allocate(capacity);
     slots.insert(number);
     slots.setBlock(number, block, capacity);

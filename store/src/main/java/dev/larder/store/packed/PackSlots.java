@@ -77,7 +77,9 @@ final class PackSlots {
 
   /// Makes sure that the next [#insert] at `index` needs no memory.
   void reserve(int index) {
-    if (shiftsFront(index, 0) ? first() == 0 : first() + length() == Memory.getInt(root + CAPACITY)) {
+    if (shiftsFront(index, 0)
+        ? first() == 0
+        : first() + length() == Memory.getInt(root + CAPACITY)) {
       reallocate();
     }
   }

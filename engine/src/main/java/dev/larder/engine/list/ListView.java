@@ -1,0 +1,245 @@
+package dev.larder.engine.list;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.larder.engine.keyspace.Database;
+import dev.larder.engine.keyspace.Entry;
+import dev.larder.engine.keyspace.Event;
+import dev.larder.engine.keyspace.Key;
+import dev.larder.engine.keyspace.TypeCode;
+import dev.larder.engine.keyspace.Values;
+import dev.larder.store.Allocator;
+import dev.larder.store.Bytes;
+import dev.larder.store.Memory;
+import dev.larder.store.MemoryRefusedException;
+import dev.larder.store.NativeBuffer;
+import dev.larder.store.packed.Element;
+import dev.larder.store.packed.Listpack;
+import dev.larder.store.packed.Needle;
+import dev.larder.store.packed.PackChain;
+import org.jspecify.annotations.Nullable;
+
+/// A movable view of one list. An edit that is refused memory leaves the list as it was.
+public final class ListView {
+  /// A list in its entry keeps this much spare room, so that a queue seldom has to move.
+  private static final int SPARE_BYTES = 64;
+
+  private final PackChain chain;
+  private final ListCursor cursor = new ListCursor();
+  private @Nullable Values values;
+  private @Nullable Key key;
+  private long entry;
+  private long value;
+  private boolean chained;
+
+  public ListView(Allocator allocator) {
+    chain = new PackChain(allocator);
+  }
+
+  /// Views a list only to read it.
+  public ListView moveTo(long newEntry) {
+    entry = newEntry;
+    value = Entry.valueAddress(entry);
+    chained = Entry.ownsBlocks(entry);
+    chain.moveTo(value);
+    return this;
+  }
+
+  /// Views a key's list for a client that reads it, and tells whether there is one.
+  public boolean read(Values newValues, Key newKey) {
+    return open(newValues, newKey, newValues.read(newKey, TypeCode.LIST));
+  }
+
+  /// Views a key's list in order to change it, and tells whether there is one.
+  public boolean findToChange(Values newValues, Key newKey) {
+    return open(newValues, newKey, newValues.findToChange(newKey, TypeCode.LIST));
+  }
+
+  /// Gives a key an empty list, with room for elements of `expectedBytes`. Add one, or
+  /// [#abandonIfEmpty].
+  public void create(Values newValues, Key newKey, long expectedBytes) {
+    long bytes = Listpack.EMPTY_BYTES + expectedBytes;
+    open(
+        newValues,
+        newKey,
+        newValues.create(
+            newKey,
+            TypeCode.LIST,
+            bytes > PackChain.PACK_BYTES ? PackChain.ROOT_BYTES : (int) bytes));
+    Listpack.create(value);
+  }
+
+  public void abandonIfEmpty() {
+    if (size() == 0) {
+      values().abandon(key());
+    }
+  }
+
+  public long size() {
+    return chained ? chain.size() : Listpack.count(value);
+  }
+
+  /// The number of listpacks that hold the elements.
+  public int packs() {
+    return chained ? chain.packs() : 1;
+  }
+
+  public long pack(int number) {
+    return chained ? chain.pack(number) : value;
+  }
+
+  /// A cursor that starts at the element at `index`, and goes away from the end `from`.
+  public ListCursor cursor(long index, End from) {
+    return chained
+        ? cursor.moveTo(chain, index, from == End.RIGHT)
+        : cursor.moveTo(value, (int) index, from == End.RIGHT);
+  }
+
+  /// A cursor that starts at one end.
+  public ListCursor cursor(End from) {
+    return cursor(from == End.LEFT ? 0 : size() - 1, from);
+  }
+
+  public void push(End end, Bytes text) {
+    insert(end == End.LEFT ? 0 : size(), text);
+  }
+
+  void insert(long index, Bytes text) {
+    if (!chained && makeRoom(Element.bytesFor(text))) {
+      Listpack.insert(value, Listpack.seek(value, (int) index), text);
+    } else {
+      chain.insert(index, text);
+    }
+  }
+
+  void set(long index, Bytes text) {
+    if (!chained) {
+      long offset = Listpack.seek(value, (int) index) - value;
+      if (makeRoom(Element.bytesFor(text) - (Element.next(value + offset) - value - offset))) {
+        Listpack.replace(value, value + offset, text);
+        shrink();
+        return;
+      }
+    }
+    chain.set(index, text);
+    shrink();
+  }
+
+  void drop(End end, long count) {
+    if (chained && end == End.LEFT) {
+      chain.dropFirst(count);
+    } else if (chained) {
+      chain.dropLast(count);
+    } else if (end == End.LEFT) {
+      Listpack.delete(value, Listpack.first(value), (int) count);
+    } else {
+      Listpack.dropLast(value, (int) count);
+    }
+    shrink();
+  }
+
+  /// Deletes up to `most` matching elements, those nearest to `from` first, and returns how many.
+  long deleteMatches(Needle needle, long most, End from) {
+    boolean fromEnd = from == End.RIGHT;
+    int packs = packs();
+    int firstChanged = packs;
+    int lastChanged = -1;
+    long deleted = 0;
+    for (int i = 0; i < packs && deleted < most; i++) {
+      int number = fromEnd ? packs - 1 - i : i;
+      int matches = Listpack.deleteMatches(pack(number), needle, most - deleted, fromEnd);
+      if (matches > 0) {
+        deleted += matches;
+        firstChanged = Math.min(firstChanged, number);
+        lastChanged = Math.max(lastChanged, number);
+      }
+    }
+    if (deleted > 0) {
+      if (chained) {
+        chain.tidy(firstChanged, lastChanged + 1);
+      }
+      shrink();
+    }
+    return deleted;
+  }
+
+  /// Reports a change, and removes the key if that left the list empty.
+  void changed(Database database, Event event) {
+    values().changed(key(), event);
+    if (size() == 0) {
+      database.remove(key());
+    }
+  }
+
+  /// Grows the pack in the entry, or turns it into a chain and returns false.
+  private boolean makeRoom(long bytes) {
+    long needed = Listpack.bytes(value) + bytes;
+    if (needed > PackChain.PACK_BYTES) {
+      toChain();
+      return false;
+    }
+    if (needed > Entry.valueBytes(entry)) {
+      resize((int) needed);
+    }
+    return true;
+  }
+
+  private void shrink() {
+    if (size() == 0) {
+      return;
+    }
+    int bytes = Listpack.bytes(pack(0));
+    if (!chained && Entry.valueBytes(entry) - bytes > SPARE_BYTES + bytes / 8) {
+      resize(bytes);
+    } else if (chained && chain.packs() == 1 && bytes <= PackChain.PACK_BYTES / 2) {
+      toPack(bytes);
+    }
+  }
+
+  private void toChain() {
+    try (var root = new NativeBuffer()) {
+      Memory.fill(root.extend(PackChain.ROOT_BYTES), PackChain.ROOT_BYTES, 0);
+      resize(Math.max(Entry.valueBytes(entry), PackChain.ROOT_BYTES));
+      chain.moveTo(root.address()).addPacks(Listpack.count(value) == 0 ? 0 : 1, _ -> value);
+      Memory.copy(root.address(), value, PackChain.ROOT_BYTES);
+    }
+    values().setOwnsBlocks(entry, true);
+    resize(PackChain.ROOT_BYTES);
+  }
+
+  private void toPack(int bytes) {
+    try (var pack = new NativeBuffer()) {
+      pack.append(chain.pack(0), bytes);
+      resize(Math.max(bytes, PackChain.ROOT_BYTES));
+      chain.release(1);
+      Memory.copy(pack.address(), value, bytes);
+    } catch (MemoryRefusedException e) {
+      // The chain serves as well.
+      return;
+    }
+    values().setOwnsBlocks(entry, false);
+    moveTo(entry);
+  }
+
+  private void resize(int valueBytes) {
+    moveTo(values().resize(key(), entry, valueBytes));
+  }
+
+  private boolean open(Values newValues, Key newKey, long found) {
+    if (found == Entry.ABSENT) {
+      return false;
+    }
+    values = newValues;
+    key = newKey;
+    moveTo(found);
+    return true;
+  }
+
+  private Values values() {
+    return requireNonNull(values);
+  }
+
+  private Key key() {
+    return requireNonNull(key);
+  }
+}
