@@ -23,6 +23,7 @@ import dev.larder.engine.list.ListType;
 import dev.larder.engine.list.PopCommands;
 import dev.larder.engine.list.PushCommands;
 import dev.larder.engine.list.SearchCommands;
+import dev.larder.engine.set.Sets;
 import dev.larder.engine.settings.EngineSettings;
 import dev.larder.engine.slowlog.SlowLog;
 import dev.larder.engine.string.CounterCommands;
@@ -51,6 +52,7 @@ public final class Engine implements AutoCloseable {
   private final Transactions transactions;
   private final TransactionCommands transactionCommands;
   private final Waiters waiters;
+  private final Sets sets;
 
   public Engine(EngineSettings settings, Environment environment) {
     this.settings = settings;
@@ -96,6 +98,9 @@ public final class Engine implements AutoCloseable {
     commands.add("list", new PopCommands(keyspace.allocator()).all());
     commands.add("list", new IndexCommands(keyspace.allocator()).all());
     commands.add("list", new SearchCommands(keyspace.allocator()).all());
+    sets = new Sets(keyspace, settings, environment.random());
+    keyspace.register(sets);
+    commands.add("set", sets.commands());
     commands.add("transactions", transactionCommands.all());
   }
 
@@ -149,6 +154,10 @@ public final class Engine implements AutoCloseable {
 
   public Keyspace keyspace() {
     return keyspace;
+  }
+
+  public Sets sets() {
+    return sets;
   }
 
   public Sessions sessions() {

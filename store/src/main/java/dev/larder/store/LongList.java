@@ -2,6 +2,7 @@ package dev.larder.store;
 
 import java.util.Arrays;
 import java.util.function.LongPredicate;
+import java.util.stream.LongStream;
 
 /// A reusable list of longs, mostly addresses.
 public final class LongList {
@@ -16,6 +17,16 @@ public final class LongList {
       values = Arrays.copyOf(values, 2 * size);
     }
     values[size++] = value;
+  }
+
+  public void addAll(LongList others) {
+    for (int i = 0; i < others.size; i++) {
+      add(others.values[i]);
+    }
+  }
+
+  public LongStream stream() {
+    return Arrays.stream(values, 0, size);
   }
 
   public long get(int index) {

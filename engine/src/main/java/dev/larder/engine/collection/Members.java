@@ -10,6 +10,10 @@ public interface Members {
   /// Starts a [#scan], and is returned when the scan is over.
   long START = 0;
 
+  /// How many members to want at a time in a walk through all, so that they stay in the processor's
+  /// cache.
+  int STEP = 256;
+
   long size();
 
   /// Whether the members lie in one short run, so that walking all costs little more than reaching

@@ -108,7 +108,7 @@ public final class Effects {
     staged.close();
   }
 
-  private RespWriter add(int database, int words, String name, Bytes key) {
+  RespWriter add(int database, int words, String name, Bytes key) {
     add(database, words).bulk(name);
     staged.bulk(key);
     return staged;

@@ -31,6 +31,10 @@ final class Entries {
     types.put(type.code(), type);
   }
 
+  void closeTypes() {
+    types.values().forEach(ValueType::close);
+  }
+
   ValueType typeOf(long entry) {
     return requireNonNull(types.get(Entry.type(entry)));
   }

@@ -201,6 +201,7 @@ public final class Keyspace implements AutoCloseable {
       reclaimer.add(database.table());
     }
     reclaimer.finish();
+    entries.closeTypes();
     effects.close();
     peekedBytes.close();
     allocator.close();

@@ -42,6 +42,9 @@ public interface ValueType {
     throw ownsNone();
   }
 
+  /// Frees what the type holds for itself, once no values are left.
+  default void close() {}
+
   private IllegalStateException ownsNone() {
     return new IllegalStateException("A " + code().label() + " owns no blocks");
   }

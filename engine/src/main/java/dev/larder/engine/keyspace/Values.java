@@ -1,7 +1,9 @@
 package dev.larder.engine.keyspace;
 
+import dev.larder.resp.RespWriter;
 import dev.larder.store.Memory;
 import dev.larder.store.MemoryRefusedException;
+import org.jspecify.annotations.Nullable;
 
 /// The values of a database that are not strings, for the classes that know their layouts.
 ///
@@ -65,6 +67,19 @@ public final class Values {
   /// next.
   public void changed(Key key, Event event) {
     keyspace.reportWrite(database.number(), key, event);
+  }
+
+  /// Removes a key whose last element has gone. The effect that removed that implies this.
+  public void removeEmptied(Key key) {
+    keyspace.announce(database.number(), key, Event.DEL);
+    database.removeUnreported(key);
+  }
+
+  /// Starts an effect, whose `moreWords` after its key the caller then writes. Null if no one wants
+  /// effects.
+  public @Nullable RespWriter effect(String command, Key key, int moreWords) {
+    Effects effects = keyspace.effects();
+    return effects.isWanted() ? effects.add(database.number(), 2 + moreWords, command, key) : null;
   }
 
   /// Undoes [#create] for a key that was missing, when not even a first element could be added.

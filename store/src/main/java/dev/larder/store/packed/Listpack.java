@@ -2,6 +2,7 @@ package dev.larder.store.packed;
 
 import dev.larder.store.Bytes;
 import dev.larder.store.Decimal;
+import dev.larder.store.LongList;
 import dev.larder.store.Memory;
 
 /// A run of [Element]s in Redis's listpack format, named by its address.
@@ -75,6 +76,13 @@ public final class Listpack {
       at = Element.previous(at);
     }
     return at;
+  }
+
+  /// Adds the first element, and every `stride`th after it, to `elements`.
+  public static void collect(long pack, int stride, LongList elements) {
+    for (long at = first(pack), end = end(pack); at < end; at = advance(at, end, stride)) {
+      elements.add(at);
+    }
   }
 
   /// Looks at `from` and every `stride`th element after it, and returns the first that reads as
