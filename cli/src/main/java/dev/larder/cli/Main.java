@@ -1,32 +1,80 @@
 package dev.larder.cli;
 
-import dev.larder.server.LarderServer;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.Callable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-@Command(name = "larder", description = "Runs a Larder server.")
+/// The entry point. With no subcommand it runs a server.
+@Command(
+    name = "larder",
+    customSynopsis = "larder [redis.conf] [--name value ...] [-]",
+    description = "Runs a Larder server, which speaks Redis's protocol.",
+    footer = {
+      "%nExamples:",
+      "  larder --port 6380 --maxmemory 75%% --maxmemory-policy allkeys-lru",
+      "  larder /etc/redis/redis.conf --daemonize no",
+      "%nEvery setting is in docs/configuration.md. LARDER_JAVA_OPTS adds JVM options."
+    })
 public final class Main implements Callable<Integer> {
-  @Parameters(paramLabel = "--name value", description = "A setting, as in redis.conf.")
-  private List<String> words = new ArrayList<>();
+  @Option(
+      names = {"-h", "--help"},
+      usageHelp = true,
+      description = "Prints this help.")
+  boolean help;
+
+  @Option(
+      names = {"-v", "--version"},
+      versionHelp = true,
+      description = "Prints the version.")
+  boolean version;
+
+  @Parameters(
+      paramLabel = "settings",
+      description =
+          "A file in the format of redis.conf, then any of its settings as options, which override"
+              + " it. A lone - also reads settings from standard input.")
+  List<String> arguments = new ArrayList<>();
 
   public static void main(String[] args) {
-    System.exit(
-        new CommandLine(new Main()).setUnmatchedOptionsArePositionalParams(true).execute(args));
+    System.exit(commandLine().execute(args));
+  }
+
+  /// From the first setting on, the words are Redis's to interpret: a password may be `-v`.
+  static CommandLine commandLine() {
+    var commandLine =
+        new CommandLine(new Main())
+            .setUnmatchedOptionsArePositionalParams(true)
+            .setStopAtPositional(true)
+            .setExpandAtFiles(false)
+            .setExecutionExceptionHandler(Main::report);
+    commandLine.getCommandSpec().version("Larder " + version());
+    return commandLine;
+  }
+
+  static String version() {
+    return Objects.requireNonNullElse(
+        Main.class.getPackage().getImplementationVersion(), "unreleased");
   }
 
   @Override
-  public Integer call() {
-    var builder = LarderServer.builder();
-    for (int i = 0; i + 1 < words.size(); i += 2) {
-      builder.set(words.get(i).substring(2), words.get(i + 1));
+  public Integer call() throws IOException, InterruptedException {
+    return new ServerProcess(arguments).run();
+  }
+
+  /// These exceptions carry a message for the user. Any other is a bug, and shows its stack.
+  private static int report(
+      Exception failure, CommandLine commandLine, CommandLine.ParseResult unused) throws Exception {
+    if (!(failure instanceof IllegalArgumentException || failure instanceof UncheckedIOException)) {
+      throw failure;
     }
-    try (var server = builder.start()) {
-      System.out.println("Ready to accept connections");
-      return server.awaitClose() ? 0 : 1;
-    }
+    commandLine.getErr().println("larder: " + failure.getMessage());
+    return 1;
   }
 }

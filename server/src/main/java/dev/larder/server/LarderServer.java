@@ -1,25 +1,37 @@
 package dev.larder.server;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElseGet;
 
 import dev.larder.engine.Engine;
 import dev.larder.engine.Environment;
 import dev.larder.engine.settings.EngineSettings;
-import dev.larder.engine.settings.EvictionPolicy;
+import dev.larder.server.config.Arguments;
+import dev.larder.server.config.ByteText;
+import dev.larder.server.config.ConfigCommands;
+import dev.larder.server.config.ConfigFile;
+import dev.larder.server.config.Configuration;
+import dev.larder.server.config.Directive;
 import dev.larder.server.net.EngineLock;
 import dev.larder.server.net.Network;
-import dev.larder.server.settings.IoTransport;
+import dev.larder.server.process.PidFile;
+import dev.larder.server.process.ServerLog;
+import dev.larder.server.process.ShutdownCommand;
 import dev.larder.server.settings.ServerSettings;
+import dev.larder.server.settings.Settings;
 import dev.larder.store.Hasher;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.lang.System.Logger.Level;
+import java.net.SocketAddress;
+import java.nio.file.Path;
 import java.security.SecureRandom;
 import java.time.InstantSource;
 import java.util.List;
-import java.util.Locale;
+import java.util.Optional;
 import java.util.SplittableRandom;
 import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
 
 /// A Larder server inside this JVM.
 ///
@@ -29,17 +41,21 @@ import java.util.concurrent.CompletableFuture;
 /// }
 /// ```
 public final class LarderServer implements AutoCloseable {
-  private final ServerSettings settings;
+  private final Settings settings;
   private final EngineLock lock = new EngineLock();
   private final Engine engine;
   private final Network network;
   private final System.Logger log;
+  private final PidFile pidFile;
   private final CompletableFuture<Boolean> closed = new CompletableFuture<>();
   private volatile boolean failed;
 
   private LarderServer(Builder builder) {
-    settings = builder.serverSettings;
-    log = builder.log;
+    settings = builder.settings;
+    log =
+        new ServerLog(
+            settings, requireNonNullElseGet(builder.log, () -> System.getLogger("dev.larder")));
+    pidFile = new PidFile(settings, log);
     var secrets = new SecureRandom();
     var environment =
         new Environment(
@@ -48,8 +64,18 @@ public final class LarderServer implements AutoCloseable {
             new SplittableRandom(secrets.nextLong()),
             new Hasher(secrets),
             fault -> log.log(Level.ERROR, "A command failed. This is a bug in Larder.", fault));
-    engine = new Engine(builder.engineSettings, environment);
-    network = new Network(engine, lock, settings, log, this::fail);
+    engine = new Engine(settings.engine(), environment);
+    network = new Network(engine, lock, settings.server(), log, this::fail);
+    Configuration configuration = settings.configuration();
+    configuration.onAnyChange(engine::settingsChanged);
+    var config =
+        new ConfigCommands(
+            configuration,
+            session -> settings.server().protectedSettings.allows(session.link),
+            this::resetStatistics,
+            log);
+    engine.commands().add("server", config.all());
+    engine.commands().add("server", new ShutdownCommand(log, this::closeSoon).all());
   }
 
   public static Builder builder() {
@@ -58,7 +84,17 @@ public final class LarderServer implements AutoCloseable {
 
   /// The TCP port that the server listens on, or 0 if there is none.
   public int port() {
-    return settings.port;
+    return settings.server().port;
+  }
+
+  /// The TCP addresses and the Unix socket that the server listens on.
+  public List<SocketAddress> addresses() {
+    return network.addresses();
+  }
+
+  /// The server's log, which follows `loglevel` and `logfile`.
+  public System.Logger log() {
+    return log;
   }
 
   /// Waits until the server has been closed, and returns false if a fault made it stop.
@@ -78,6 +114,7 @@ public final class LarderServer implements AutoCloseable {
         engine.close();
       }
     } finally {
+      pidFile.remove();
       closed.complete(!failed);
     }
   }
@@ -86,15 +123,31 @@ public final class LarderServer implements AutoCloseable {
     failed = true;
     log.log(
         Level.ERROR, "Stopping, since the data may be damaged. This is a bug in Larder.", fault);
+    closeSoon();
+  }
+
+  /// For a loop's thread, which cannot wait for its own end.
+  private void closeSoon() {
     Thread.ofPlatform().name("larder-shutdown").start(this::close);
+  }
+
+  private void resetStatistics() {
+    engine.stats().reset();
+    engine.keyspace().stats().reset();
+    network.stats().reset();
+  }
+
+  private void start() throws IOException {
+    ConfigCommands.logInVain(log, settings.configuration().givenInVain());
+    network.start();
+    pidFile.write();
   }
 
   /// Collects a server's settings. It starts one server.
   public static final class Builder {
-    private final EngineSettings engineSettings = new EngineSettings();
-    private final ServerSettings serverSettings = new ServerSettings();
+    private final Settings settings = new Settings();
     private InstantSource clock = InstantSource.system();
-    private System.Logger log = System.getLogger("dev.larder");
+    private System.@Nullable Logger log;
 
     private Builder() {}
 
@@ -103,7 +156,7 @@ public final class LarderServer implements AutoCloseable {
       if (port < 0 || port > 0xFFFF) {
         throw new IllegalArgumentException("port (" + port + ") is not between 0 and 65535");
       }
-      serverSettings.port = port == 0 ? ServerSettings.ANY_PORT : port;
+      settings.server().port = port == 0 ? ServerSettings.ANY_PORT : port;
       return this;
     }
 
@@ -113,8 +166,7 @@ public final class LarderServer implements AutoCloseable {
         throw new IllegalArgumentException(
             "maxMemory (" + bytes + ") is negative. Use 0 for no limit.");
       }
-      engineSettings.maxMemoryBytes = bytes;
-      return this;
+      return set("maxmemory", Long.toString(bytes));
     }
 
     /// The clock for deadlines, idle times and time-outs. The server's threads read it.
@@ -123,47 +175,55 @@ public final class LarderServer implements AutoCloseable {
       return this;
     }
 
-    /// Where the server logs; by default the system logger `dev.larder`.
+    /// Where the server logs unless it has a `logfile`; by default the system logger `dev.larder`.
     public Builder log(System.Logger log) {
       this.log = requireNonNull(log);
       return this;
     }
 
-    /// Sets a setting by its name in redis.conf.
+    /// Gives any setting, by its name and with its value as `CONFIG SET` takes them.
+    ///
+    /// @throws IllegalArgumentException if there is no such setting, or it cannot take the value
     public Builder set(String name, String value) {
-      String constant = value.toUpperCase(Locale.ROOT).replace('-', '_');
-      switch (name) {
-        case "port" -> serverSettings.port = Integer.parseInt(value);
-        case "bind" -> serverSettings.bind = List.of(value.split(" "));
-        case "io-threads" -> serverSettings.ioThreads = Integer.parseInt(value);
-        case "io-transport" -> serverSettings.transport = IoTransport.valueOf(constant);
-        case "maxmemory-policy" -> engineSettings.evictionPolicy = EvictionPolicy.valueOf(constant);
-        case "maxmemory" ->
-            maxMemory(
-                Long.parseLong(constant.replaceFirst("[KMG]B$", ""))
-                    << (constant.endsWith("KB")
-                        ? 10
-                        : constant.endsWith("MB") ? 20 : constant.endsWith("GB") ? 30 : 0));
-        default -> throw new IllegalArgumentException("Unknown setting " + name);
-      }
+      var directive =
+          new Directive("LarderServer.Builder", 0, name, List.of(ByteText.encode(value)));
+      settings.configuration().load(List.of(directive));
       return this;
     }
 
+    /// Reads a redis.conf, which `CONFIG REWRITE` then updates. Later calls override its settings.
+    ///
+    /// @throws IllegalArgumentException that names the file and line of what is wrong
+    public Builder configFile(Path file) {
+      return arguments(new Arguments(Optional.of(file), new ConfigFile().read(file).directives()));
+    }
+
+    /// Takes the file and the options of a command line.
+    public Builder arguments(Arguments arguments) {
+      settings.configuration().load(arguments);
+      return this;
+    }
+
+    /// A setting's value so far, as `CONFIG GET` would show it.
+    public String get(String name) {
+      return ByteText.decode(settings.configuration().get(name).text());
+    }
+
     EngineSettings engineSettings() {
-      return engineSettings;
+      return settings.engine();
     }
 
     ServerSettings serverSettings() {
-      return serverSettings;
+      return settings.server();
     }
 
     /// Starts the server, which accepts connections once this returns.
     ///
-    /// @throws UncheckedIOException if it cannot listen where it was told to
+    /// @throws UncheckedIOException if it cannot listen or log where it was told to
     public LarderServer start() {
       var server = new LarderServer(this);
       try {
-        server.network.start();
+        server.start();
         return server;
       } catch (IOException e) {
         server.close();

@@ -55,6 +55,12 @@ public final class Glob {
     return position == pattern.length;
   }
 
+  /// The pattern, with one character for each byte.
+  @Override
+  public String toString() {
+    return new String(pattern, ISO_8859_1);
+  }
+
   /// The position after the element at `position` if it matches `character`.
   private int matchOne(int position, int character) {
     int element = at(position);

@@ -54,7 +54,7 @@ final class Listeners {
       }
     }
     if (!settings.unixSocket.isEmpty()) {
-      openUnix(Path.of(settings.unixSocket));
+      openUnix(settings.dir.resolve(settings.unixSocket));
     }
     if (addresses.isEmpty()) {
       throw new IOException("Nothing to listen on: set port and bind, or unixsocket");

@@ -1,5 +1,6 @@
 package dev.larder.server.settings;
 
+import java.nio.file.Path;
 import java.util.List;
 
 /// The volatile fields may change while the server runs. The others are read once, at the start.
@@ -36,9 +37,20 @@ public final class ServerSettings {
 
   public volatile long queryBufferLimitBytes = 1 << 30;
   public volatile OutputLimit outputLimit = OutputLimit.NONE;
+  public volatile OutputLimit replicaOutputLimit = new OutputLimit(256 << 20, 64 << 20, 60);
+  public volatile OutputLimit subscriberOutputLimit = new OutputLimit(32 << 20, 8 << 20, 60);
 
   /// What all clients' buffers may hold together; 0 for as much as the JVM's heap may.
   public volatile long clientBudgetBytes;
+
+  /// What [#clientBudgetBytes] is worked out from.
+  Share clientBudget = new Share(0, false);
+
+  /// What relative paths start from. A JVM cannot change its working folder, and may be shared.
+  public volatile Path dir = Path.of("");
+
+  /// Who may change the settings that decide where files are written.
+  public Access protectedSettings = Access.NO;
 
   public long effectiveClientBudgetBytes() {
     return clientBudgetBytes == 0 ? Runtime.getRuntime().maxMemory() : clientBudgetBytes;

@@ -1,0 +1,50 @@
+package dev.larder.cli;
+
+import dev.larder.resp.RespClient;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+
+/// Starts a server as `larder` does, uses it and stops it. The launcher has the JVM record this run
+/// in its ahead-of-time cache, so that later starts find these classes loaded and linked.
+final class Rehearsal {
+  private static final List<String> REQUESTS =
+      List.of(
+          "PING",
+          "HELLO 3",
+          "CLIENT SETINFO LIB-NAME larder",
+          "INFO",
+          "CONFIG GET save",
+          "SET key value EX 1",
+          "GET key",
+          "DEL key");
+
+  private Rehearsal() {}
+
+  public static void main(String[] args) throws InterruptedException, IOException {
+    int port = freePort();
+    String options = "/dev/null --port " + port + " --maxmemory 50% --maxmemory-policy allkeys-lru";
+    var status =
+        CompletableFuture.supplyAsync(() -> Main.commandLine().execute(options.split(" ", -1)));
+    while (!status.isDone()) {
+      try (var client = new RespClient(port)) {
+        REQUESTS.forEach(client::run);
+        client.send(List.of("SHUTDOWN"));
+        client.flush();
+        break;
+      } catch (UncheckedIOException notYetListening) {
+        Thread.sleep(10);
+      }
+    }
+    System.exit(status.join());
+  }
+
+  static int freePort() throws IOException {
+    try (var socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+      return socket.getLocalPort();
+    }
+  }
+}

@@ -1,0 +1,86 @@
+package dev.larder.cli;
+
+import dev.larder.server.LarderServer;
+import dev.larder.server.config.Arguments;
+import dev.larder.server.process.LineLog;
+import io.netty.util.NetUtil;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.lang.System.Logger.Level;
+import java.net.InetSocketAddress;
+import java.net.SocketAddress;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Collectors;
+
+/// Runs a server as this process's one job.
+final class ServerProcess {
+  private final List<String> arguments;
+  private byte[] standardInput = {};
+
+  ServerProcess(List<String> arguments) {
+    this.arguments = arguments;
+  }
+
+  /// Returns the exit status, once the server has stopped or gone to the background.
+  int run() throws IOException, InterruptedException {
+    LarderServer.Builder builder =
+        LarderServer.builder()
+            .log(new LineLog(System.out::print))
+            .arguments(Arguments.parse(arguments, this::readStandardInput));
+    Optional<Systemd> systemd = Systemd.find(builder.get("supervised"));
+    boolean inBackground = systemd.isEmpty() && builder.get("daemonize").equals("yes");
+    if (inBackground && !Daemon.isThisProcess()) {
+      return Daemon.spawn(arguments, standardInput);
+    }
+
+    CompletableFuture<String> signal = Signals.catchTermination();
+    try (LarderServer server = builder.start()) {
+      announce(server);
+      systemd.ifPresent(
+          supervisor ->
+              supervisor.tell("READY=1\nSTATUS=Ready to accept connections", server.log()));
+      if (systemd.isEmpty() && builder.get("supervised").matches("upstart|systemd")) {
+        server.log().log(
+            Level.WARNING, "Not supervised: only systemd is supported, through NOTIFY_SOCKET");
+      }
+      if (inBackground) {
+        Daemon.detach();
+      }
+      var _ =
+          signal.thenAccept(
+              name -> {
+                server.log().log(Level.INFO, "Shutting down on SIG" + name);
+                systemd.ifPresent(supervisor -> supervisor.tell("STOPPING=1", server.log()));
+                server.close();
+              });
+      return server.awaitClose() ? 0 : 1;
+    }
+  }
+
+  private static void announce(LarderServer server) {
+    System.Logger log = server.log();
+    String addresses =
+        server.addresses().stream().map(ServerProcess::spell).collect(Collectors.joining(", "));
+    log.log(Level.INFO, "Larder " + Main.version() + " listens on " + addresses);
+    log.log(Level.WARNING, "Data is kept in memory only: no snapshot or log is loaded or written");
+    // Redis's words, which test containers and scripts wait for.
+    log.log(Level.INFO, "Ready to accept connections " + (server.port() == 0 ? "unix" : "tcp"));
+  }
+
+  private static String spell(SocketAddress address) {
+    return address instanceof InetSocketAddress tcp
+        ? NetUtil.toSocketAddressString(tcp)
+        : address.toString();
+  }
+
+  private byte[] readStandardInput() {
+    try {
+      standardInput = System.in.readAllBytes();
+      return standardInput;
+    } catch (IOException e) {
+      throw new UncheckedIOException("Cannot read standard input: " + e.getMessage(), e);
+    }
+  }
+}

@@ -1,0 +1,50 @@
+package dev.larder.server.settings;
+
+import static dev.larder.server.config.Types.BYTES;
+import static dev.larder.server.config.Types.COUNT;
+import static dev.larder.server.config.Types.NATURAL;
+import static dev.larder.server.config.Types.integer;
+
+import dev.larder.server.config.Configuration;
+import dev.larder.server.config.SettingGroup;
+
+/// The sizes up to which collections stay packed.
+final class EncodingGroup {
+
+  private EncodingGroup() {}
+
+  static void declare(Configuration configuration) {
+    SettingGroup group = configuration.group("Encodings");
+    group
+        .kept("hash-max-listpack-entries", COUNT, "512", "The most fields in a packed hash.")
+        .alias("hash-max-ziplist-entries");
+    group
+        .kept(
+            "hash-max-listpack-value", BYTES, "64", "The longest field or value in a packed hash.")
+        .alias("hash-max-ziplist-value");
+    group
+        .kept(
+            "list-max-listpack-size",
+            integer(Integer.MIN_VALUE, Integer.MAX_VALUE),
+            "-2",
+            "The most elements in a list's block; -1 to -5 for 4 to 64 KB.")
+        .alias("list-max-ziplist-size");
+    group.kept(
+        "list-compress-depth", NATURAL, "0", "The blocks left uncompressed at each end of a list.");
+    group.kept(
+        "set-max-intset-entries", COUNT, "512", "The most members in a packed set of integers.");
+    group.kept(
+        "set-max-listpack-entries", COUNT, "128", "The most members in any other packed set.");
+    group.kept("set-max-listpack-value", COUNT, "64", "The longest member in a packed set.");
+    group
+        .kept("zset-max-listpack-entries", COUNT, "128", "The most members in a packed sorted set.")
+        .alias("zset-max-ziplist-entries");
+    group
+        .kept("zset-max-listpack-value", BYTES, "64", "The longest member in a packed sorted set.")
+        .alias("zset-max-ziplist-value");
+    group.kept(
+        "hll-sparse-max-bytes", BYTES, "3000", "The size at which a HyperLogLog turns dense.");
+    group.kept("stream-node-max-bytes", BYTES, "4096", "The size of a stream's block.");
+    group.kept("stream-node-max-entries", COUNT, "100", "The most entries in a stream's block.");
+  }
+}

@@ -1,0 +1,33 @@
+package dev.larder.server.settings;
+
+import static dev.larder.server.config.Setting.Trait.FIXED;
+import static dev.larder.server.config.Types.COUNT;
+import static dev.larder.server.config.Types.TEXT;
+import static dev.larder.server.config.Types.oneOf;
+
+import dev.larder.server.config.Configuration;
+import dev.larder.server.config.SettingGroup;
+
+/// Scripts, notifications and modules, which Larder does not have.
+final class ExtensionGroup {
+
+  private ExtensionGroup() {}
+
+  static void declare(Configuration configuration) {
+    SettingGroup group = configuration.group("Scripts, notifications and modules");
+    group.unsupported("notify-keyspace-events", TEXT, "", "keyspace notifications");
+    group.kept(
+        "tracking-table-max-keys", COUNT, "1000000", "The most keys watched for clients' caches.");
+    group
+        .kept(
+            "busy-reply-threshold",
+            COUNT,
+            "5000",
+            "The milliseconds after which a script can be killed.")
+        .alias("lua-time-limit");
+    group.unsupportedInstruction("loadmodule", "modules");
+    group
+        .kept("enable-module-command", oneOf(Access.class), "no", "Who may load modules.")
+        .with(FIXED);
+  }
+}

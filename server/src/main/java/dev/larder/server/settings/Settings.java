@@ -1,0 +1,46 @@
+package dev.larder.server.settings;
+
+import dev.larder.engine.settings.EngineSettings;
+import dev.larder.server.config.Configuration;
+
+/// All that can be set on one server: the fields that its parts read, and the declarations that
+/// give those fields their names.
+public final class Settings {
+  private final EngineSettings engine = new EngineSettings();
+  private final ServerSettings server = new ServerSettings();
+  private final ProcessSettings process = new ProcessSettings();
+  private final Configuration configuration = new Configuration();
+
+  public Settings() {
+    NetworkGroup.declare(configuration, server);
+    ClientGroup.declare(configuration, engine, server);
+    SecurityGroup.declare(configuration, engine, server);
+    MemoryGroup.declare(configuration, engine, server);
+    KeyspaceGroup.declare(configuration, engine);
+    EncodingGroup.declare(configuration);
+    ProcessGroup.declare(configuration, server, process);
+    MonitoringGroup.declare(configuration, engine);
+    PersistenceGroup.declare(configuration);
+    ReplicationGroup.declare(configuration);
+    ClusterGroup.declare(configuration);
+    TlsGroup.declare(configuration);
+    ExtensionGroup.declare(configuration);
+    InternalsGroup.declare(configuration);
+  }
+
+  public EngineSettings engine() {
+    return engine;
+  }
+
+  public ServerSettings server() {
+    return server;
+  }
+
+  public ProcessSettings process() {
+    return process;
+  }
+
+  public Configuration configuration() {
+    return configuration;
+  }
+}
