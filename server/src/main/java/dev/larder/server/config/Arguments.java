@@ -21,6 +21,11 @@ public record Arguments(Optional<Path> file, List<Directive> directives) {
   ///
   /// @param input gives standard input, if a `-` asks for it
   public static Arguments parse(List<String> arguments, Supplier<byte[]> input) {
+    // The JVM puts this character in place of bytes that it cannot decode, as in a password.
+    if (arguments.stream().anyMatch(argument -> argument.contains("\uFFFD"))) {
+      throw Directive.error(
+          SOURCE, 0, "an argument is not text in this locale. Set LC_ALL=C.UTF-8, or use a file.");
+    }
     var words = new ArrayDeque<>(arguments);
     var reader = new ConfigFile();
     Optional<Path> file = Optional.empty();

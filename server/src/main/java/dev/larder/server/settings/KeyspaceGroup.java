@@ -2,8 +2,8 @@ package dev.larder.server.settings;
 
 import static dev.larder.server.config.Setting.Trait.FIXED;
 import static dev.larder.server.config.Types.NATURAL;
-import static dev.larder.server.config.Types.POSITIVE;
 import static dev.larder.server.config.Types.YES_NO;
+import static dev.larder.server.config.Types.integer;
 import static dev.larder.server.config.Types.oneOf;
 
 import dev.larder.engine.settings.EngineSettings;
@@ -25,7 +25,7 @@ final class KeyspaceGroup {
     group
         .obeyed(
             "databases",
-            POSITIVE,
+            integer(1, 1 << 16),
             () -> engine.databases,
             value -> engine.databases = value,
             "The number of databases.")

@@ -145,6 +145,7 @@ class LoadingTest {
     assertThat(settings.engine().password).isEqualTo("voil\u00c3\u00a0");
     load("--requirepass", "é");
     assertThat(settings.engine().password).isEqualTo("\u00c3\u00a9");
+    assertThatThrownBy(() -> load("--requirepass", "\uFFFD")).hasMessageContaining("LC_ALL");
   }
 
   @Test
