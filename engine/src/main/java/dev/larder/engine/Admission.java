@@ -65,6 +65,13 @@ final class Admission {
     if (!command.accepts(call.wordCount())) {
       throw CommandException.wrongArity(command);
     }
+    if (command.is(CommandFlag.PROTECTED)
+        && !call.settings().debugAccess.allows(call.session().link.isLocal())) {
+      throw new CommandException(
+          "DEBUG command not allowed. If the enable-debug-command option is set to \"local\", you"
+              + " can run it from a local connection, otherwise you need to set this option in the"
+              + " configuration file, and then restart the server.");
+    }
   }
 
   private void checkState(Call call, Command command) {

@@ -43,6 +43,8 @@ final class Dispatcher implements Runner, AutoCloseable {
   /// The timer's last reading. At most a batch of brief commands have run since.
   private long timerNanos;
 
+  private long requestNumber;
+
   Dispatcher(
       CommandTable commands,
       Keyspace keyspace,
@@ -78,11 +80,17 @@ final class Dispatcher implements Runner, AutoCloseable {
           || admission.holdsBack(batch.session(request), batch.command(request))) {
         batch.defer(request);
       } else {
+        requestNumber++;
         totalBytes += answer(batch, request);
         serveWaiters();
       }
     }
     return totalBytes;
+  }
+
+  /// Counts requests, without those that are nested in another.
+  long requestNumber() {
+    return requestNumber;
   }
 
   void serveWaiters() {

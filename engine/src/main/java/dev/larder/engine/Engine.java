@@ -5,14 +5,23 @@ import dev.larder.engine.client.Sessions;
 import dev.larder.engine.command.Batch;
 import dev.larder.engine.command.CommandTable;
 import dev.larder.engine.command.Gates;
+import dev.larder.engine.connection.ClientInfo;
 import dev.larder.engine.connection.ConnectionCommands;
 import dev.larder.engine.connection.HandshakeCommands;
+import dev.larder.engine.debug.DebugCommands;
 import dev.larder.engine.eviction.Evictor;
 import dev.larder.engine.eviction.Usage;
 import dev.larder.engine.expiry.Expirer;
+import dev.larder.engine.info.Info;
+import dev.larder.engine.info.InfoCommands;
+import dev.larder.engine.info.InfoSection;
+import dev.larder.engine.info.KeyspaceInfo;
+import dev.larder.engine.info.Rate;
+import dev.larder.engine.info.StandaloneInfo;
 import dev.larder.engine.key.DatabaseCommands;
 import dev.larder.engine.key.DeadlineCommands;
 import dev.larder.engine.key.KeyCommands;
+import dev.larder.engine.key.ObjectCommands;
 import dev.larder.engine.key.ScanCommands;
 import dev.larder.engine.keyspace.Ager;
 import dev.larder.engine.keyspace.Compactor;
@@ -23,6 +32,7 @@ import dev.larder.engine.list.ListType;
 import dev.larder.engine.list.PopCommands;
 import dev.larder.engine.list.PushCommands;
 import dev.larder.engine.list.SearchCommands;
+import dev.larder.engine.script.ScriptCommands;
 import dev.larder.engine.set.Sets;
 import dev.larder.engine.settings.EngineSettings;
 import dev.larder.engine.slowlog.SlowLog;
@@ -49,6 +59,7 @@ public final class Engine implements AutoCloseable {
   private final Ager ager;
   private final Dispatcher dispatcher;
   private final Gates gates = new Gates();
+  private final Info info = new Info();
   private final Transactions transactions;
   private final TransactionCommands transactionCommands;
   private final Waiters waiters;
@@ -102,6 +113,26 @@ public final class Engine implements AutoCloseable {
     keyspace.register(sets);
     commands.add("set", sets.commands());
     commands.add("transactions", transactionCommands.all());
+    commands.add("generic", new ObjectCommands(usage::frequency).all());
+    commands.add("scripting", ScriptCommands.ALL);
+    addAdministration();
+  }
+
+  private void addAdministration() {
+    StandaloneInfo.addTo(info, keyspace, settings);
+    ClientInfo.addTo(info, sessions, transactions.watches(), waiters);
+    new KeyspaceInfo(keyspace, settings, compactor, stats::peakMemoryBytes).addTo(info);
+    Rate commandRate = info.rateOf(stats::commands);
+    info.add(
+        InfoSection.STATS,
+        fields -> {
+          fields.put("total_commands_processed", stats.commands());
+          fields.put("instantaneous_ops_per_sec", Math.round(commandRate.perSecond()));
+          fields.put("total_error_replies", stats.errors());
+        });
+    commands.add(
+        "server", new InfoCommands(info, environment.clock(), dispatcher::requestNumber).all());
+    commands.add("server", new DebugCommands(expirer).all());
   }
 
   /// A batch for one thread to fill. Needs no lock.
@@ -126,6 +157,7 @@ public final class Engine implements AutoCloseable {
   public long upkeep() {
     long now = environment.clock().millis();
     keyspace.setTime(now);
+    info.sampleRatesIfDue(now);
     long nextExpiry = expirer.work();
     boolean more = evictor.work();
     more |= keyspace.snapshots().work();
@@ -162,6 +194,10 @@ public final class Engine implements AutoCloseable {
 
   public Sessions sessions() {
     return sessions;
+  }
+
+  public Info info() {
+    return info;
   }
 
   public Gates gates() {

@@ -2,6 +2,7 @@ package dev.larder.engine;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.larder.engine.settings.Access;
 import dev.larder.engine.settings.EngineSettings;
 import dev.larder.resp.Reply;
 import dev.larder.store.Hasher;
@@ -32,6 +33,7 @@ public final class TestEngine implements AutoCloseable {
   }
 
   public TestEngine(long seed) {
+    settings.debugAccess = Access.YES;
     engine = newEngine(settings, seed);
     engine
         .keyspace()

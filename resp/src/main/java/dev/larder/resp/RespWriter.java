@@ -90,6 +90,24 @@ public abstract class RespWriter {
     header(':', value ? 1 : 0);
   }
 
+  /// A boolean: in RESP2, the integer 1 or 0.
+  public final void bool(boolean value) {
+    if (resp3) {
+      line('#', value ? "t" : "f");
+    } else {
+      integer(value);
+    }
+  }
+
+  /// An integer of any size: in RESP2, its digits as a bulk string.
+  public final void bigNumber(String digits) {
+    if (resp3) {
+      line('(', digits);
+    } else {
+      bulk(digits);
+    }
+  }
+
   /// A missing value.
   public final void nil() {
     constant(resp3 ? NULL : NULL_BULK, resp3 ? 3 : 5);
@@ -195,6 +213,16 @@ public abstract class RespWriter {
   /// Starts a map, whose `size` keys follow, each before its value.
   public final void map(long size) {
     header(resp3 ? '%' : '*', resp3 ? size : 2 * size);
+  }
+
+  /// Starts a message that answers no request, whose `size` elements follow.
+  public final void push(long size) {
+    header(resp3 ? '>' : '*', size);
+  }
+
+  /// Starts a map that annotates the value after it. Only RESP3 has these.
+  public final void attributes(long size) {
+    header('|', size);
   }
 
   /// Bytes that are already encoded.

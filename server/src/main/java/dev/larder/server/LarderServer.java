@@ -6,6 +6,8 @@ import static java.util.Objects.requireNonNullElseGet;
 import dev.larder.engine.Engine;
 import dev.larder.engine.Environment;
 import dev.larder.engine.settings.EngineSettings;
+import dev.larder.server.admin.ProcessDebugCommands;
+import dev.larder.server.admin.ServerInfo;
 import dev.larder.server.config.Arguments;
 import dev.larder.server.config.ByteText;
 import dev.larder.server.config.ConfigCommands;
@@ -71,10 +73,12 @@ public final class LarderServer implements AutoCloseable {
     var config =
         new ConfigCommands(
             configuration,
-            session -> settings.server().protectedSettings.allows(session.link),
+            session -> settings.server().protectedSettings.allows(session.link.isLocal()),
             this::resetStatistics,
             log);
     engine.commands().add("server", config.all());
+    engine.commands().extend("debug", ProcessDebugCommands.all(log));
+    new ServerInfo(settings, network, engine.sessions(), secrets).addTo(engine.info());
     engine.commands().add("server", new ShutdownCommand(log, this::closeSoon).all());
   }
 

@@ -1,6 +1,7 @@
 package dev.larder.engine.client;
 
 import dev.larder.resp.RespWriter;
+import java.net.InetAddress;
 
 /// A session's connection, as the server provides it. Every method is called under the engine lock,
 /// on any thread.
@@ -17,6 +18,14 @@ public interface Link {
   String localAddress();
 
   boolean isUnixSocket();
+
+  /// Whether the client is on the loopback interface or the Unix socket.
+  default boolean isLocal() {
+    String address = remoteAddress();
+    return isUnixSocket()
+        || InetAddress.ofLiteral(address.substring(0, address.lastIndexOf(':')))
+            .isLoopbackAddress();
+  }
 
   /// The bytes received and not yet run.
   long inputBytes();

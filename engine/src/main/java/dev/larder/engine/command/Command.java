@@ -4,6 +4,7 @@ import dev.larder.store.Bytes;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /// A command's declaration and its handler. Start one with [#named].
@@ -39,15 +40,22 @@ public final class Command implements Traits {
   private final Handler handler;
   private final List<Command> subcommands;
 
-  Command(CommandBuilder declared, Handler handler, boolean needsSubcommand) {
+  private final CommandBuilder declared;
+
+  Command(
+      CommandBuilder declared,
+      Handler handler,
+      boolean needsSubcommand,
+      List<Command> ownSubcommands) {
+    this.declared = declared;
     name = declared.name.toLowerCase(Locale.ROOT).replace(' ', '|');
     lastWord = name.substring(name.indexOf('|') + 1);
     syntax = declared.syntax;
     grammar = new Grammar(name.equals(lastWord) ? 1 : 2, syntax);
-    subcommands = declared.subcommandsWithHelp();
+    subcommands = declared.withHelp(ownSubcommands);
     arity = needsSubcommand ? -2 : subcommands.isEmpty() ? grammar.arity() : -1;
     flagBits = declared.flags.stream().mapToLong(CommandFlag::bit).sum();
-    categories = declared.allCategories();
+    categories = declared.allCategories(needsSubcommand);
     since = declared.since;
     complexity = declared.complexity;
     summary = declared.summary;
@@ -151,6 +159,13 @@ public final class Command implements Traits {
   @Override
   public String toString() {
     return name;
+  }
+
+  /// A copy of a command that has subcommands, with more of them.
+  Command extendedBy(List<Command> added) {
+    Stream<Command> withoutHelp = subcommands.stream().limit(subcommands.size() - 1L);
+    return new Command(
+        declared, handler, arity == -2, Stream.concat(withoutHelp, added.stream()).toList());
   }
 
   Grammar grammar() {

@@ -96,18 +96,18 @@ public final class CommandBuilder {
         true);
   }
 
-  List<Command> subcommandsWithHelp() {
-    if (subcommands.isEmpty()) {
-      return subcommands;
+  List<Command> withHelp(List<Command> siblings) {
+    if (siblings.isEmpty()) {
+      return siblings;
     }
-    return Stream.concat(
-            subcommands.stream(), Stream.of(Help.of(name, since, categories, subcommands)))
+    return Stream.concat(siblings.stream(), Stream.of(Help.of(name, since, categories, siblings)))
         .toList();
   }
 
-  Set<AclCategory> allCategories() {
+  /// A container does nothing itself, so the categories that it declares are only for its `HELP`.
+  Set<AclCategory> allCategories(boolean isContainer) {
     var all = EnumSet.of(flags.contains(CommandFlag.FAST) ? AclCategory.FAST : AclCategory.SLOW);
-    all.addAll(categories);
+    all.addAll(isContainer ? List.of() : categories);
     if (flags.contains(CommandFlag.WRITE)) {
       all.add(AclCategory.WRITE);
     }
@@ -127,6 +127,6 @@ public final class CommandBuilder {
     if (since.isEmpty() || complexity.isEmpty() || summary.isEmpty()) {
       throw new IllegalStateException(name + " needs its since, complexity and summary");
     }
-    return new Command(this, handler, needsSubcommand);
+    return new Command(this, handler, needsSubcommand, subcommands);
   }
 }

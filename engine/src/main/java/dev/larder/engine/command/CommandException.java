@@ -2,6 +2,8 @@ package dev.larder.engine.command;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.Locale;
+
 /// A command's error reply. Texts that Redis also sends keep its wording, since clients match on
 /// it.
 public final class CommandException extends RuntimeException {
@@ -22,6 +24,15 @@ public final class CommandException extends RuntimeException {
 
   public static CommandException wrongArity(Command command) {
     return new CommandException("wrong number of arguments for '" + command.name() + "' command");
+  }
+
+  public static CommandException subcommandSyntax(Call call) {
+    return new CommandException(
+        "unknown subcommand or wrong number of arguments for '"
+            + call.word(1)
+            + "'. Try "
+            + call.word(0).text().toUpperCase(Locale.ROOT)
+            + " HELP.");
   }
 
   public static CommandException invalidExpireTime(Command command) {

@@ -20,7 +20,9 @@ public enum CommandFlag {
   /// Refused inside a transaction.
   NO_MULTI("no_multi"),
   /// Allowed while a script runs long.
-  ALLOW_BUSY("allow_busy");
+  ALLOW_BUSY("allow_busy"),
+  /// Refused unless `enable-debug-command` allows it.
+  PROTECTED("");
 
   private final String label;
 
@@ -28,6 +30,7 @@ public enum CommandFlag {
     this.label = label;
   }
 
+  /// Empty for a flag that is not listed.
   public String label() {
     return label;
   }

@@ -1,5 +1,7 @@
 package dev.larder.engine.command;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.larder.store.Bytes;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -19,21 +21,21 @@ public final class CommandTable {
   /// Adds commands under their group in the documentation, such as `string`.
   public void add(String group, List<Command> commands) {
     for (Command command : commands) {
-      String name = command.name();
-      int slot =
-          firstSlot(
-              name.length(),
-              name.charAt(0),
-              name.charAt(name.length() / 2),
-              name.charAt(name.length() - 1));
-      for (Command other; (other = slots[slot]) != null; slot = (slot + 1) % SLOTS) {
-        if (other.name().equals(name)) {
-          throw new IllegalArgumentException("Two commands are named " + name);
-        }
+      int slot = slotOf(command.name());
+      if (slots[slot] != null) {
+        throw new IllegalArgumentException("Two commands are named " + command);
       }
       slots[slot] = command;
       groups.put(command, group);
     }
+  }
+
+  /// Adds subcommands to a command that has some, such as `client`.
+  public void extend(String container, List<Command> subcommands) {
+    int slot = slotOf(container);
+    Command old = requireNonNull(slots[slot], container);
+    slots[slot] = old.extendedBy(subcommands);
+    groups.put(slots[slot], requireNonNull(groups.remove(old)));
   }
 
   public @Nullable Command find(Bytes name) {
@@ -54,6 +56,16 @@ public final class CommandTable {
   /// Every command but subcommands, with its group.
   public Map<Command, String> groups() {
     return Collections.unmodifiableMap(groups);
+  }
+
+  /// The slot that holds the command with this name, or else the free one that would.
+  private int slotOf(String name) {
+    int length = name.length();
+    int slot = firstSlot(length, name.charAt(0), name.charAt(length / 2), name.charAt(length - 1));
+    for (Command other; (other = slots[slot]) != null && !other.name().equals(name); ) {
+      slot = (slot + 1) % SLOTS;
+    }
+    return slot;
   }
 
   /// A letter's low five bits are the same in both cases.

@@ -18,6 +18,7 @@ import dev.larder.engine.command.Call;
 import dev.larder.engine.command.Command;
 import dev.larder.engine.command.CommandException;
 import dev.larder.engine.command.LongArg;
+import dev.larder.engine.info.Versions;
 import dev.larder.resp.RespWriter;
 import dev.larder.store.Bytes;
 import java.security.MessageDigest;
@@ -26,8 +27,6 @@ import java.util.stream.IntStream;
 
 /// Commands that authenticate a connection and choose its protocol.
 public final class HandshakeCommands {
-  /// The version of Redis that Larder answers as. Clients decide by it which commands to send.
-  public static final String REDIS_VERSION = "8.0.2";
 
   private static final BytesArg USER = Arg.string("username");
   private static final BytesArg PASSWORD = Arg.string("password");
@@ -139,7 +138,7 @@ public final class HandshakeCommands {
 
   private static void describeServer(RespWriter reply, Session session) {
     reply.map(7);
-    List.of("server", "redis", "version", REDIS_VERSION, "proto").forEach(reply::bulk);
+    List.of("server", "redis", "version", Versions.REDIS, "proto").forEach(reply::bulk);
     reply.integer(reply.protocol());
     reply.bulk("id");
     reply.integer(session.id);

@@ -2,12 +2,14 @@ package dev.larder.engine.expiry;
 
 import dev.larder.engine.keyspace.Keyspace;
 import dev.larder.engine.settings.EngineSettings;
+import dev.larder.engine.settings.ExpireStrategy;
 
 /// Reclaims expired keys by the configured strategy.
 public final class Expirer {
   private final EngineSettings settings;
   private final DeadlineSweeper sweeper;
   private final ExpirySampler sampler;
+  private boolean active = true;
 
   public Expirer(Keyspace keyspace, EngineSettings settings) {
     this.settings = settings;
@@ -15,9 +17,14 @@ public final class Expirer {
     sampler = new ExpirySampler(keyspace, settings);
   }
 
+  /// While it is not active, it acts as under the lazy strategy.
+  public void setActive(boolean active) {
+    this.active = active;
+  }
+
   /// Does a slice of work, and returns the time at which there may be more.
   public long work() {
-    return switch (settings.expireStrategy) {
+    return switch (active ? settings.expireStrategy : ExpireStrategy.LAZY) {
       case TIMELY -> sweeper.work();
       case SAMPLED -> sampler.work();
       case LAZY -> Long.MAX_VALUE;

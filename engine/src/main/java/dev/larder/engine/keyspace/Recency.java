@@ -46,6 +46,11 @@ public final class Recency {
     return seconds[found >= 0 ? found : Math.max(0, -found - 2)];
   }
 
+  /// The seconds since an entry was last used.
+  public long idleSeconds(long entry) {
+    return Math.max(0, second - secondOf(lastUsed(entry)));
+  }
+
   /// Counts a use, and returns the tick to record for it.
   int use(Keyspace keyspace) {
     if (--usesLeft <= 0) {

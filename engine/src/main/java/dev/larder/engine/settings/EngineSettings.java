@@ -14,6 +14,9 @@ public final class EngineSettings {
   /// Empty for none.
   public volatile String password = "";
 
+  /// Who may call `DEBUG`.
+  public Access debugAccess = Access.NO;
+
   /// The longest word of a request, and the longest string value.
   public volatile long longestBulkBytes = 512 << 20;
 

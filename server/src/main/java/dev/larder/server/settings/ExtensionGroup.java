@@ -5,6 +5,7 @@ import static dev.larder.server.config.Types.COUNT;
 import static dev.larder.server.config.Types.TEXT;
 import static dev.larder.server.config.Types.oneOf;
 
+import dev.larder.engine.settings.Access;
 import dev.larder.server.config.Configuration;
 import dev.larder.server.config.SettingGroup;
 

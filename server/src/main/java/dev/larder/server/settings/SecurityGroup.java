@@ -8,6 +8,7 @@ import static dev.larder.server.config.Types.TEXT;
 import static dev.larder.server.config.Types.YES_NO;
 import static dev.larder.server.config.Types.oneOf;
 
+import dev.larder.engine.settings.Access;
 import dev.larder.engine.settings.EngineSettings;
 import dev.larder.server.config.Configuration;
 import dev.larder.server.config.SettingGroup;
@@ -42,7 +43,12 @@ final class SecurityGroup {
             "Who may change the settings marked protected.")
         .with(FIXED);
     group
-        .kept("enable-debug-command", oneOf(Access.class), "no", "Who may call `DEBUG`.")
+        .obeyed(
+            "enable-debug-command",
+            oneOf(Access.class),
+            () -> engine.debugAccess,
+            value -> engine.debugAccess = value,
+            "Who may call `DEBUG`.")
         .with(FIXED);
     group.unsupportedInstruction("user", "ACL users").with(SECRET);
     group.unsupported("aclfile", PATH, "", "a file of ACL users").with(FIXED);

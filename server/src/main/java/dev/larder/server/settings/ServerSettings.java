@@ -1,5 +1,6 @@
 package dev.larder.server.settings;
 
+import dev.larder.engine.settings.Access;
 import java.nio.file.Path;
 import java.util.List;
 

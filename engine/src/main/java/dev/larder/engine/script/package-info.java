@@ -1,0 +1,5 @@
+/// Scripts and functions.
+@NullMarked
+package dev.larder.engine.script;
+
+import org.jspecify.annotations.NullMarked;
