@@ -1,5 +1,8 @@
 package dev.larder.engine;
 
+import dev.larder.engine.bitmap.BitCommands;
+import dev.larder.engine.bitmap.BitRangeCommands;
+import dev.larder.engine.bitmap.BitfieldCommands;
 import dev.larder.engine.blocking.Waiters;
 import dev.larder.engine.client.Sessions;
 import dev.larder.engine.command.Batch;
@@ -98,6 +101,9 @@ public final class Engine implements AutoCloseable {
     commands.add("string", SetCommands.ALL);
     commands.add("string", EditCommands.ALL);
     commands.add("string", CounterCommands.ALL);
+    commands.add("bitmap", BitCommands.ALL);
+    commands.add("bitmap", BitRangeCommands.ALL);
+    commands.add("bitmap", BitfieldCommands.ALL);
     commands.add("generic", KeyCommands.ALL);
     commands.add("generic", DeadlineCommands.ALL);
     commands.add("generic", ScanCommands.ALL);

@@ -101,6 +101,11 @@ public final class Memory {
     MemorySegment.copy(from, 0, ALL, I8, to, from.length);
   }
 
+  public static void putLongs(long to, long[] from, int count) {
+    check(to, (long) count * Long.BYTES);
+    MemorySegment.copy(from, 0, ALL, I64, to, count);
+  }
+
   public static byte[] getBytes(long from, int bytes) {
     check(from, bytes);
     byte[] copy = new byte[bytes];

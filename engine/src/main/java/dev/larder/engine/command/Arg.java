@@ -40,7 +40,7 @@ public abstract sealed class Arg implements Syntax
   }
 
   public static <E extends Enum<E>> ChoiceArg<E> choice(String name, Class<E> choices) {
-    return new ChoiceArg<>(name, List.of(choices.getEnumConstants()));
+    return new ChoiceArg<>(name, List.of(choices.getEnumConstants()), CommandException.SYNTAX);
   }
 
   public static Flag flag(String word) {

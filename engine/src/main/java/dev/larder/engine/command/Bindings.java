@@ -21,6 +21,12 @@ final class Bindings {
   private final int[] strides = new int[MOST_ARGS];
   private final int[] counts = new int[MOST_ARGS];
   private int size;
+
+  /// How many of the arguments come before any operation.
+  private int fixedSize;
+
+  private int firstOperationWord;
+  private int nextOperationWord;
   private boolean optionRepeated;
 
   /// @throws CommandException if the words do not fit
@@ -31,9 +37,11 @@ final class Bindings {
     for (int i = 0; i < grammar.steps.size(); i++) {
       Step step = grammar.steps.get(i);
       word =
-          step instanceof Options options
-              ? matchOptions(call, options, word)
-              : matchValues(call, (Values) step, word);
+          switch (step) {
+            case Options options -> matchOptions(call, options, word);
+            case Values values -> matchValues(call, values, word);
+            case Grammar.Rest _ -> leaveOperations(call, word);
+          };
     }
     if (word < call.wordCount()) {
       throw call.command().mismatch(call, word);
@@ -42,6 +50,30 @@ final class Bindings {
 
   boolean isOptionRepeated() {
     return optionRepeated;
+  }
+
+  /// Binds the values of the next operation in place of the last one's. After the last it returns
+  /// false, and starts over.
+  boolean matchNext(Call call, Syntax.Operations operations) {
+    size = fixedSize;
+    int word = nextOperationWord;
+    if (word == call.wordCount()) {
+      nextOperationWord = firstOperationWord;
+      return false;
+    }
+    Bytes name = call.word(word);
+    for (int kind = 0; kind < operations.kinds().size(); kind++) {
+      Syntax.Keyword keyword = operations.kinds().get(kind);
+      List<Arg> values = keyword.values();
+      if (name.is(keyword.word()) && word + values.size() < call.wordCount()) {
+        for (int i = 0; i < values.size(); i++) {
+          bind(values.get(i), word + 1 + i, 0, 1);
+        }
+        nextOperationWord = word + 1 + values.size();
+        return true;
+      }
+    }
+    throw call.command().mismatch(call, word);
   }
 
   /// How often an argument was given.
@@ -57,6 +89,13 @@ final class Bindings {
       throw new IllegalStateException("The argument '" + arg.name() + "' was not given");
     }
     return firstWords[index] + Objects.checkIndex(n, counts[index]) * strides[index];
+  }
+
+  private int leaveOperations(Call call, int word) {
+    fixedSize = size;
+    firstOperationWord = word;
+    nextOperationWord = word;
+    return call.wordCount();
   }
 
   private int matchValues(Call call, Values step, int word) {

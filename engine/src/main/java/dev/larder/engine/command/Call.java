@@ -106,6 +106,11 @@ public final class Call {
     return arg.parse(view(bindings().word(arg, n)));
   }
 
+  /// A number as it was sent, for a handler that checks it in a way of its own.
+  public Bytes text(LongArg arg) {
+    return view(wordOf(arg));
+  }
+
   public long getOr(LongArg arg, long fallback) {
     return has(arg) ? get(arg) : fallback;
   }
@@ -125,6 +130,12 @@ public final class Call {
     if (bindings().isOptionRepeated()) {
       throw CommandException.syntax();
     }
+  }
+
+  /// Moves on to the next of the command's operations, whose values then read like any argument's.
+  /// After the last it returns false, and starts over.
+  public boolean nextOperation(Syntax.Operations operations) {
+    return bindings().matchNext(this, operations);
   }
 
   /// The number of words, the command's name among them.
@@ -229,6 +240,13 @@ public final class Call {
 
   public EngineSettings settings() {
     return settings;
+  }
+
+  /// How long a command may make a string. What is replayed was allowed when it first ran.
+  public int longestStringBytes() {
+    return session().replaying
+        ? Integer.MAX_VALUE
+        : (int) Math.min(settings.longestBulkBytes, Integer.MAX_VALUE);
   }
 
   public RandomGenerator random() {

@@ -7,10 +7,17 @@ import java.util.List;
 /// enum's constants.
 public final class ChoiceArg<E extends Enum<E>> extends Arg {
   private final List<E> choices;
+  private final String error;
 
-  ChoiceArg(String name, List<E> choices) {
+  ChoiceArg(String name, List<E> choices, String error) {
     super(name, "oneof");
     this.choices = choices;
+    this.error = error;
+  }
+
+  /// Gives this error for any other word.
+  public ChoiceArg<E> failingWith(String newError) {
+    return new ChoiceArg<>(name(), choices, newError);
   }
 
   public List<String> words() {
@@ -23,6 +30,6 @@ public final class ChoiceArg<E extends Enum<E>> extends Arg {
         return choices.get(i);
       }
     }
-    throw CommandException.syntax();
+    throw new CommandException(error);
   }
 }

@@ -8,6 +8,7 @@ import java.util.Locale;
 /// it.
 public final class CommandException extends RuntimeException {
   public static final String NOT_AN_INTEGER = "value is not an integer or out of range";
+  static final String SYNTAX = "syntax error";
 
   /// An error whose first word is `code`, such as `WRONGTYPE`, in place of `ERR`.
   public CommandException(String code, String message) {
@@ -19,7 +20,7 @@ public final class CommandException extends RuntimeException {
   }
 
   public static CommandException syntax() {
-    return new CommandException("syntax error");
+    return new CommandException(SYNTAX);
   }
 
   public static CommandException wrongArity(Command command) {

@@ -3,6 +3,7 @@ package dev.larder.engine.command;
 import dev.larder.engine.command.Syntax.Keyword;
 import dev.larder.engine.command.Syntax.Omissible;
 import dev.larder.engine.command.Syntax.OneOf;
+import dev.larder.engine.command.Syntax.Operations;
 import dev.larder.engine.command.Syntax.Repeated;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,6 +21,9 @@ final class Grammar {
 
   /// Options in any order. Each bit of `requiredGroups` is a group of which one must be given.
   record Options(List<Option> options, long requiredGroups) implements Step {}
+
+  /// [Operations], which are matched one at a time as the handler asks for them.
+  record Rest() implements Step {}
 
   /// `flag` is set if the word stands alone. Two options of one `group` exclude each other.
   record Option(String word, @Nullable Flag flag, List<Arg> values, int group) {}
@@ -76,11 +80,12 @@ final class Grammar {
     }
   }
 
-  private static Values values(Syntax part, int wordsAfter) {
+  private static Step values(Syntax part, int wordsAfter) {
     int least = part instanceof Omissible ? 0 : 1;
     return switch (unwrap(part)) {
       case Repeated repeated ->
           new Values(repeated.values(), least, Integer.MAX_VALUE, repeated.count(), wordsAfter);
+      case Operations _ -> new Rest();
       case Arg arg -> new Values(List.of(arg), least, 1, null, wordsAfter);
       default -> throw new IllegalArgumentException("Cannot parse " + part);
     };
@@ -121,7 +126,7 @@ final class Grammar {
   private static int leastWords(Syntax part) {
     return switch (part) {
       case Arg _ -> 1;
-      case Omissible _ -> 0;
+      case Omissible _, Operations _ -> 0;
       case OneOf oneOf ->
           oneOf.options().stream().mapToInt(Grammar::leastWords).min().orElseThrow();
       case Keyword keyword -> 1 + keyword.values().size();

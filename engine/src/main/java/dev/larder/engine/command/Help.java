@@ -44,6 +44,7 @@ final class Help {
       case Arg arg -> "<" + arg.name() + ">";
       case Omissible omissible -> "[" + spell(omissible.part()) + "]";
       case OneOf oneOf -> spell(oneOf.options(), " | ");
+      case Syntax.Operations operations -> "[" + spell(operations.kinds(), "|") + " ...]";
       case Keyword keyword -> keyword.word() + " " + spell(keyword.values(), " ");
       case Repeated repeated -> spell(repeated.values(), " ") + " ...";
     };

@@ -8,7 +8,12 @@ import org.jspecify.annotations.Nullable;
 /// Parts that start with a fixed word are options. Neighbouring options may come in any order, and
 /// one that is given twice takes its last value.
 public sealed interface Syntax
-    permits Arg, Syntax.Omissible, Syntax.OneOf, Syntax.Keyword, Syntax.Repeated {
+    permits Arg,
+        Syntax.Omissible,
+        Syntax.OneOf,
+        Syntax.Keyword,
+        Syntax.Repeated,
+        Syntax.Operations {
   /// A part that may be left out.
   record Omissible(Syntax part) implements Syntax {}
 
@@ -21,6 +26,10 @@ public sealed interface Syntax
   /// Values that come once or more: as often as `count` says, or else for as long as words remain.
   record Repeated(String name, List<Arg> values, @Nullable LongArg count) implements Syntax {}
 
+  /// Keywords that come in any number and order, and each of which counts. They end a command,
+  /// whose handler goes through them with [Call#nextOperation].
+  record Operations(String name, List<Keyword> kinds) implements Syntax {}
+
   static Syntax optional(Syntax part) {
     return new Omissible(part);
   }
@@ -30,6 +39,14 @@ public sealed interface Syntax
   }
 
   static Syntax after(String word, Arg... values) {
+    return new Keyword(word, List.of(values));
+  }
+
+  static Operations operations(String name, Keyword... kinds) {
+    return new Operations(name, List.of(kinds));
+  }
+
+  static Keyword operation(String word, Arg... values) {
     return new Keyword(word, List.of(values));
   }
 

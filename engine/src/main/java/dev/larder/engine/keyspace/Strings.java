@@ -64,6 +64,15 @@ public final class Strings {
     return Entry.value(entry, view);
   }
 
+  /// Reports a change, and returns the address of `length` bytes for the caller to fill, which take
+  /// the place of whatever the key holds.
+  public long overwrite(Key key, int length, long deadline, Event event) {
+    long entry = database.put(key, length, deadline, false);
+    Entry.markEdited(entry);
+    keyspace.reportWrite(database.number(), key, event);
+    return Entry.valueAddress(entry);
+  }
+
   private void fill(Key key, long entry, Bytes value, Event event) {
     Memory.copy(value.address(), Entry.valueAddress(entry), value.length());
     keyspace.effects().stringPut(database.number(), key, value, Entry.deadline(entry));

@@ -72,11 +72,7 @@ public final class EditCommands {
 
   private static void write(Call call, Key key, long offset, Event event) {
     Bytes part = call.get(VALUE);
-    long longest =
-        call.session().replaying
-            ? Integer.MAX_VALUE
-            : Math.min(call.settings().longestBulkBytes, Integer.MAX_VALUE);
-    if (offset > longest - part.length()) {
+    if (offset > call.longestStringBytes() - part.length()) {
       throw new CommandException("string exceeds maximum allowed size (proto-max-bulk-len)");
     }
     call.reply().integer(call.strings().write(key, (int) offset, part, event));

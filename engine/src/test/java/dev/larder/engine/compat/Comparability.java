@@ -51,7 +51,7 @@ final class Comparability {
       case "set" -> request.matches("(?i).* IF(EQ|NE)\\b.*");
       // Billions of members, or hundreds of megabytes.
       case "hrandfield", "srandmember", "zrandmember" -> request.matches(".* -\\d{10,}\\b.*");
-      case "setrange", "setbit", "bitfield" -> request.matches(".* \\d{10}\\b.*");
+      case "setrange", "setbit", "bitfield" -> request.matches(".* #?\\d{10}\\b.*");
       default -> false;
     };
   }

@@ -1,6 +1,7 @@
 package dev.larder.engine.compat;
 
 import dev.larder.engine.command.Arg;
+import dev.larder.engine.command.ChoiceArg;
 import dev.larder.engine.command.Command;
 import dev.larder.engine.command.Flag;
 import dev.larder.engine.command.KeyArg;
@@ -79,12 +80,18 @@ final class RandomRequests {
   private void add(Syntax part, List<String> words) {
     switch (part) {
       case Flag flag -> words.add(anyCase(flag.word()));
+      case ChoiceArg<?> choice -> words.add(anyCase(pick(choice.words())));
       case Arg arg -> words.add(pick(oneIn(30) ? pick(POOLS) : pool(arg)));
       case Syntax.OneOf oneOf -> add(pick(oneOf.options()), words);
       case Syntax.Repeated repeated -> addRepeated(repeated, words);
       case Syntax.Omissible omissible -> {
         if (random.nextInt(5) < 2) {
           add(omissible.part(), words);
+        }
+      }
+      case Syntax.Operations operations -> {
+        for (int left = random.nextInt(5); left > 0; left--) {
+          add(pick(operations.kinds()), words);
         }
       }
       case Syntax.Keyword keyword -> {
