@@ -11,7 +11,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
-import org.assertj.core.api.SoftAssertions;
 import org.junit.jupiter.api.Test;
 
 /// Compares the declarations with what `scripts/record-settings` recorded of real Redis.
@@ -25,7 +24,6 @@ class RedisSettingsTest {
   void everySettingHasRedissDefaultAndErrors() throws IOException {
     List<String> rows = Files.readAllLines(Path.of("src/test/resources/redis-settings.tsv"));
     assertThat(rows).hasSizeGreaterThan(200);
-    var softly = new SoftAssertions();
     try (var larder = new TestServer(builder -> builder.log(new LineLog(_ -> {})))) {
       RespClient client = larder.connect();
       List<String> listed =
@@ -36,15 +34,14 @@ class RedisSettingsTest {
         assertThat(listed).contains(name);
         String initial = listed.get(listed.indexOf(name) + 1);
         if (cells.length > 1 && !OTHER_DEFAULT.contains(name)) {
-          softly.assertThat(initial).as(name).isEqualTo(cells[1]);
+          assertThat(initial).as(name).isEqualTo(cells[1]);
         }
         for (int i = 2; i < cells.length && !OTHER_ERRORS.contains(name); i++) {
           Reply reply = client.call("CONFIG", "SET", name, BAD_VALUES.get(i - 2));
-          softly.assertThat(reply.toString()).as(name).endsWith(cells[i]);
+          assertThat(reply.toString()).as(name).endsWith(cells[i]);
           client.call("CONFIG", "SET", name, initial);
         }
       }
     }
-    softly.assertAll();
   }
 }
