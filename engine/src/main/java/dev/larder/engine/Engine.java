@@ -15,6 +15,7 @@ import dev.larder.engine.debug.DebugCommands;
 import dev.larder.engine.eviction.Evictor;
 import dev.larder.engine.eviction.Usage;
 import dev.larder.engine.expiry.Expirer;
+import dev.larder.engine.hash.Hashes;
 import dev.larder.engine.info.Info;
 import dev.larder.engine.info.InfoCommands;
 import dev.larder.engine.info.InfoSection;
@@ -67,6 +68,7 @@ public final class Engine implements AutoCloseable {
   private final TransactionCommands transactionCommands;
   private final Waiters waiters;
   private final Sets sets;
+  private final Hashes hashes;
 
   public Engine(EngineSettings settings, Environment environment) {
     this.settings = settings;
@@ -118,6 +120,9 @@ public final class Engine implements AutoCloseable {
     sets = new Sets(keyspace, settings, environment.random());
     keyspace.register(sets);
     commands.add("set", sets.commands());
+    hashes = new Hashes(keyspace, settings, environment.random());
+    keyspace.register(hashes);
+    commands.add("hash", hashes.commands());
     commands.add("transactions", transactionCommands.all());
     commands.add("generic", new ObjectCommands(usage::frequency).all());
     commands.add("scripting", ScriptCommands.ALL);
@@ -196,6 +201,10 @@ public final class Engine implements AutoCloseable {
 
   public Sets sets() {
     return sets;
+  }
+
+  public Hashes hashes() {
+    return hashes;
   }
 
   public Sessions sessions() {

@@ -30,6 +30,9 @@ public interface Members {
   /// A member's name, until the next call of this method.
   Bytes name(long member);
 
+  /// Drops the members that clients must not see from those that [#scan] gave.
+  default void dropHidden(LongList members) {}
+
   default LongList collectAll(LongList members) {
     scan(START, Long.MAX_VALUE, members);
     return members;

@@ -32,6 +32,9 @@ public final class RandomPicks {
   /// Reads [#COUNT] in a command whose last word may be a flag that asks for values too.
   public static long count(Call call, Flag withValues) {
     long count = COUNT.parse(call.word(2));
+    if (call.wordCount() > 4) {
+      throw CommandException.syntax();
+    }
     if (call.has(withValues) && Math.abs(count) > Long.MAX_VALUE / 2) {
       throw new CommandException("value is out of range");
     }

@@ -63,6 +63,7 @@ public final class Scans {
   public static void reply(Call call, long cursor, Members members, @Nullable LongConsumer value) {
     LongList found = call.scratchList();
     long next = members.scan(cursor, wanted(call), found);
+    members.dropHidden(found);
     if (call.has(PATTERN)) {
       var glob = new Glob(call.get(PATTERN).toArray());
       found.retain(member -> glob.matches(members.name(member)));

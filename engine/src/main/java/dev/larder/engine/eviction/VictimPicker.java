@@ -2,6 +2,7 @@ package dev.larder.engine.eviction;
 
 import dev.larder.engine.eviction.CandidatePool.Candidate;
 import dev.larder.engine.keyspace.Database;
+import dev.larder.engine.keyspace.Deadline;
 import dev.larder.engine.keyspace.Entry;
 import dev.larder.engine.keyspace.Key;
 import dev.larder.engine.keyspace.Keyspace;
@@ -128,6 +129,10 @@ final class VictimPicker {
           policy.needsDeadline()
               ? walker.sampleScheduled(hands[number], missing, sample)
               : walker.sample(hands[number], missing, sample);
+      if (policy.needsDeadline() && database.keysWithPartsDue() > 0) {
+        // A hash is also scheduled when only its fields have deadlines.
+        sample.retain(entry -> Entry.deadline(entry) != Deadline.NONE);
+      }
     }
     prefetcher.load(sample);
   }

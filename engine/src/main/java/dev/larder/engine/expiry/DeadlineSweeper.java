@@ -10,7 +10,7 @@ import dev.larder.store.index.IndexWalker;
 /// It goes round the databases in hash order and rests between rounds, longer after a long one. So
 /// when keys expire all the time, each sweep of a segment finds several.
 final class DeadlineSweeper {
-  /// Removing a key costs 1.
+  /// Removing a key, or a part of one, costs 1.
   private static final int COST_PER_SLICE = 2000;
 
   private static final int COST_PER_SEGMENT = 4;
@@ -24,6 +24,9 @@ final class DeadlineSweeper {
   private long segmentsThisRound;
   private long restingUntil;
 
+  /// By the last step.
+  private int removed;
+
   DeadlineSweeper(Keyspace keyspace) {
     this.keyspace = keyspace;
   }
@@ -33,7 +36,7 @@ final class DeadlineSweeper {
     if (now < restingUntil && restingUntil <= now + LONGEST_REST_MILLIS) {
       return restingUntil;
     }
-    for (int budget = COST_PER_SLICE; budget > 0; budget -= COST_PER_SEGMENT + due.size()) {
+    for (int budget = COST_PER_SLICE; budget > 0; budget -= COST_PER_SEGMENT + removed) {
       if (!step()) {
         restingUntil =
             now + Math.min(segmentsThisRound / SEGMENTS_PER_MILLI_OF_REST, LONGEST_REST_MILLIS);
@@ -61,8 +64,13 @@ final class DeadlineSweeper {
     }
     Database current = keyspace.database(database);
     cursor = current.walker().collectDue(cursor, keyspace.now(), due.clear());
+    removed = 0;
     for (int i = 0; i < due.size(); i++) {
-      current.dropIfExpired(due.get(i));
+      if (removed < COST_PER_SLICE) {
+        removed += Math.max(1, current.reclaim(due.get(i)));
+      } else {
+        current.postpone(due.get(i));
+      }
     }
     segmentsThisRound++;
     return cursor != IndexWalker.START || nextDatabase();

@@ -20,6 +20,9 @@ final class ExpirySampler {
   private int databasesLeft;
   private long cycleStartedAt;
 
+  /// The keys, and parts of keys, that the last sample removed.
+  private int removed;
+
   ExpirySampler(Keyspace keyspace, EngineSettings settings) {
     this.keyspace = keyspace;
     this.settings = settings;
@@ -33,7 +36,9 @@ final class ExpirySampler {
       cycleStartedAt = now;
       databasesLeft = keyspace.databaseCount();
     }
-    for (int budget = KEYS_PER_SLICE; databasesLeft > 0; budget -= 1 + sample.size()) {
+    for (int budget = KEYS_PER_SLICE;
+        databasesLeft > 0;
+        budget -= 1 + Math.max(sample.size(), removed)) {
       if (budget <= 0) {
         return now;
       }
@@ -49,17 +54,24 @@ final class ExpirySampler {
 
   private boolean sampleFindsManyExpired() {
     Database current = keyspace.database(database);
-    int wanted = (int) Math.min(settings.samples, current.keysWithDeadline());
+    int wanted = (int) Math.min(settings.samples, timedKeys(current));
     int expired = 0;
     int checked = 0;
     sample.clear();
-    while (checked < wanted && current.keysWithDeadline() > 0) {
+    removed = 0;
+    while (checked < wanted && timedKeys(current) > 0) {
       cursors[database] =
           current.walker().sampleScheduled(cursors[database], wanted - checked, sample);
       for (; checked < sample.size(); checked++) {
-        expired += current.dropIfExpired(sample.get(checked)) ? 1 : 0;
+        int went = current.reclaim(sample.get(checked));
+        removed += went;
+        expired += Math.min(went, 1);
       }
     }
     return expired * 4 > checked;
+  }
+
+  private static long timedKeys(Database database) {
+    return Math.max(database.keysWithDeadline(), database.keysWithPartsDue());
   }
 }

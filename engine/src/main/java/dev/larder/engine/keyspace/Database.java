@@ -47,12 +47,18 @@ public final class Database {
     return table.deadlines();
   }
 
+  /// The number of hashes that have a field with a deadline.
+  public long keysWithPartsDue() {
+    return table.withPartsDue();
+  }
+
   /// The mean time left to the keys that have a deadline.
   public long meanTimeToLiveMillis() {
     return table.deadlines() == 0 ? 0 : Math.max(0, table.meanDeadline() - keyspace.now());
   }
 
-  /// No key expires before this time, which is [HashIndex#NEVER] if none has a deadline.
+  /// No key, or part of one, expires before this time, which is [HashIndex#NEVER] if none has a
+  /// deadline.
   public long earliestExpiry() {
     return table.index().earliestDue();
   }
@@ -160,6 +166,32 @@ public final class Database {
     Key key = keyOfEntry.moveToKeyOf(entry);
     expire(key, table.index().findMember(key.hash(), entry));
     return true;
+  }
+
+  /// Removes an entry that [#walker] gave if it has expired, or else some of its parts that have.
+  ///
+  /// @return the number of keys and parts that went
+  public int reclaim(long entry) {
+    if (dropIfExpired(entry)) {
+      return 1;
+    }
+    if (!values.hasPartsDue(entry)) {
+      return 0;
+    }
+    Key key = keyspace.copyKeyOf(entry);
+    snapshots.saveIfUnsaved(table, entry);
+    int parts = entries.typeOf(entry).expireParts(values, key, entry);
+    long left = peek(key);
+    if (left != Entry.ABSENT) {
+      table.reschedule(key.hash(), left);
+    }
+    keyspace.effects().publishUnlessInCommand();
+    return parts;
+  }
+
+  /// Leaves an entry that [#walker] gave as due for a later sweep.
+  public void postpone(long entry) {
+    table.reschedule(keyOfEntry.moveToKeyOf(entry).hash(), entry);
   }
 
   public void evict(long entry) {
@@ -289,7 +321,9 @@ public final class Database {
   }
 
   private void expire(Key key, long slot) {
-    keyspace.stats().countExpiry(keyspace.now() - Entry.dueAt(HashIndex.memberAt(slot)));
+    keyspace
+        .stats()
+        .countExpiry(keyspace.now() - Deadline.dueAt(Entry.deadline(HashIndex.memberAt(slot))));
     drop(key, slot, Event.EXPIRED);
   }
 

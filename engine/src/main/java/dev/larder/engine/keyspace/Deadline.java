@@ -17,7 +17,7 @@ public final class Deadline {
   }
 
   /// The first millisecond at which the key is gone, as the index takes it.
-  static long dueAt(long deadline) {
+  public static long dueAt(long deadline) {
     return deadline == NONE ? HashIndex.NEVER : Math.min(deadline, HashIndex.NEVER - 2) + 1;
   }
 }

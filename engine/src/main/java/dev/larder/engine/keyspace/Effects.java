@@ -98,9 +98,13 @@ public final class Effects {
   void dropped(int database, Bytes key) {
     if (isWanted()) {
       add(database, 2, "DEL", key);
-      if (depth == 0) {
-        publish();
-      }
+      publishUnlessInCommand();
+    }
+  }
+
+  void publishUnlessInCommand() {
+    if (depth == 0) {
+      publish();
     }
   }
 

@@ -50,6 +50,7 @@ final class Entries {
   /// Empties an entry for a new value, if that needs a block of the same size.
   boolean tryReuse(long entry, Bytes key, int valueBytes, long deadline) {
     if (Entry.ownsBlocks(entry)
+        || Entry.hasTimedParts(entry)
         || Allocator.blockBytes(Entry.bytesFor(key.length(), valueBytes, deadline))
             != Allocator.blockBytes(Entry.bytes(entry))) {
       return false;

@@ -27,6 +27,11 @@ public final class Entry {
   private static final int HAS_DEADLINE_FIELD = 1;
   private static final int EPOCH = 1 << 1;
   private static final int EDITED = 1 << 2;
+
+  /// Only strings are [#EDITED], so other types use the bit to say that their value starts with
+  /// [#partsDueAt].
+  private static final int TIMED_PARTS = EDITED;
+
   private static final int OWNS_BLOCKS = 1 << 3;
   private static final int TYPE_SHIFT = 4;
 
@@ -94,6 +99,17 @@ public final class Entry {
   /// Whether the value was changed in place since it was last set whole.
   public static boolean isEdited(long entry) {
     return has(entry, EDITED);
+  }
+
+  /// Whether the value's parts may have deadlines of their own: see [Values#setPartsDue].
+  public static boolean hasTimedParts(long entry) {
+    return has(entry, TIMED_PARTS) && !is(entry, TypeCode.STRING);
+  }
+
+  /// No part of the value expires before this time, which is [HashIndex#NEVER] if none has a
+  /// deadline.
+  public static long partsDueAt(long entry) {
+    return hasTimedParts(entry) ? Memory.getLong(valueAddress(entry)) : HashIndex.NEVER;
   }
 
   /// The size that the entry's block was requested with.
@@ -166,8 +182,14 @@ public final class Entry {
     return false;
   }
 
+  /// When the key, or a part of its value, is next to be reclaimed.
   static long dueAt(long entry) {
-    return Deadline.dueAt(deadline(entry));
+    return Math.min(Deadline.dueAt(deadline(entry)), partsDueAt(entry));
+  }
+
+  static void setPartsDueAt(long entry, long dueAt) {
+    Memory.putByte(entry + FLAGS, Memory.getByte(entry + FLAGS) | TIMED_PARTS);
+    Memory.putLong(valueAddress(entry), dueAt);
   }
 
   static void setUsage(long entry, int lastUsed, int heat) {

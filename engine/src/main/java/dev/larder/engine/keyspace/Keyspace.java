@@ -211,6 +211,13 @@ public final class Keyspace implements AutoCloseable {
     return entries;
   }
 
+  /// An entry's key, which stays valid when the entry moves, until this or [#peek] is next called.
+  Key copyKeyOf(long entry) {
+    Entry.key(entry, peeked);
+    peekedBytes.clear().append(peeked.address(), peeked.length());
+    return peeked.moveTo(peekedBytes.address(), peeked.length(), Key.UNHASHED);
+  }
+
   boolean isReplaying() {
     return replaying;
   }

@@ -5,6 +5,7 @@ public final class KeyspaceStats {
   long hits;
   long misses;
   long evicted;
+  long expiredParts;
   private long expired;
   private double totalExpiryLagMillis;
   private long longestExpiryLagMillis;
@@ -15,6 +16,11 @@ public final class KeyspaceStats {
 
   public long misses() {
     return misses;
+  }
+
+  /// The fields of hashes that have expired.
+  public long expiredParts() {
+    return expiredParts;
   }
 
   public long evicted() {

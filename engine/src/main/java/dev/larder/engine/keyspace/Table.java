@@ -14,6 +14,7 @@ final class Table {
   private long root;
   private long deadlines;
   private double deadlineSum;
+  private long withPartsDue;
 
   /// The database that this was when the running snapshot began.
   int numberInSnapshot;
@@ -33,24 +34,43 @@ final class Table {
     return deadlines;
   }
 
+  long withPartsDue() {
+    return withPartsDue;
+  }
+
   long meanDeadline() {
     return (long) (deadlineSum / deadlines);
   }
 
   void insert(long hash, long entry, long deadline) {
-    index.insert(hash, entry, Deadline.dueAt(deadline));
+    index.insert(hash, entry, Entry.dueAt(entry));
+    countPartsDue(entry, 1);
     count(deadline, 1);
   }
 
   void replace(long slot, long hash, long entry, long oldDeadline, long deadline) {
-    index.replace(slot, hash, entry, Deadline.dueAt(deadline));
+    countPartsDue(HashIndex.memberAt(slot), -1);
+    index.replace(slot, hash, entry, Entry.dueAt(entry));
+    countPartsDue(entry, 1);
     count(oldDeadline, -1);
     count(deadline, 1);
   }
 
   void remove(long slot, long hash, long deadline) {
+    countPartsDue(HashIndex.memberAt(slot), -1);
     index.remove(slot, hash);
     count(deadline, -1);
+  }
+
+  void setPartsDue(long hash, long entry, long dueAt) {
+    countPartsDue(entry, -1);
+    Entry.setPartsDueAt(entry, dueAt);
+    countPartsDue(entry, 1);
+    reschedule(hash, entry);
+  }
+
+  void reschedule(long hash, long entry) {
+    index.replace(index.findMember(hash, entry), hash, entry, Entry.dueAt(entry));
   }
 
   /// One step of a compaction.
@@ -62,6 +82,12 @@ final class Table {
   /// Frees what is left once the index has been dismantled.
   void free() {
     allocator.free(root, HashIndex.ROOT_BYTES);
+  }
+
+  private void countPartsDue(long entry, int change) {
+    if (Entry.partsDueAt(entry) != HashIndex.NEVER) {
+      withPartsDue += change;
+    }
   }
 
   private void count(long deadline, int change) {

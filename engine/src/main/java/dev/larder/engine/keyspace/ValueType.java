@@ -42,6 +42,12 @@ public interface ValueType {
     throw ownsNone();
   }
 
+  /// Removes some tens of microseconds' worth of a value's parts that are
+  /// [due][Values#hasPartsDue], reports that, and returns their number.
+  default int expireParts(Values values, Key key, long entry) {
+    throw new IllegalStateException("A " + code().label() + " has no parts that expire");
+  }
+
   /// Frees what the type holds for itself, once no values are left.
   default void close() {}
 

@@ -1,6 +1,7 @@
 package dev.larder.engine.keyspace;
 
 import dev.larder.resp.RespWriter;
+import dev.larder.store.Bytes;
 import dev.larder.store.Memory;
 import dev.larder.store.MemoryRefusedException;
 import org.jspecify.annotations.Nullable;
@@ -63,6 +64,31 @@ public final class Values {
     Entry.setOwnsBlocks(entry, ownsBlocks);
   }
 
+  /// Says when a value's parts next [fall due][Deadline#dueAt], so that they are
+  /// [reclaimed][ValueType#expireParts] then. From the first call on, the value's first 8 bytes
+  /// hold that time.
+  public void setPartsDue(Key key, long entry, long dueAt) {
+    if (!Entry.hasTimedParts(entry) || Entry.partsDueAt(entry) != dueAt) {
+      database.table().setPartsDue(key.hash(), entry, dueAt);
+    }
+  }
+
+  /// Whether parts of a value may have expired. While replaying none has.
+  public boolean hasPartsDue(long entry) {
+    return Entry.partsDueAt(entry) <= keyspace.now() && !keyspace.isReplaying();
+  }
+
+  /// Lets the caller remove expired parts from a value that it only [#read].
+  public void prepareToExpireParts(long entry) {
+    keyspace.snapshots().saveIfUnsaved(database.table(), entry);
+  }
+
+  /// Reports that parts expired, which is no command's change.
+  public void partsExpired(Key key, Event event, int count) {
+    keyspace.stats().expiredParts += count;
+    keyspace.announce(database.number(), key, event);
+  }
+
   /// Reports a change, once for each command and key. If it left the value empty, remove the key
   /// next.
   public void changed(Key key, Event event) {
@@ -77,7 +103,7 @@ public final class Values {
 
   /// Starts an effect, whose `moreWords` after its key the caller then writes. Null if no one wants
   /// effects.
-  public @Nullable RespWriter effect(String command, Key key, int moreWords) {
+  public @Nullable RespWriter effect(String command, Bytes key, int moreWords) {
     Effects effects = keyspace.effects();
     return effects.isWanted() ? effects.add(database.number(), 2 + moreWords, command, key) : null;
   }

@@ -3,6 +3,7 @@ package dev.larder.store.index;
 import dev.larder.store.Bytes;
 import dev.larder.store.Hasher;
 import dev.larder.store.Memory;
+import dev.larder.store.NativeBuffer;
 
 /// A key as a member holds it: a length byte, which is 255 if four more follow, and the key's
 /// bytes.
@@ -22,6 +23,10 @@ public final class KeyRecord {
       Memory.putInt(record + 1, length);
     }
     Memory.copy(key.address(), record + headerBytes(length), length);
+  }
+
+  public static void append(NativeBuffer buffer, Bytes key) {
+    write(buffer.extend(bytesFor(key.length())), key);
   }
 
   public static Bytes read(long record, Bytes view) {
