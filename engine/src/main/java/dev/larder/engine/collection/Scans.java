@@ -32,10 +32,11 @@ public final class Scans {
   public static long cursor(Call call) {
     Bytes word = call.get(CURSOR);
     long plain = Decimal.parse(word);
+    if (plain >= 0) { return plain; }
+    String text = word.text(2 * Decimal.MAX_LENGTH).stripLeading();
     try {
-      return plain >= 0
-          ? plain
-          : Long.parseUnsignedLong(word.text(2 * Decimal.MAX_LENGTH).stripLeading());
+      // Redis falls back on C's `strtoull`, which takes a minus sign where the strict form would not.
+      return text.matches("-[0-9]+") && !Decimal.isValid(plain, word) ? -Long.parseUnsignedLong(text.substring(1)) : Long.parseUnsignedLong(text);
     } catch (NumberFormatException e) {
       throw new CommandException("invalid cursor");
     }
