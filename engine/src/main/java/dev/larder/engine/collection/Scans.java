@@ -32,11 +32,16 @@ public final class Scans {
   public static long cursor(Call call) {
     Bytes word = call.get(CURSOR);
     long plain = Decimal.parse(word);
-    if (plain >= 0) { return plain; }
+    if (plain >= 0) {
+      return plain;
+    }
     String text = word.text(2 * Decimal.MAX_LENGTH).stripLeading();
     try {
-      // Redis falls back on C's `strtoull`, which takes a minus sign where the strict form would not.
-      return text.matches("-[0-9]+") && !Decimal.isValid(plain, word) ? -Long.parseUnsignedLong(text.substring(1)) : Long.parseUnsignedLong(text);
+      // Redis falls back on C's `strtoull`, which takes a minus sign where the strict form would
+      // not.
+      return text.matches("-[0-9]+") && !Decimal.isValid(plain, word)
+          ? -Long.parseUnsignedLong(text.substring(1))
+          : Long.parseUnsignedLong(text);
     } catch (NumberFormatException e) {
       throw new CommandException("invalid cursor");
     }

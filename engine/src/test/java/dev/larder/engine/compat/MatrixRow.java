@@ -2,6 +2,7 @@ package dev.larder.engine.compat;
 
 import dev.larder.resp.Reply;
 import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -16,8 +17,9 @@ import java.util.stream.Stream;
 /// @param steps the request, with any steps that it needs before it. The last reply counts.
 record MatrixRow(String type, String text, List<Step> steps) {
   private enum State {
-    MISSING,
+    // First, so that the clock has stopped moving for all the others.
     EXPIRED,
+    MISSING,
     LIVE,
     DEADLINE,
     WRONG_TYPE
@@ -65,9 +67,11 @@ record MatrixRow(String type, String text, List<Step> steps) {
   /// The name, then a line for each outcome and the states that have it.
   String transcript(Subject.Source source) {
     var outcomes = new LinkedHashMap<String, StringJoiner>();
+    Map<State, Outcome> inResp2 = outcomes(source, 2);
+    Map<State, Outcome> inResp3 = outcomes(source, 3);
     for (State state : State.values()) {
-      Outcome resp2 = outcome(source, 2, state);
-      Outcome resp3 = outcome(source, 3, state);
+      Outcome resp2 = inResp2.get(state);
+      Outcome resp3 = inResp3.get(state);
       String outcome =
           new Answer(resp2.reply, resp3.reply) + "" + new Answer(resp2.changes, resp3.changes);
       outcomes
@@ -82,20 +86,32 @@ record MatrixRow(String type, String text, List<Step> steps) {
 
   private record Outcome(String reply, String changes) {}
 
-  private Outcome outcome(Subject.Source source, int protocol, State state) {
+  private Map<State, Outcome> outcomes(Subject.Source source, int protocol) {
     try (Subject subject = source.open(protocol)) {
-      // Looking at an expired key removes it, so the state is set up anew afterwards.
-      run(setUp(state), subject);
-      List<KeyState> before = KEYS.stream().map(key -> KeyState.of(subject, key)).toList();
-      run(setUp(state), subject);
-      String reply =
-          run(steps, subject).replaceFirst("^(-WRONGTYPE Operation).* kind of value$", "$1");
-      var changes = new StringBuilder();
-      for (int i = 0; i < KEYS.size(); i++) {
-        changes.append(change(KEYS.get(i), before.get(i), KeyState.of(subject, KEYS.get(i))));
+      var outcomes = new EnumMap<State, Outcome>(State.class);
+      for (State state : State.values()) {
+        outcomes.put(state, outcome(subject, state));
+        // The keys are moved aside, not removed, so that the check of the replayed effects sees
+        // them.
+        int aside = 2 * outcomes.size();
+        run(Step.parseAll("SWAPDB 0 " + aside + "; SWAPDB 1 " + (aside + 1)), subject);
       }
-      return new Outcome(reply, changes.toString());
+      return outcomes;
     }
+  }
+
+  private Outcome outcome(Subject subject, State state) {
+    // Looking at an expired key removes it, so the state is set up anew afterwards.
+    run(setUp(state), subject);
+    List<KeyState> before = KEYS.stream().map(key -> KeyState.of(subject, key)).toList();
+    run(setUp(state), subject);
+    String reply =
+        run(steps, subject).replaceFirst("^(-WRONGTYPE Operation).* kind of value$", "$1");
+    var changes = new StringBuilder();
+    for (int i = 0; i < KEYS.size(); i++) {
+      changes.append(change(KEYS.get(i), before.get(i), KeyState.of(subject, KEYS.get(i))));
+    }
+    return new Outcome(reply, changes.toString());
   }
 
   private static String change(String key, KeyState before, KeyState after) {

@@ -107,7 +107,7 @@ final class RandomRequests {
     if (repeated.count() != null && !oneIn(10)) {
       words.set(words.size() - 1, String.valueOf(times));
     } else if (!hasKeys && oneIn(15)) {
-      words.add(pick(words("m{1..%d} {1..%<d}")).formatted(MANY * repeated.values().size()));
+      words.add(pick(words("m{1..%d} {1..%d}")).formatted(MANY * repeated.values().size()));
       return;
     }
     for (int i = 0; i < times; i++) {
