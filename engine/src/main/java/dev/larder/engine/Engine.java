@@ -15,6 +15,8 @@ import dev.larder.engine.debug.DebugCommands;
 import dev.larder.engine.eviction.Evictor;
 import dev.larder.engine.eviction.Usage;
 import dev.larder.engine.expiry.Expirer;
+import dev.larder.engine.geo.AreaCommands;
+import dev.larder.engine.geo.PlaceCommands;
 import dev.larder.engine.hash.Hashes;
 import dev.larder.engine.info.Info;
 import dev.larder.engine.info.InfoCommands;
@@ -40,6 +42,7 @@ import dev.larder.engine.script.ScriptCommands;
 import dev.larder.engine.set.Sets;
 import dev.larder.engine.settings.EngineSettings;
 import dev.larder.engine.slowlog.SlowLog;
+import dev.larder.engine.sorted.SortedSets;
 import dev.larder.engine.string.CounterCommands;
 import dev.larder.engine.string.EditCommands;
 import dev.larder.engine.string.GetCommands;
@@ -69,6 +72,7 @@ public final class Engine implements AutoCloseable {
   private final Waiters waiters;
   private final Sets sets;
   private final Hashes hashes;
+  private final SortedSets sortedSets;
 
   public Engine(EngineSettings settings, Environment environment) {
     this.settings = settings;
@@ -123,6 +127,10 @@ public final class Engine implements AutoCloseable {
     hashes = new Hashes(keyspace, settings, environment.random());
     keyspace.register(hashes);
     commands.add("hash", hashes.commands());
+    sortedSets = new SortedSets(keyspace, settings);
+    commands.add("sorted-set", sortedSets.commands(sets));
+    commands.add("geo", new PlaceCommands(sortedSets).all());
+    commands.add("geo", new AreaCommands(sortedSets).all());
     commands.add("transactions", transactionCommands.all());
     commands.add("generic", new ObjectCommands(usage::frequency).all());
     commands.add("scripting", ScriptCommands.ALL);
@@ -213,6 +221,10 @@ public final class Engine implements AutoCloseable {
 
   public Info info() {
     return info;
+  }
+
+  public SortedSets sortedSets() {
+    return sortedSets;
   }
 
   public Gates gates() {

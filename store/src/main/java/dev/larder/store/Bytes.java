@@ -37,6 +37,24 @@ public class Bytes {
     return length == other.length && Memory.equal(address, other.address, length);
   }
 
+  /// Orders by unsigned bytes, as a `Comparator` would. A prefix comes first.
+  public final int compare(Bytes other) {
+    int common = Math.min(length, other.length);
+    int at = 0;
+    while (at + Long.BYTES <= common
+        && Memory.getLong(address + at) == Memory.getLong(other.address + at)) {
+      at += Long.BYTES;
+    }
+    for (; at < common; at++) {
+      int difference =
+          Memory.getUnsignedByte(address + at) - Memory.getUnsignedByte(other.address + at);
+      if (difference != 0) {
+        return difference;
+      }
+    }
+    return length - other.length;
+  }
+
   /// Compares with an ASCII word, in any letter case.
   public final boolean is(String word) {
     if (length != word.length()) {

@@ -181,6 +181,11 @@ public final class Call {
     return awaited;
   }
 
+  /// As [#word], for a key.
+  public Key keyAt(int index) {
+    return view(Objects.checkIndex(index, wordCount));
+  }
+
   /// Notes that the request has been carried out up to the `n`th of a repeated argument. If memory
   /// then runs out, that much of it enters the effect stream.
   public void markApplied(Arg arg, int n) {

@@ -24,7 +24,8 @@ public final class ChoiceArg<E extends Enum<E>> extends Arg {
     return choices.stream().map(Enum::name).toList();
   }
 
-  E parse(Bytes word) {
+  /// Reads a word as a value of this argument, or throws its error.
+  public E parse(Bytes word) {
     for (int i = 0; i < choices.size(); i++) {
       if (word.is(choices.get(i).name())) {
         return choices.get(i);

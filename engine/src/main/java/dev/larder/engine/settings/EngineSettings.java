@@ -37,13 +37,15 @@ public final class EngineSettings {
   /// Whether `FLUSHALL` and `FLUSHDB` free memory in the background unless told otherwise.
   public boolean lazyFlush;
 
-  /// A hash or a set stays packed in its entry up to so many members, of so many bytes each.
+  /// A collection stays packed in its entry up to so many members, of so many bytes each.
   public long hashMaxListpackEntries = 512;
 
   public long hashMaxListpackValue = 64;
   public long setMaxIntsetEntries = 512;
   public long setMaxListpackEntries = 128;
   public long setMaxListpackValue = 64;
+  public long zsetMaxListpackEntries = 128;
+  public long zsetMaxListpackValue = 64;
 
   /// Negative to log nothing.
   public long slowLogMicros = 10_000;

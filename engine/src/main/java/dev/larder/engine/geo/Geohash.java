@@ -1,0 +1,110 @@
+package dev.larder.engine.geo;
+
+import static dev.larder.engine.geo.Axis.FULL_LATITUDE;
+import static dev.larder.engine.geo.Axis.LATITUDE;
+import static dev.larder.engine.geo.Axis.LONGITUDE;
+
+import dev.larder.engine.command.CommandException;
+import dev.larder.engine.sorted.Scores;
+import dev.larder.resp.RespWriter;
+import dev.larder.store.Bytes;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+
+/// A place as a score: the 26-bit cells of its longitude and latitude, with their bits interleaved.
+/// So the places in a coarser cell have one run of scores.
+final class Geohash {
+  static final int BITS = 26;
+
+  private static final String ALPHABET = "0123456789bcdefghjkmnpqrstuvwxyz";
+  private static final int BITS_PER_CHARACTER = 5;
+
+  /// For each step of spreading bits apart, the places that they are then in.
+  private static final long[] SPREAD = {
+    0x5555_5555_5555_5555L,
+    0x3333_3333_3333_3333L,
+    0x0F0F_0F0F_0F0F_0F0FL,
+    0x00FF_00FF_00FF_00FFL,
+    0x0000_FFFF_0000_FFFFL,
+    0x0000_0000_FFFF_FFFFL
+  };
+
+  private Geohash() {}
+
+  /// Reads the score of a place from two words.
+  static long parse(Bytes longitudeWord, Bytes latitudeWord) {
+    double longitude = Scores.parse(longitudeWord);
+    double latitude = Scores.parse(latitudeWord);
+    check(longitude, latitude);
+    return ofCells(LONGITUDE.cell(longitude, BITS), LATITUDE.cell(latitude, BITS));
+  }
+
+  static void check(double longitude, double latitude) {
+    if (!LONGITUDE.contains(longitude) || !LATITUDE.contains(latitude)) {
+      throw new CommandException(
+          "invalid longitude,latitude pair "
+              + sixDecimals(longitude)
+              + ","
+              + sixDecimals(latitude));
+    }
+  }
+
+  static long ofCells(long column, long row) {
+    return spread(column) << 1 | spread(row);
+  }
+
+  /// Any score stands for some place, since `ZADD` may have set it.
+  static double longitude(double score) {
+    return LONGITUDE.middle(gather(bits(score) >>> 1), BITS);
+  }
+
+  static double latitude(double score) {
+    return LATITUDE.middle(gather(bits(score)), BITS);
+  }
+
+  static void replyWithPosition(RespWriter reply, double score) {
+    reply.array(2);
+    reply.floating(longitude(score));
+    reply.floating(latitude(score));
+  }
+
+  /// The standard geohash: ten characters, and a zero since 52 bits do not fill an eleventh.
+  static String text(double score) {
+    long hash =
+        ofCells(LONGITUDE.cell(longitude(score), BITS), FULL_LATITUDE.cell(latitude(score), BITS));
+    var text = new StringBuilder();
+    for (int shift = 2 * BITS - BITS_PER_CHARACTER; shift >= 0; shift -= BITS_PER_CHARACTER) {
+      text.append(ALPHABET.charAt((int) (hash >>> shift) & (ALPHABET.length() - 1)));
+    }
+    return text.append('0').toString();
+  }
+
+  private static long bits(double score) {
+    return Math.max(0, (long) score);
+  }
+
+  private static long spread(long cell) {
+    long bits = cell;
+    for (int step = SPREAD.length - 2; step >= 0; step--) {
+      bits = (bits | bits << (1 << step)) & SPREAD[step];
+    }
+    return bits;
+  }
+
+  private static long gather(long hash) {
+    long bits = hash & SPREAD[0];
+    for (int step = 1; step < SPREAD.length; step++) {
+      bits = (bits | bits >>> (1 << (step - 1))) & SPREAD[step];
+    }
+    return bits;
+  }
+
+  /// As C's `%f`.
+  private static String sixDecimals(double value) {
+    String sign = Double.doubleToRawLongBits(value) < 0 ? "-" : "";
+    return sign
+        + (Double.isInfinite(value)
+            ? "inf"
+            : new BigDecimal(Math.abs(value)).setScale(6, RoundingMode.HALF_EVEN).toPlainString());
+  }
+}
