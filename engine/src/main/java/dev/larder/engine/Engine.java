@@ -252,6 +252,7 @@ public final class Engine implements AutoCloseable {
     List.copyOf(sessions.all()).forEach(sessions::close);
     transactionCommands.close();
     dispatcher.close();
+    evictor.close();
     keyspace.close();
   }
 }

@@ -10,11 +10,12 @@ import dev.larder.store.Allocator;
 ///
 /// A large excess, as after `maxmemory` is lowered, is worked off in slices. Meanwhile each command
 /// frees only as much as the ones before it added.
-public final class Evictor {
+public final class Evictor implements AutoCloseable {
   /// Evicting a key costs 1.
   private static final int COST_PER_SLICE = 1024;
 
   private static final int COST_PER_SEGMENT = 32;
+  private static final int COMMANDS_PER_FITTING = 64;
 
   private enum Outcome {
     FITS,
@@ -26,6 +27,7 @@ public final class Evictor {
   private final Allocator allocator;
   private final EngineSettings settings;
   private final Usage usage;
+  private final RecentWrites recentWrites;
   private final Expirer expirer;
   private final VictimPicker picker;
 
@@ -38,19 +40,31 @@ public final class Evictor {
 
   private long nothingDueAt = -1;
 
+  /// After every key that could go turned out to be freshly written, the next write has to come
+  /// before it is worth looking for another.
+  private long allFreshAtWrite = -1;
+
+  private int commandsUntilFitting;
+
   public Evictor(Keyspace keyspace, EngineSettings settings, Usage usage, Expirer expirer) {
     this.keyspace = keyspace;
     this.allocator = keyspace.allocator();
     this.settings = settings;
     this.usage = usage;
+    recentWrites = usage.recentWrites();
     this.expirer = expirer;
     picker = new VictimPicker(keyspace, settings, usage);
+    picker.adoptSettings();
   }
 
   /// Call before each command. Returns false if the command `needsRoom` and there is none to be
   /// had.
   public boolean admit(boolean needsRoom) {
-    usage.nextCommand();
+    recentWrites.nextCommand();
+    picker.adoptSettings();
+    if (--commandsUntilFitting <= 0) {
+      fitRanking();
+    }
     if (fits()) {
       return true;
     }
@@ -63,13 +77,27 @@ public final class Evictor {
 
   /// Does a slice of work, and tells whether more is waiting.
   public boolean work() {
+    picker.adoptSettings();
+    fitRanking();
     return !fits() && slice(false) == Outcome.UNFINISHED;
   }
 
   /// Call after the limit, the policy or the pinned keys have changed.
   public void settingsChanged() {
+    picker.adoptSettings();
     stuckAtWrite = -1;
+    allFreshAtWrite = -1;
     toleratedBytes = 0;
+  }
+
+  @Override
+  public void close() {
+    usage.ranking().close();
+  }
+
+  private void fitRanking() {
+    commandsUntilFitting = COMMANDS_PER_FITTING;
+    usage.ranking().fitTo(settings.maxMemoryBytes == 0 ? 0 : picker.eligibleKeys());
   }
 
   private boolean fits() {
@@ -117,13 +145,17 @@ public final class Evictor {
 
   private boolean evictOne(boolean needsRoom) {
     if (settings.evictionPolicy == EvictionPolicy.NOEVICTION
-        || (!needsRoom && stuckAtWrite == usage.writingCommands())) {
+        || (!needsRoom && stuckAtWrite == recentWrites.count())) {
       return false;
     }
-    if (picker.evictOne(true) || (needsRoom && picker.evictOne(false))) {
+    if (allFreshAtWrite != recentWrites.count() && picker.evictOne(true)) {
       return true;
     }
-    stuckAtWrite = usage.writingCommands();
+    if (needsRoom && picker.evictOne(false)) {
+      allFreshAtWrite = recentWrites.count();
+      return true;
+    }
+    stuckAtWrite = recentWrites.count();
     return false;
   }
 }

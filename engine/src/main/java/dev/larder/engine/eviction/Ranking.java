@@ -7,6 +7,10 @@ interface Ranking {
   /// The lower, the sooner the entry goes. An entry's rank may be kept until it is next used.
   long rank(long entry);
 
+  default int samplesPerEviction(int configured) {
+    return configured;
+  }
+
   default int heatOfNew(long hash) {
     return 0;
   }
@@ -15,4 +19,12 @@ interface Ranking {
   default int heatAfterUse(long hash, long entry) {
     return Entry.heat(entry);
   }
+
+  default void evicting(long hash, long entry) {}
+
+  /// Called now and then, between commands, with the number of keys that compete for room.
+  default void fitTo(long evictableKeys) {}
+
+  /// Frees any native memory.
+  default void close() {}
 }

@@ -23,12 +23,15 @@ final class VictimPicker {
   private static final int MOST_WRITES_SPARED = 1024;
   private static final int KEYS_PER_WRITE_SPARED = 256;
 
-  /// Bounds the search for one victim when nearly every key is pinned.
+  /// These bound the search when nearly every key is pinned: for any victim, and for a better one.
   private static final int MOST_SAMPLED_IN_VAIN = 16_384;
+
+  private static final int MOST_SAMPLED_FOR_BETTER = 256;
 
   private final Keyspace keyspace;
   private final EngineSettings settings;
   private final Usage usage;
+  private final RecentWrites recentWrites;
   private final CandidatePool pool = new CandidatePool();
   private final LongList sample = new LongList();
   private final Prefetcher prefetcher = new Prefetcher();
@@ -38,50 +41,58 @@ final class VictimPicker {
   /// For each database, how many samples it is still owed.
   private final double[] credits;
 
-  private EvictionPolicy policy;
-  private List<Glob> pinnedKeys;
-  private int evictionsUntilRefill;
+  private EvictionPolicy policy = EvictionPolicy.NOEVICTION;
+  private List<Glob> pinnedKeys = List.of();
+
+  /// Samples that could have been victims, less those that evictions have used up.
+  private long unspentSamples;
+
   private int writesSpared;
 
   VictimPicker(Keyspace keyspace, EngineSettings settings, Usage usage) {
     this.keyspace = keyspace;
     this.settings = settings;
     this.usage = usage;
+    recentWrites = usage.recentWrites();
     key = keyspace.newKey();
     hands = new long[keyspace.databaseCount()];
     credits = new double[keyspace.databaseCount()];
-    policy = settings.evictionPolicy;
-    pinnedKeys = settings.pinnedKeys;
+  }
+
+  /// Takes up any change of the policy or of the pinned keys.
+  @SuppressWarnings("ReferenceEquality")
+  void adoptSettings() {
+    if (policy != settings.evictionPolicy || pinnedKeys != settings.pinnedKeys) {
+      policy = settings.evictionPolicy;
+      pinnedKeys = settings.pinnedKeys;
+      usage.rankBy(policy.order(), keyspace.allocator());
+      pool.clear();
+      unspentSamples = 0;
+    }
+  }
+
+  /// The number of keys that the policy applies to, pinned or not.
+  long eligibleKeys() {
+    long keys = 0;
+    for (int number = 0; number < hands.length; number++) {
+      keys += eligibleKeys(keyspace.database(number));
+    }
+    return keys;
   }
 
   /// Evicts one key, and tells whether there was one to evict.
   boolean evictOne(boolean sparingRecentWrites) {
-    adoptSettings();
-    long sampled = 0;
-    while (true) {
-      if (evictionsUntilRefill <= 0 || pool.isEmpty()) {
-        long eligible = eligibleKeys();
-        // Twice round, since the hands of databases that differ in size do not finish together.
-        if (eligible == 0
-            || (pool.isEmpty() && sampled >= Math.min(2 * eligible + 8, MOST_SAMPLED_IN_VAIN))) {
+    int samples = usage.ranking().samplesPerEviction(settings.samples);
+    do {
+      if (unspentSamples < samples || pool.isEmpty()) {
+        refill(samples, sparingRecentWrites);
+        if (pool.isEmpty()) {
           return false;
         }
-        sampled += refill(eligible, sparingRecentWrites);
       }
-      if (!pool.isEmpty() && evictIfUnchanged(pool.take(), sparingRecentWrites)) {
-        evictionsUntilRefill--;
-        return true;
-      }
-    }
-  }
-
-  @SuppressWarnings("ReferenceEquality")
-  private void adoptSettings() {
-    if (policy != settings.evictionPolicy || pinnedKeys != settings.pinnedKeys) {
-      policy = settings.evictionPolicy;
-      pinnedKeys = settings.pinnedKeys;
-      pool.clear();
-    }
+    } while (!evictIfUnchanged(pool.take(), sparingRecentWrites));
+    unspentSamples = Math.max(0, unspentSamples - samples);
+    return true;
   }
 
   private boolean evictIfUnchanged(Candidate candidate, boolean sparingRecentWrites) {
@@ -91,19 +102,35 @@ final class VictimPicker {
         || Entry.lastUsed(entry) != candidate.lastUsed
         || Entry.deadline(entry) != candidate.deadline
         || key.moveToKeyOf(entry).hash() != candidate.hash
-        || (sparingRecentWrites && usage.isWrittenWithin(candidate.hash, writesSpared))) {
+        || (sparingRecentWrites && recentWrites.includes(candidate.hash, writesSpared))) {
       return false;
     }
-    database.evict(entry);
+    usage.ranking().evicting(candidate.hash, entry);
+    database.evict(key, entry);
     return true;
   }
 
-  /// Samples each database in proportion to its size, and returns how many keys that was.
-  private int refill(long eligible, boolean sparingRecentWrites) {
-    evictionsUntilRefill =
-        Math.clamp(eligible / KEYS_PER_BATCHED_EVICTION, 1, MOST_EVICTIONS_PER_REFILL);
+  private void refill(int samples, boolean sparingRecentWrites) {
+    long eligible = eligibleKeys();
+    if (eligible == 0) {
+      pool.clear();
+      return;
+    }
+    int evictions = Math.clamp(eligible / KEYS_PER_BATCHED_EVICTION, 1, MOST_EVICTIONS_PER_REFILL);
     writesSpared = Math.clamp(eligible / KEYS_PER_WRITE_SPARED, 1, MOST_WRITES_SPARED);
-    double share = Math.min(1, (double) evictionsUntilRefill * settings.samples / eligible);
+    double share = Math.min(1, (double) evictions * samples / eligible);
+    // Twice round, since the hands of databases that differ in size do not finish together.
+    long limit = Math.min(2 * eligible + 8, MOST_SAMPLED_IN_VAIN);
+    long sampled = 0;
+    do {
+      sampled += sampleDatabases(share, sparingRecentWrites);
+    } while (sampled < limit
+        && (pool.isEmpty() || (unspentSamples < samples && sampled < MOST_SAMPLED_FOR_BETTER)));
+    unspentSamples = Math.min(unspentSamples, (long) evictions * samples);
+  }
+
+  /// Offers the pool a share of each database's keys, and returns how many that was.
+  private int sampleDatabases(double share, boolean sparingRecentWrites) {
     int sampled = 0;
     for (int number = 0; number < hands.length; number++) {
       Database database = keyspace.database(number);
@@ -111,9 +138,10 @@ final class VictimPicker {
       credits[number] = Math.min(credits[number] + share * keys, (double) keys);
       if (credits[number] > 0) {
         sample(database, (int) Math.ceil(credits[number]));
-        credits[number] -= sample.size();
-        sampled += sample.size();
-        offerSample(number, sparingRecentWrites);
+        int offered = offerSample(number, sparingRecentWrites);
+        // Looking at each key once pays off any debt.
+        credits[number] = offered >= keys ? 0 : credits[number] - offered;
+        sampled += offered;
       }
     }
     return sampled;
@@ -129,26 +157,35 @@ final class VictimPicker {
           policy.needsDeadline()
               ? walker.sampleScheduled(hands[number], missing, sample)
               : walker.sample(hands[number], missing, sample);
-      if (policy.needsDeadline() && database.keysWithPartsDue() > 0) {
-        // A hash is also scheduled when only its fields have deadlines.
-        sample.retain(entry -> Entry.deadline(entry) != Deadline.NONE);
-      }
     }
     prefetcher.load(sample);
   }
 
-  private void offerSample(int database, boolean sparingRecentWrites) {
+  /// Returns how many of the sample's keys the policy applies to.
+  private int offerSample(int database, boolean sparingRecentWrites) {
     Ranking ranking = usage.ranking();
+    int eligible = 0;
     for (int i = 0; i < sample.size(); i++) {
       long entry = sample.get(i);
-      long rank = ranking.rank(entry);
-      if (pool.wants(rank)) {
-        long hash = key.moveToKeyOf(entry).hash();
-        if (!isPinned(key) && !(sparingRecentWrites && usage.isWrittenWithin(hash, writesSpared))) {
-          pool.add(rank, database, entry, hash);
+      // The index also schedules a key without a deadline if part of its value has one.
+      if (!policy.needsDeadline() || Entry.deadline(entry) != Deadline.NONE) {
+        eligible++;
+        long rank = ranking.rank(entry);
+        if (!pool.wants(rank) || offer(rank, database, entry, sparingRecentWrites)) {
+          unspentSamples++;
         }
       }
     }
+    return eligible;
+  }
+
+  private boolean offer(long rank, int database, long entry, boolean sparingRecentWrites) {
+    key.moveToKeyOf(entry);
+    if (isPinned(key) || (sparingRecentWrites && recentWrites.includes(key.hash(), writesSpared))) {
+      return false;
+    }
+    pool.add(rank, database, entry, key.hash());
+    return true;
   }
 
   private boolean isPinned(Key candidate) {
@@ -158,14 +195,6 @@ final class VictimPicker {
       }
     }
     return false;
-  }
-
-  private long eligibleKeys() {
-    long keys = 0;
-    for (int number = 0; number < hands.length; number++) {
-      keys += eligibleKeys(keyspace.database(number));
-    }
-    return keys;
   }
 
   private long eligibleKeys(Database database) {

@@ -194,8 +194,7 @@ public final class Database {
     table.reschedule(keyOfEntry.moveToKeyOf(entry).hash(), entry);
   }
 
-  public void evict(long entry) {
-    Key key = keyOfEntry.moveToKeyOf(entry);
+  public void evict(Key key, long entry) {
     keyspace.stats().evicted++;
     drop(key, table.index().findMember(key.hash(), entry), Event.EVICTED);
   }

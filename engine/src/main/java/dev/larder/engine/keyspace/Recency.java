@@ -51,6 +51,11 @@ public final class Recency {
     return Math.max(0, second - secondOf(lastUsed(entry)));
   }
 
+  /// The ticks that pass in so many uses.
+  public long ticksIn(long uses) {
+    return uses / usesPerTick;
+  }
+
   /// Counts a use, and returns the tick to record for it.
   int use(Keyspace keyspace) {
     if (--usesLeft <= 0) {

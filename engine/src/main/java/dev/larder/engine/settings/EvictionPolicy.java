@@ -9,14 +9,17 @@ public enum EvictionPolicy {
   ALLKEYS_LRU(Order.RECENCY, false),
   ALLKEYS_LFU(Order.FREQUENCY, false),
   ALLKEYS_RANDOM(Order.RANDOM, false),
-  NOEVICTION(Order.RECENCY, false);
+  NOEVICTION(Order.RECENCY, false),
+  VOLATILE_ADAPTIVE(Order.WORTH, true),
+  ALLKEYS_ADAPTIVE(Order.WORTH, false);
 
   /// What puts one key ahead of another.
   public enum Order {
     RECENCY,
     FREQUENCY,
     RANDOM,
-    DEADLINE
+    DEADLINE,
+    WORTH
   }
 
   private final Order order;

@@ -66,6 +66,24 @@ class ConfigCommandsTest {
   }
 
   @Test
+  void everyEvictionPolicyCanBeSetWhileFull() {
+    try (var larder = new TestServer()) {
+      RespClient client = larder.connect();
+      client.run("CONFIG SET maxmemory 20kb");
+      for (String keys : List.of("allkeys-", "volatile-")) {
+        for (String order : List.of("lru", "adaptive", "lfu", "random")) {
+          assertThat(client.run("CONFIG SET maxmemory-policy " + keys + order)).hasToString("+OK");
+          for (int i = 0; i < 30; i++) {
+            assertThat(client.call("SETEX", keys + order + i, "1000", "v".repeat(1000)))
+                .hasToString("+OK");
+          }
+          assertThat(client.run("DBSIZE").asLong()).isBetween(15L, 20L);
+        }
+      }
+    }
+  }
+
+  @Test
   void protectedSettingsNeedLeave() throws IOException {
     try (var larder = new TestServer()) {
       assertThat(larder.connect().call("CONFIG", "SET", "dir", folder.toString()))

@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
 
@@ -19,6 +20,8 @@ class RedisSettingsTest {
   private static final Set<String> OTHER_DEFAULT = Set.of("io-threads", "save");
   private static final Set<String> OTHER_ERRORS =
       Set.of("locale-collate", "notify-keyspace-events");
+  private static final Map<String, String> MORE_CHOICES =
+      Map.of("maxmemory-policy", ", volatile-adaptive, allkeys-adaptive");
 
   @Test
   void everySettingHasRedissDefaultAndErrors() throws IOException {
@@ -38,7 +41,9 @@ class RedisSettingsTest {
         }
         for (int i = 2; i < cells.length && !OTHER_ERRORS.contains(name); i++) {
           Reply reply = client.call("CONFIG", "SET", name, BAD_VALUES.get(i - 2));
-          assertThat(reply.toString()).as(name).endsWith(cells[i]);
+          assertThat(reply.toString())
+              .as(name)
+              .endsWith(cells[i] + MORE_CHOICES.getOrDefault(name, ""));
           client.call("CONFIG", "SET", name, initial);
         }
       }
