@@ -88,13 +88,9 @@ final class Acceptor extends ChannelInboundHandlerAdapter {
     if (shared.engine().sessions().all().size() >= shared.settings().maxClients) {
       return TOO_MANY_CLIENTS;
     }
-    boolean stranger = peer != null && !peer.isLoopbackAddress();
-    return stranger
-            && shared.settings().protectedMode
-            && shared.engine().settings().password.isEmpty()
-        ? PROTECTED_MODE
-        : null;
-  }
+    return peer != null && isDenied(peer, shared.settings().protectedMode, shared.engine().settings().password) ? PROTECTED_MODE : null; }
+
+static boolean isDenied(InetAddress peer, boolean protectedMode, String password) { return protectedMode && password.isEmpty() && !peer.isLoopbackAddress(); }
 
   private void configure(ChannelConfig config, boolean tcp) {
     config.setWriteBufferWaterMark(WATER_MARK);
