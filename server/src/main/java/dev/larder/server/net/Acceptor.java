@@ -88,9 +88,15 @@ final class Acceptor extends ChannelInboundHandlerAdapter {
     if (shared.engine().sessions().all().size() >= shared.settings().maxClients) {
       return TOO_MANY_CLIENTS;
     }
-    return peer != null && isDenied(peer, shared.settings().protectedMode, shared.engine().settings().password) ? PROTECTED_MODE : null; }
+    return peer != null
+            && isDenied(peer, shared.settings().protectedMode, shared.engine().settings().password)
+        ? PROTECTED_MODE
+        : null;
+  }
 
-static boolean isDenied(InetAddress peer, boolean protectedMode, String password) { return protectedMode && password.isEmpty() && !peer.isLoopbackAddress(); }
+  static boolean isDenied(InetAddress peer, boolean protectedMode, String password) {
+    return protectedMode && password.isEmpty() && !peer.isLoopbackAddress();
+  }
 
   private void configure(ChannelConfig config, boolean tcp) {
     config.setWriteBufferWaterMark(WATER_MARK);

@@ -46,7 +46,7 @@ final class ChannelEvents extends ChannelInboundHandlerAdapter {
         cause instanceof IOException ? Level.DEBUG : Level.WARNING,
         "Closing the connection from " + connection.remoteAddress(),
         cause);
-    context.close(context.voidPromise());
+    context.close();
   }
 
   @Override

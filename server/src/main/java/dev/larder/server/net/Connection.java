@@ -123,7 +123,7 @@ final class Connection implements Link {
   public void abort() {
     output.discard();
     // As a task, so that it cannot free a request that is being run.
-    loop.execute(() -> channel.close(channel.voidPromise()));
+    loop.execute(channel::close);
   }
 
   void receive(ByteBuf bytes) {

@@ -1,20 +1,21 @@
 package dev.larder.server.net;
-import java.net.SocketTimeoutException;
 
-import org.junit.jupiter.params.provider.CsvSource;
-import java.time.Duration;
-import java.net.InetAddress;
-import java.util.stream.IntStream;
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
-import dev.larder.resp.RespClient;
-import org.junit.jupiter.api.Test;
-import dev.larder.server.TestServer;
-import java.io.UncheckedIOException;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.larder.resp.RespClient;
+import dev.larder.server.TestServer;
+import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.SocketTimeoutException;
+import java.time.Duration;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
 @Timeout(60)
 class ClientLimitsTest {
   @Test
@@ -61,7 +62,8 @@ class ClientLimitsTest {
     try (var larder = with("client-query-buffer-limit", "1mb")) {
       RespClient client = larder.connect();
       client.run("MULTI");
-      assertDropped(() -> IntStream.range(0, 12).forEach(_ -> client.call("ECHO", "x".repeat(100_000))));
+      assertDropped(
+          () -> IntStream.range(0, 12).forEach(_ -> client.call("ECHO", "x".repeat(100_000))));
     }
   }
 
@@ -82,7 +84,8 @@ class ClientLimitsTest {
       RespClient stranger = larder.connect();
       assertThat(stranger.run("GET a")).hasToString("-NOAUTH Authentication required.");
       stranger.sendRaw("*2\r\n$4\r\nECHO\r\n$20000\r\n");
-      assertThat(stranger.receive()).hasToString("-ERR Protocol error: unauthenticated bulk length");
+      assertThat(stranger.receive())
+          .hasToString("-ERR Protocol error: unauthenticated bulk length");
 
       RespClient friend = larder.connect();
       friend.send(List.of("AUTH", "secret"));
@@ -92,8 +95,15 @@ class ClientLimitsTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"192.0.2.1, true, '', true", "192.0.2.1, true, secret, false", "192.0.2.1, false, '', false", "127.0.0.2, true, '', false", "::1, true, '', false"})
-  void protectedModeDeniesOtherMachinesUntilThereIsAPassword(String peer, boolean on, String password, boolean denied) {
+  @CsvSource({
+    "192.0.2.1, true, '', true",
+    "192.0.2.1, true, secret, false",
+    "192.0.2.1, false, '', false",
+    "127.0.0.2, true, '', false",
+    "::1, true, '', false"
+  })
+  void protectedModeDeniesOtherMachinesUntilThereIsAPassword(
+      String peer, boolean on, String password, boolean denied) {
     assertThat(Acceptor.isDenied(InetAddress.ofLiteral(peer), on, password)).isEqualTo(denied);
   }
 
@@ -102,6 +112,9 @@ class ClientLimitsTest {
   }
 
   private static void assertDropped(Runnable exchange) {
-    assertThatThrownBy(exchange::run).isInstanceOf(UncheckedIOException.class).cause().isNotInstanceOf(SocketTimeoutException.class);
+    assertThatThrownBy(exchange::run)
+        .isInstanceOf(UncheckedIOException.class)
+        .cause()
+        .isNotInstanceOf(SocketTimeoutException.class);
   }
 }

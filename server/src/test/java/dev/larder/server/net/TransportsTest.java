@@ -1,38 +1,39 @@
 package dev.larder.server.net;
 
-import java.util.ArrayList;
-import org.junit.jupiter.api.AutoClose;
-import java.time.Duration;
-import java.nio.file.Files;
-import java.io.IOException;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import java.net.InetAddress;
-import java.util.stream.IntStream;
-import dev.larder.server.settings.IoTransport;
-import java.util.List;
-import java.util.Locale;
-import java.util.stream.LongStream;
-import java.nio.file.Path;
-import dev.larder.resp.Reply;
-import dev.larder.resp.RespClient;
-import java.util.SplittableRandom;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import dev.larder.server.TestServer;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.larder.resp.Reply;
+import dev.larder.resp.RespClient;
+import dev.larder.server.TestServer;
+import dev.larder.server.settings.IoTransport;
+import java.io.IOException;
+import java.net.InetAddress;
 import java.net.Socket;
 import java.net.UnixDomainSocketAddress;
 import java.nio.channels.Channels;
 import java.nio.channels.SocketChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.SplittableRandom;
+import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
-import java.util.concurrent.ExecutorService;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.provider.MethodSource;
-import org.junit.jupiter.api.Timeout;
+
 /// What every transport that this system has must do alike.
 @ParameterizedClass(name = "{0}")
 @MethodSource("transports")
@@ -43,23 +44,33 @@ class TransportsTest {
 
   TransportsTest(String transport, @TempDir Path folder) {
     socketFile = folder.resolve("larder.sock");
-    larder = new TestServer(builder -> builder.set("io-transport", transport).set("unixsocket", socketFile.toString()).set("unixsocketperm", "700"));
+    larder =
+        new TestServer(
+            builder ->
+                builder
+                    .set("io-transport", transport)
+                    .set("unixsocket", socketFile.toString())
+                    .set("unixsocketperm", "700"));
   }
 
   static Stream<String> transports() {
-    return Transport.available(IoTransport.AUTO).map(transport -> transport.kind().name().toLowerCase(Locale.ROOT));
+    return Transport.available(IoTransport.AUTO)
+        .map(transport -> transport.kind().name().toLowerCase(Locale.ROOT));
   }
 
   @Test
   void answersAClientThatHasFinishedSending() throws IOException {
-    assertThat(exchange("SET a \"b c\"\r\n\r\n*2\r\n$3\r\nGET\r\n$1\r\na\r\n*1\r\n$4\r\nPI")).isEqualTo("+OK\r\n$3\r\nb c\r\n");
+    assertThat(exchange("SET a \"b c\"\r\n\r\n*2\r\n$3\r\nGET\r\n$1\r\na\r\n*1\r\n$4\r\nPI"))
+        .isEqualTo("+OK\r\n$3\r\nb c\r\n");
   }
 
   @Test
   void aMalformedFrameEndsOnlyItsOwnConnection() throws IOException {
     RespClient other = larder.connect();
-    assertThat(exchange("PING\r\n*1\r\nPING\r\nSET a 1\r\n")).isEqualTo("+PONG\r\n-ERR Protocol error: expected '$', got 'P'\r\n");
-    assertThat(exchange("*1\r\n$536870913\r\n")).isEqualTo("-ERR Protocol error: invalid bulk length\r\n");
+    assertThat(exchange("PING\r\n*1\r\nPING\r\nSET a 1\r\n"))
+        .isEqualTo("+PONG\r\n-ERR Protocol error: expected '$', got 'P'\r\n");
+    assertThat(exchange("*1\r\n$536870913\r\n"))
+        .isEqualTo("-ERR Protocol error: invalid bulk length\r\n");
     assertThat(exchange("POST / HTTP/1.1\r\nHost: localhost\r\n\r\nSET a 1\r\n")).isEmpty();
     assertThat(exchange("QUIT\r\nSET a 1\r\n")).isEqualTo("+OK\r\n");
     assertThat(other.run("EXISTS a")).hasToString(":0");
@@ -71,7 +82,8 @@ class TransportsTest {
       Channels.newOutputStream(channel).write("PING\r\n".getBytes(ISO_8859_1));
       assertThat(Reply.read(Channels.newInputStream(channel))).hasToString("+PONG");
     }
-    assertThat(Files.getPosixFilePermissions(socketFile)).isEqualTo(PosixFilePermissions.fromString("rwx------"));
+    assertThat(Files.getPosixFilePermissions(socketFile))
+        .isEqualTo(PosixFilePermissions.fromString("rwx------"));
     larder.server.close();
     assertThat(socketFile).doesNotExist();
   }
@@ -117,7 +129,8 @@ class TransportsTest {
     RespClient client = larder.connect();
     String padding = "x".repeat(4_000);
     IntStream.range(0, 5_000).forEach(i -> client.send(List.of("ECHO", i + padding)));
-    IntStream.range(0, 5_000).forEach(i -> assertThat(client.receive().asText()).isEqualTo(i + padding));
+    IntStream.range(0, 5_000)
+        .forEach(i -> assertThat(client.receive().asText()).isEqualTo(i + padding));
   }
 
   @Test
@@ -129,12 +142,20 @@ class TransportsTest {
       for (int pair = 0; pair < pairs; pair++) {
         RespClient consumer = larder.connect();
         RespClient producer = larder.connect();
-        taken.add(threads.submit(() -> Stream.generate(() -> consumer.run("BLPOP q 0").asList().getLast().asLong()).limit(each).toList()));
-        threads.execute(() -> IntStream.range(0, each).forEach(_ -> producer.run("RPUSH q " + producer.run("INCR n").asLong())));
+        taken.add(
+            threads.submit(
+                () ->
+                    Stream.generate(() -> consumer.run("BLPOP q 0").asList().getLast().asLong())
+                        .limit(each)
+                        .toList()));
+        threads.execute(
+            () ->
+                IntStream.range(0, each)
+                    .forEach(_ -> producer.run("RPUSH q " + producer.run("INCR n").asLong())));
       }
     }
     assertThat(taken.stream().map(Future::resultNow).flatMap(List::stream).sorted())
-        .containsExactlyElementsOf(LongStream.rangeClosed(1, pairs * each).boxed().toList());
+        .containsExactlyElementsOf(LongStream.rangeClosed(1, (long) pairs * each).boxed().toList());
   }
 
   @Test
