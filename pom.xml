@@ -23,6 +23,7 @@
     <module>server</module>
     <module>cli</module>
     <module>cache</module>
+    <module>bench</module>
   </modules>
 
   <properties>

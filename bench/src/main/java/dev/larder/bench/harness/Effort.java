@@ -1,0 +1,21 @@
+package dev.larder.bench.harness;
+
+import java.time.Duration;
+
+/// How long and how large a run is.
+///
+/// @param patience how long a server gets for work that it does unasked
+/// @param scale multiplies the numbers of keys
+/// @param byCpuTime whether a rate is per second of the server's CPU time, not of the clock
+public record Effort(
+    Duration warmUp,
+    Duration round,
+    int rounds,
+    Duration patience,
+    double scale,
+    boolean byCpuTime) {
+
+  public long scaled(long count) {
+    return Math.max(1, Math.round(count * scale));
+  }
+}

@@ -1,0 +1,39 @@
+package dev.larder.bench.harness;
+
+import java.io.IOException;
+import java.net.BindException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.file.Path;
+import java.time.Duration;
+
+/// Where things run.
+///
+/// @param firstPort where the search for a free port starts; 0 leaves the choice to the system
+public record Machine(Path checkout, int serverCore, int loadCore, int firstPort) {
+  /// Moves this process, and so every load that it starts, off the server's core.
+  public void moveToLoadCore() {
+    Programs.run("taskset", "-apc", "" + loadCore, "" + ProcessHandle.current().pid());
+  }
+
+  public static void sleep(Duration time) {
+    try {
+      Thread.sleep(time);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new BenchFailure("Interrupted");
+    }
+  }
+
+  int freePort() throws IOException {
+    for (int port = firstPort; ; port++) {
+      try (var socket = new ServerSocket(port, 1, InetAddress.getLoopbackAddress())) {
+        return socket.getLocalPort();
+      } catch (BindException e) {
+        if (port == 0) {
+          throw e;
+        }
+      }
+    }
+  }
+}

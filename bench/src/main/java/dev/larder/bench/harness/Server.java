@@ -1,0 +1,218 @@
+package dev.larder.bench.harness;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.larder.resp.Reply;
+import dev.larder.resp.RespClient;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/// A contender's running process, pinned to the server's core, with persistence off.
+public final class Server implements AutoCloseable {
+  private static final Duration START_LIMIT = Duration.ofSeconds(60);
+  private static final String LOG = "log";
+
+  private final Contender contender;
+  private final Machine machine;
+  private final Path folder;
+  private final int port;
+  private final Process process;
+  private final Duration startTime;
+  private int timedRuns;
+
+  Server(Contender contender, Machine machine, Map<String, String> settings) {
+    this.contender = contender;
+    this.machine = machine;
+    try {
+      folder = Files.createTempDirectory("larder-bench");
+      port = machine.freePort();
+      var builder =
+          new ProcessBuilder(commandLine(contender, machine, port, settings))
+              .directory(folder.toFile())
+              .redirectErrorStream(true)
+              .redirectOutput(folder.resolve(LOG).toFile());
+      long startedAt = System.nanoTime();
+      process = builder.start();
+      awaitFirstReply(startedAt);
+      startTime = Duration.ofNanos(System.nanoTime() - startedAt);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  public Contender contender() {
+    return contender;
+  }
+
+  /// From starting the process to its first reply.
+  public Duration startTime() {
+    return startTime;
+  }
+
+  /// Calls a command that must not fail.
+  public Reply call(String... words) {
+    try (var client = new RespClient(port)) {
+      Reply reply = client.call(words);
+      if (reply.isError()) {
+        throw failure("answered " + String.join(" ", words) + " with " + reply);
+      }
+      return reply;
+    }
+  }
+
+  public boolean knows(String command) {
+    return !call("COMMAND", "INFO", command).asList().getFirst().isNull();
+  }
+
+  public long keyCount() {
+    return call("DBSIZE").asLong();
+  }
+
+  /// A whole number in `INFO`.
+  public long info(String field) {
+    return numberAfter(field + ":", call("INFO").asText());
+  }
+
+  public long residentBytes() {
+    return statusBytes("VmRSS:");
+  }
+
+  public long peakResidentBytes() {
+    return statusBytes("VmHWM:");
+  }
+
+  /// Runs a load that writes the same data to every server.
+  public LoadResult fill(Load load) {
+    return LoadResult.parse(new String(execute(load), UTF_8));
+  }
+
+  /// Runs a load whose requests differ from those of this server's earlier runs.
+  public LoadResult run(Load load, Duration time) {
+    return fill(load.lasting(time).with("-S" + ++timedRuns));
+  }
+
+  /// The replies to a load's first scripts, which are the same requests on every server.
+  public List<Reply> sample(Load load, int scripts) {
+    var in = new ByteArrayInputStream(execute(load.connections(1).times(scripts).with("-r")));
+    var replies = new ArrayList<Reply>();
+    try {
+      while (in.available() > 0) {
+        replies.add(Reply.read(in));
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return replies;
+  }
+
+  /// Ends the run unless the scenario did to this server what it meant to.
+  public void require(boolean condition, String otherwise) {
+    if (!condition) {
+      throw failure(otherwise);
+    }
+  }
+
+  void freeze() {
+    signal("STOP");
+  }
+
+  void thaw() {
+    signal("CONT");
+  }
+
+  @Override
+  public void close() {
+    process.destroyForcibly().onExit().join();
+    try (var files = Files.walk(folder)) {
+      for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
+        Files.delete(file);
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private static List<String> commandLine(
+      Contender contender, Machine machine, int port, Map<String, String> settings) {
+    var all = new TreeMap<>(Map.of("bind", "127.0.0.1", "save", "", "appendonly", "no"));
+    all.put("port", "" + port);
+    all.putAll(settings);
+    all.putAll(contender.settings());
+    var line = new ArrayList<>(List.of("taskset", "-c", "" + machine.serverCore()));
+    line.add(contender.program().toString());
+    all.forEach((name, value) -> line.addAll(List.of("--" + name, value)));
+    return line;
+  }
+
+  private void awaitFirstReply(long startedAt) {
+    while (!answers()) {
+      if (!process.isAlive() || System.nanoTime() - startedAt > START_LIMIT.toNanos()) {
+        BenchFailure failure = failure("did not start");
+        close();
+        throw failure;
+      }
+      Machine.sleep(Duration.ofMillis(1));
+    }
+  }
+
+  private boolean answers() {
+    try (var client = new RespClient(port)) {
+      return !client.call("PING").isError();
+    } catch (UncheckedIOException notListening) {
+      return false;
+    }
+  }
+
+  private byte[] execute(Load load) {
+    var command = new ArrayList<String>();
+    command.add(machine.checkout().resolve("scripts/load").toString());
+    command.addAll(List.of("-p" + port, "-s" + process.pid()));
+    command.addAll(load.arguments());
+    try {
+      return Programs.output(command);
+    } catch (BenchFailure e) {
+      throw failure("failed under load. " + e.getMessage());
+    }
+  }
+
+  private void signal(String name) {
+    require(process.isAlive(), "has died");
+    Programs.run("sh", "-c", "kill -" + name + " " + process.pid());
+  }
+
+  private long statusBytes(String label) {
+    return 1024 * numberAfter(label, read(Path.of("/proc", "" + process.pid(), "status")));
+  }
+
+  private long numberAfter(String label, String lines) {
+    return lines
+        .lines()
+        .filter(line -> line.startsWith(label))
+        .map(line -> Long.parseLong(line.replaceAll("^.*:\\s*(\\d+).*$", "$1")))
+        .findFirst()
+        .orElseThrow(() -> failure("does not report " + label));
+  }
+
+  private BenchFailure failure(String what) {
+    List<String> log = read(folder.resolve(LOG)).lines().toList();
+    String tail = String.join("\n", log.subList(Math.max(0, log.size() - 10), log.size()));
+    return new BenchFailure(contender.name() + " " + what + "\nIts log ends:\n" + tail);
+  }
+
+  private static String read(Path file) {
+    try {
+      return new String(Files.readAllBytes(file), UTF_8);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}

@@ -1,0 +1,12 @@
+package dev.larder.bench.scenario;
+
+import dev.larder.bench.harness.Bench;
+
+/// A group of related figures.
+public interface Scenario {
+  /// The heading of its table.
+  String title();
+
+  /// Measures the rows that the bench wants, and adds them to its report.
+  void run(Bench bench);
+}

@@ -1,0 +1,26 @@
+package dev.larder.bench.scenario;
+
+import java.util.LinkedHashMap;
+import java.util.SequencedMap;
+
+/// The scenarios by name, in the order of a full run.
+public final class Scenarios {
+  private Scenarios() {}
+
+  public static SequencedMap<String, Scenario> all() {
+    var all = new LinkedHashMap<String, Scenario>();
+    all.put("throughput", new Throughput());
+    all.put("sizes", new Sizes());
+    all.put("evicting", new Evicting());
+    all.put("volatile", new FewDeadlines());
+    all.put("churn", new Churn());
+    all.put("footprint", new Footprint());
+    all.put("maxmemory", new MemoryLimit());
+    all.put("expiry", new Timeliness());
+    all.put("stalls", new Stalls());
+    all.put("start", new Start());
+    all.put("commands", new Commands());
+    all.put("memory", new ElementMemory());
+    return all;
+  }
+}

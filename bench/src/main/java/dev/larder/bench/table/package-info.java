@@ -1,0 +1,5 @@
+/// Reads the files in `bench/tables`, which list the data types' benchmarks.
+@NullMarked
+package dev.larder.bench.table;
+
+import org.jspecify.annotations.NullMarked;
