@@ -176,14 +176,15 @@ final class FieldDeadlineCommands {
     if (!startReply(call, exists, first)) {
       return;
     }
+    // As in Redis, a packed field in its last millisecond already counts as missing here.
+    long earliest = call.now() + (hash.isPacked() ? 1 : 0);
     for (int word = first; word < call.wordCount(); word++) {
       long field = hash.find(call.word(word));
       long deadline = field == HashView.ABSENT ? 0 : hash.deadline(field);
       if (deadline == Deadline.NONE) {
         call.reply().integer(NO_DEADLINE);
       } else {
-        // As in Redis, a field in its last millisecond already counts as missing here.
-        call.reply().integer(deadline <= call.now() ? NO_FIELD : timing.amountOf(call, deadline));
+        call.reply().integer(deadline < earliest ? NO_FIELD : timing.amountOf(call, deadline));
       }
     }
   }

@@ -36,7 +36,8 @@ final class TimedAccessCommands {
   private static final Flag KEEP_TTL = Arg.flag("KEEPTTL");
   private static final Flag IF_NONE_EXISTS = Arg.flag("FNX");
   private static final Flag IF_ALL_EXIST = Arg.flag("FXX");
-  private static final LongArg PAIR_COUNT = FieldList.COUNT.failingWith("invalid number of fields");
+  private static final LongArg PAIR_COUNT =
+      FieldList.COUNT.between(1, Integer.MAX_VALUE).failingWith("invalid number of fields");
   private static final int FIRST_OPTION_WORD = 2;
 
   private final HashView hash;
@@ -146,8 +147,8 @@ final class TimedAccessCommands {
       }
     }
     int first = word + 2;
-    long count = PAIR_COUNT.parse(wordAt(call, word + 1));
-    if (count > call.wordCount() || 2 * count != call.wordCount() - first) {
+    long count = first < call.wordCount() - 1 ? PAIR_COUNT.parse(call.word(word + 1)) : 1;
+    if (2 * count != call.wordCount() - first) {
       throw CommandException.wrongArity(call.command());
     }
     boolean exists =

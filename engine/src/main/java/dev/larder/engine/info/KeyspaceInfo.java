@@ -53,6 +53,7 @@ public final class KeyspaceInfo {
 
   private void stats(Fields fields) {
     KeyspaceStats stats = keyspace.stats();
+    fields.put("expired_subkeys", stats.expiredParts());
     fields.put("expired_keys", stats.expired());
     fields.put("evicted_keys", stats.evicted());
     fields.put("keyspace_hits", stats.hits());
@@ -71,7 +72,9 @@ public final class KeyspaceInfo {
                 + ",expires="
                 + database.keysWithDeadline()
                 + ",avg_ttl="
-                + database.meanTimeToLiveMillis());
+                + database.meanTimeToLiveMillis()
+                + ",subexpiry="
+                + database.keysWithPartsDue());
       }
     }
   }

@@ -44,6 +44,7 @@ public final class KeyspaceStats {
     hits = 0;
     misses = 0;
     evicted = 0;
+    expiredParts = 0;
     expired = 0;
     totalExpiryLagMillis = 0;
     longestExpiryLagMillis = 0;

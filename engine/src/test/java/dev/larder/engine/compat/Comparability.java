@@ -13,6 +13,20 @@ final class Comparability {
   private static final Set<String> INCOMPARABLE =
       Set.of("dbsize", "dump", "migrate", "object", "restore", "wait", "waitaof");
 
+  /// In Redis these count, or even revive, a field that has expired and is yet to be reclaimed.
+  /// `HRANDFIELD` makes both servers reclaim them all.
+  private static final Set<String> SEE_EXPIRED_FIELDS =
+      Set.of(
+          "hset",
+          "hmset",
+          "hdel",
+          "hexpire",
+          "hpexpire",
+          "hexpireat",
+          "hpexpireat",
+          "hpersist",
+          "hsetex");
+
   private Comparability() {}
 
   static boolean includes(Command command) {
@@ -27,6 +41,9 @@ final class Comparability {
     }
     if (command.categories().contains(AclCategory.BLOCKING)) {
       return Optional.of("MULTI; " + request + "; EXEC");
+    }
+    if (SEE_EXPIRED_FIELDS.contains(command.name()) && words.size() > 1) {
+      return Optional.of("HRANDFIELD " + words.get(1) + " ~shape; " + request);
     }
     String dropKey = words.size() > 1 ? "; DEL " + words.get(1) : "";
 

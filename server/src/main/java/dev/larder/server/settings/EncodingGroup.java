@@ -5,6 +5,7 @@ import static dev.larder.server.config.Types.COUNT;
 import static dev.larder.server.config.Types.NATURAL;
 import static dev.larder.server.config.Types.integer;
 
+import dev.larder.engine.settings.EngineSettings;
 import dev.larder.server.config.Configuration;
 import dev.larder.server.config.SettingGroup;
 
@@ -13,14 +14,23 @@ final class EncodingGroup {
 
   private EncodingGroup() {}
 
-  static void declare(Configuration configuration) {
+  static void declare(Configuration configuration, EngineSettings engine) {
     SettingGroup group = configuration.group("Encodings");
     group
-        .kept("hash-max-listpack-entries", COUNT, "512", "The most fields in a packed hash.")
+        .obeyed(
+            "hash-max-listpack-entries",
+            COUNT,
+            () -> engine.hashMaxListpackEntries,
+            value -> engine.hashMaxListpackEntries = value,
+            "The most fields in a packed hash.")
         .alias("hash-max-ziplist-entries");
     group
-        .kept(
-            "hash-max-listpack-value", BYTES, "64", "The longest field or value in a packed hash.")
+        .obeyed(
+            "hash-max-listpack-value",
+            BYTES,
+            () -> engine.hashMaxListpackValue,
+            value -> engine.hashMaxListpackValue = value,
+            "The longest field or value in a packed hash.")
         .alias("hash-max-ziplist-value");
     group
         .kept(
@@ -31,11 +41,24 @@ final class EncodingGroup {
         .alias("list-max-ziplist-size");
     group.kept(
         "list-compress-depth", NATURAL, "0", "The blocks left uncompressed at each end of a list.");
-    group.kept(
-        "set-max-intset-entries", COUNT, "512", "The most members in a packed set of integers.");
-    group.kept(
-        "set-max-listpack-entries", COUNT, "128", "The most members in any other packed set.");
-    group.kept("set-max-listpack-value", COUNT, "64", "The longest member in a packed set.");
+    group.obeyed(
+        "set-max-intset-entries",
+        COUNT,
+        () -> engine.setMaxIntsetEntries,
+        value -> engine.setMaxIntsetEntries = value,
+        "The most members in a packed set of integers.");
+    group.obeyed(
+        "set-max-listpack-entries",
+        COUNT,
+        () -> engine.setMaxListpackEntries,
+        value -> engine.setMaxListpackEntries = value,
+        "The most members in any other packed set.");
+    group.obeyed(
+        "set-max-listpack-value",
+        COUNT,
+        () -> engine.setMaxListpackValue,
+        value -> engine.setMaxListpackValue = value,
+        "The longest member in a packed set.");
     group
         .kept("zset-max-listpack-entries", COUNT, "128", "The most members in a packed sorted set.")
         .alias("zset-max-ziplist-entries");

@@ -17,7 +17,7 @@ public final class Settings {
     SecurityGroup.declare(configuration, engine, server);
     MemoryGroup.declare(configuration, engine, server);
     KeyspaceGroup.declare(configuration, engine);
-    EncodingGroup.declare(configuration);
+    EncodingGroup.declare(configuration, engine);
     ProcessGroup.declare(configuration, server, process);
     MonitoringGroup.declare(configuration, engine);
     PersistenceGroup.declare(configuration);
