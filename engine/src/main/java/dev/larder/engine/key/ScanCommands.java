@@ -41,12 +41,14 @@ public final class ScanCommands {
     long cursor = Scans.cursor(call);
     LongList entries = call.scratchList();
     long next = call.database().walker().scan(cursor, Scans.wanted(call), entries);
-    LongPredicate named = call.has(PATTERN) ? matching(call.get(PATTERN)) : _ -> true;
-    keepLive(
-        call,
-        entries,
-        0,
-        call.has(TYPE) ? named.and(entry -> call.get(TYPE).is(Entry.type(entry).label())) : named);
+    if (call.has(PATTERN)) {
+      entries.retain(matching(call.get(PATTERN)));
+    }
+    // Unlike KEYS, a scan removes what has expired: users run one to reclaim memory.
+    entries.retain(entry -> !call.database().dropIfExpired(entry));
+    if (call.has(TYPE)) {
+      entries.retain(entry -> call.get(TYPE).is(Entry.type(entry).label()));
+    }
     Scans.start(call, next, entries.size());
     writeKeys(call, entries);
   }
