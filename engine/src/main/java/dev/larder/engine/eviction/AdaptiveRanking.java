@@ -11,12 +11,16 @@ import java.util.random.RandomGenerator;
 /// part of a loop that does not fit. Its pace is set in turnovers: as many new keys as it holds.
 final class AdaptiveRanking implements Ranking {
   private static final int HOTTEST = ReuseModel.HEATS - 1;
-  private static final int TURNOVERS_ON_PANEL = 4;
-  private static final int TURNOVERS_PER_HALF_LIFE = 4;
-  private static final int REVISIONS_PER_TURNOVER = 8;
+
+  /// How many new keys join the panel in a turnover. In a small cache all do.
+  private static final int ENROLMENTS_PER_TURNOVER = Panel.SEATS / 4;
 
   /// A revision takes some 100 microseconds.
-  private static final int LEAST_NEW_KEYS_PER_REVISION = 128;
+  private static final int ENROLMENTS_PER_REVISION = 128;
+
+  /// Evidence loses half its weight in a turnover.
+  private static final double KEPT_PER_REVISION =
+      Math.pow(0.5, (double) ENROLMENTS_PER_REVISION / ENROLMENTS_PER_TURNOVER);
 
   /// Uses closer together than this share of the number of keys are one burst, such as the commands
   /// that build a value, and say nothing of its popularity.
@@ -29,7 +33,7 @@ final class AdaptiveRanking implements Ranking {
   private final Panel panel = new Panel(model);
   private long keys;
   private long burstTicks;
-  private long newKeys;
+  private long enrolments;
 
   AdaptiveRanking(Recency recency, Allocator allocator, RandomGenerator random) {
     this.recency = recency;
@@ -56,8 +60,8 @@ final class AdaptiveRanking implements Ranking {
     int earlier = ghosts.remove(hash);
     int heat = earlier == Ghosts.UNKNOWN ? 0 : Math.min(earlier + 1, HOTTEST);
     panel.noteUse(hash, heat, recency.now());
-    if (keys > 0) {
-      learnFromNew(hash, heat);
+    if (keys > 0 && random.nextDouble() * keys < ENROLMENTS_PER_TURNOVER) {
+      enrol(hash, heat);
     }
     return heat;
   }
@@ -87,15 +91,12 @@ final class AdaptiveRanking implements Ranking {
     ghosts.close();
   }
 
-  private void learnFromNew(long hash, int heat) {
-    if (random.nextDouble() * keys * TURNOVERS_ON_PANEL < Panel.SEATS) {
-      panel.enrol(hash, heat, recency.now());
-    }
-    if (++newKeys >= Math.max(keys / REVISIONS_PER_TURNOVER, LEAST_NEW_KEYS_PER_REVISION)) {
+  private void enrol(long hash, int heat) {
+    panel.enrol(hash, heat, recency.now());
+    if (++enrolments % ENROLMENTS_PER_REVISION == 0) {
       panel.reportIdleness(recency.now());
       model.revise();
-      model.fade(Math.pow(0.5, (double) newKeys / keys / TURNOVERS_PER_HALF_LIFE));
-      newKeys = 0;
+      model.fade(KEPT_PER_REVISION);
     }
   }
 

@@ -13,6 +13,8 @@ final class ReuseModel {
   /// Evidence is in passes: a pass is one key staying idle all the way through a band.
   private static final double ASSUMED_REUSES_PER_PASS = 0.1;
 
+  private static final double ASSUMED_GAIN_PER_HEAT = 0.5;
+
   private static final double PASSES_ASSUMED = 8;
 
   /// Without a cap, a long spell with no misses would take as long to unlearn.
@@ -84,7 +86,7 @@ final class ReuseModel {
       allReuses += reuses[other][band];
       allPasses += passes[other][band];
     }
-    double expected = allReuses / allPasses * (heat + 1);
+    double expected = allReuses / allPasses * (1 + heat * ASSUMED_GAIN_PER_HEAT);
     return (reuses[heat][band] + expected * PASSES_ASSUMED) / (passes[heat][band] + PASSES_ASSUMED);
   }
 

@@ -35,15 +35,16 @@ class AdaptivePolicyTest {
 
   @Test
   void goesBackToRecencyWhenALoopEnds() {
-    int[] trace = Traces.recent(ROOM, 16_000);
-    int[] settling = Arrays.copyOf(trace, 8_000);
-    int[] judged = Arrays.copyOfRange(trace, 8_000, trace.length);
+    int[] trace = Traces.recent(ROOM, 22_000);
+    // Some three half-lives of what it has learned, each about 2,000 misses in a cache this small.
+    int[] settling = Arrays.copyOf(trace, 14_000);
+    int[] judged = Arrays.copyOfRange(trace, 14_000, trace.length);
     var lru = new ExactLru(ROOM);
     lru.missPercent(settling);
     try (var cache = new SmallCache(ALLKEYS_ADAPTIVE)) {
       cache.missPercent(Traces.loop(2 * ROOM, 4_000), ROOM);
       cache.missPercent(settling, ROOM);
-      assertThat(cache.missPercent(judged, ROOM)).isLessThan(lru.missPercent(judged) + 1);
+      assertThat(cache.missPercent(judged, ROOM)).isLessThan(lru.missPercent(judged) + 0.5);
     }
   }
 
