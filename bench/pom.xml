@@ -14,7 +14,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.larder</groupId>
-      <artifactId>larder-resp</artifactId>
+      <artifactId>larder-engine</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>
@@ -26,6 +26,11 @@
       <groupId>org.openjdk.jmh</groupId>
       <artifactId>jmh-core</artifactId>
       <version>${jmh.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.tukaani</groupId>
+      <artifactId>xz</artifactId>
+      <version>1.12</version>
     </dependency>
   </dependencies>
 

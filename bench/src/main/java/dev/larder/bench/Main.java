@@ -49,6 +49,13 @@ public final class Main implements Callable<Integer> {
       description = "Only the rows whose names contain a match.")
   private Pattern filter = Pattern.compile("");
 
+  @Option(
+      names = "--trace",
+      paramLabel = "FILE",
+      arity = "1..*",
+      description = "For hit-ratio: files with a key on each line, plain, .gz or .xz.")
+  private List<Path> traces = new ArrayList<>();
+
   @Mixin private EffortOptions effortOptions = new EffortOptions();
 
   @Option(
@@ -113,8 +120,9 @@ public final class Main implements Callable<Integer> {
   private void run() {
     List<Scenario> scenarios = scenarios();
     Effort effort = effortOptions.effort();
-    Contender larder = larder();
-    List<Contender> peers = peers();
+    boolean needsServers = scenarios.stream().anyMatch(Scenario::needsServers);
+    Contender larder = larder(needsServers);
+    List<Contender> peers = needsServers ? peers() : List.of();
     var machine = new Machine(checkout, serverCore, loadCore, firstPort);
     machine.moveToLoadCore();
 
@@ -122,8 +130,10 @@ public final class Main implements Callable<Integer> {
         new Report(
             new PrintWriter(System.out, false, UTF_8),
             peers.stream().map(Contender::name).toList());
-    report.paragraph(conditions(effort));
-    var bench = new Bench(machine, larder, peers, effort, filter, report);
+    if (needsServers) {
+      report.paragraph(conditions(effort));
+    }
+    var bench = new Bench(machine, larder, peers, effort, filter, traces, report);
     for (Scenario scenario : scenarios) {
       report.section(scenario.title());
       scenario.run(bench);
@@ -150,11 +160,13 @@ public final class Main implements Callable<Integer> {
     return chosen;
   }
 
-  private Contender larder() {
+  private Contender larder(boolean toBeStarted) {
     if (launcher != null) {
       return Contender.larder(launcher.toAbsolutePath());
     }
-    Programs.run(checkout.resolve("scripts/build").toString(), "cli");
+    if (toBeStarted) {
+      Programs.run(checkout.resolve("scripts/build").toString(), "cli");
+    }
     return Contender.larder(checkout.resolve("larder"));
   }
 

@@ -4,6 +4,7 @@ import dev.larder.bench.report.Figure;
 import dev.larder.bench.report.Report;
 import dev.larder.bench.report.Target;
 import dev.larder.bench.report.Unit;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
@@ -14,12 +15,14 @@ import java.util.stream.Stream;
 /// What a scenario works with: the contenders, two ways to measure them, and the report.
 ///
 /// @param filter picks rows by any part of their names
+/// @param traces the files of keys on which to measure hit ratios
 public record Bench(
     Machine machine,
     Contender larder,
     List<Contender> peers,
     Effort effort,
     Pattern filter,
+    List<Path> traces,
     Report report) {
 
   private static final double SATURATED = 0.95;

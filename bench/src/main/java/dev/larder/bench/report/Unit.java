@@ -9,6 +9,8 @@ public enum Unit {
   BYTES(" B"),
   MEGABYTES(" MB"),
   PERCENT("%"),
+  PERCENT_GAINED("%"),
+  POINTS(" points"),
   KEYS("");
 
   private final String suffix;
@@ -18,7 +20,7 @@ public enum Unit {
   }
 
   boolean moreIsBetter() {
-    return this == REQUESTS_PER_SECOND;
+    return this == REQUESTS_PER_SECOND || this == PERCENT_GAINED;
   }
 
   String format(double value) {

@@ -3,6 +3,7 @@ package dev.larder.bench.scenario;
 import dev.larder.bench.harness.Bench;
 import dev.larder.bench.harness.Lineup;
 import dev.larder.bench.harness.Load;
+import dev.larder.bench.harness.Server;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -24,7 +25,7 @@ final class Evicting implements Scenario {
   @Override
   public void run(Bench bench) {
     Load mixed = Load.of("GET key:%k", "SET key:%k %v EX 36000");
-    for (String policy : List.of("allkeys-lru", "allkeys-lfu")) {
+    for (String policy : List.of("allkeys-lru", "allkeys-lfu", "allkeys-adaptive")) {
       List<Row> rows =
           Stream.of(
                   new Row("Half GET, half SET, " + policy, mixed),
@@ -37,11 +38,18 @@ final class Evicting implements Scenario {
     }
   }
 
+  /// The peers have no adaptive policy, so they face it with their LRU.
+  private static String policyOf(Server server, Bench bench, String policy) {
+    return server.contender().equals(bench.larder()) ? policy : policy.replace("adaptive", "lru");
+  }
+
   private static void measure(Bench bench, String policy, List<Row> rows) {
     long limit = Math.max(LEAST_LIMIT_BYTES, bench.effort().scaled(LIMIT_BYTES));
     long tooMany = limit / Standard.KEY_AND_VALUE_BYTES;
-    try (Lineup lineup =
-        bench.lineup(Map.of("maxmemory", "" + limit, "maxmemory-policy", policy))) {
+    try (Lineup lineup = bench.lineup(Map.of("maxmemory", "" + limit))) {
+      lineup.each(
+          server ->
+              server.call("CONFIG", "SET", "maxmemory-policy", policyOf(server, bench, policy)));
       lineup.each(server -> Standard.fill(server, tooMany));
       lineup.each(Standard::requireEvictions);
       for (Row row : rows) {

@@ -7,6 +7,11 @@ public interface Scenario {
   /// The heading of its table.
   String title();
 
+  /// Whether it starts Larder and its peers.
+  default boolean needsServers() {
+    return true;
+  }
+
   /// Measures the rows that the bench wants, and adds them to its report.
   void run(Bench bench);
 }

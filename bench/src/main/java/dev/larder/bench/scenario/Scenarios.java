@@ -13,6 +13,7 @@ public final class Scenarios {
     all.put("sizes", new Sizes());
     all.put("evicting", new Evicting());
     all.put("volatile", new FewDeadlines());
+    all.put("hit-ratio", new HitRatio());
     all.put("churn", new Churn());
     all.put("footprint", new Footprint());
     all.put("maxmemory", new MemoryLimit());
