@@ -37,10 +37,7 @@ public final class PopCommands {
           .between(1, Long.MAX_VALUE)
           .failingWith("numkeys should be greater than 0");
   private static final LongArg MOST =
-      Arg.integer("count")
-          .between(1, Long.MAX_VALUE)
-          .failingWith("count should be greater than 0")
-          .checkedLate();
+      Arg.integer("count").between(1, Long.MAX_VALUE).failingWith("count should be greater than 0");
   private static final ChoiceArg<End> FROM = Arg.choice("where", End.class);
 
   private final ListView list;

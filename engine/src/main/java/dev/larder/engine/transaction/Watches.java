@@ -9,6 +9,7 @@ import dev.larder.engine.keyspace.KeyName;
 import dev.larder.engine.keyspace.KeyObservers;
 import dev.larder.engine.keyspace.Keyspace;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
@@ -39,9 +40,12 @@ public final class Watches {
 
               @Override
               public void replaced(KeyName key, Set<Watcher> watching) {
+                // Removing an expired key that was swapped in must not count as a change.
+                List<Watcher> untouched =
+                    watching.stream().filter(watcher -> !watcher.touched).toList();
                 boolean exists = keyspace.peek(key) != Entry.ABSENT;
-                watching.forEach(
-                    watcher -> watcher.touched |= exists || watcher.keys.getOrDefault(key, false));
+                untouched.forEach(
+                    watcher -> watcher.touched = exists || watcher.keys.getOrDefault(key, false));
               }
             });
     watchers =
