@@ -56,7 +56,7 @@ final class Admission {
   }
 
   private static void checkForm(Call call, Command command) {
-    if (!command.subcommands().isEmpty() && call.wordCount() > 1) {
+    if (command.hasSubcommands() && call.wordCount() > 1) {
       throw unknownSubcommand(call);
     }
     if (!call.isNested()) {

@@ -9,9 +9,13 @@ public abstract sealed class Arg implements Syntax
   private final String name;
   private final String type;
 
+  /// One of 64, which other arguments may share.
+  final long bit;
+
   Arg(String name, String type) {
     this.name = name;
     this.type = type;
+    bit = 1L << name.hashCode();
   }
 
   public static KeyArg key(String name, KeyAccess... access) {

@@ -12,7 +12,6 @@ import dev.larder.store.Bytes;
 import dev.larder.store.Hasher;
 import dev.larder.store.LongList;
 import dev.larder.store.NativeBuffer;
-import java.util.List;
 import java.util.Objects;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
@@ -70,7 +69,7 @@ public final class Batch implements AutoCloseable {
     commands[request] = command;
     deferred[request] = false;
     if (command != null && command.accepts(requests.wordCount(request))) {
-      hashKeys(request, command.keySpecs());
+      hashKeys(request, command.grammar().keys);
     }
   }
 
@@ -101,14 +100,11 @@ public final class Batch implements AutoCloseable {
     return call;
   }
 
-  /// The bytes in a request's words.
+  /// The bytes from the start of a request's first word to the end of its last.
   public long bytes(int request) {
-    long bytes = 0;
     int first = requests.firstWord(request);
-    for (int word = first; word < first + requests.wordCount(request); word++) {
-      bytes += requests.length(word);
-    }
-    return bytes;
+    int last = first + requests.wordCount(request) - 1;
+    return requests.address(last) + requests.length(last) - requests.address(first);
   }
 
   /// Marks a request as not run, to be offered again later.
@@ -165,15 +161,14 @@ public final class Batch implements AutoCloseable {
   private @Nullable Command resolve(int request) {
     int first = requests.firstWord(request);
     Command command = table.find(requests.word(first, name));
-    if (command == null || command.subcommands().isEmpty() || requests.wordCount(request) == 1) {
+    if (command == null || !command.hasSubcommands() || requests.wordCount(request) == 1) {
       return command;
     }
     return Objects.requireNonNullElse(command.subcommand(requests.word(first + 1, name)), command);
   }
 
-  private void hashKeys(int request, List<KeySpec> specs) {
-    for (int i = 0; i < specs.size(); i++) {
-      KeySpec spec = specs.get(i);
+  private void hashKeys(int request, KeySpec[] specs) {
+    for (KeySpec spec : specs) {
       int word = requests.firstWord(request) + spec.first();
       for (int left = spec.count(requests, request);
           left > 0 && word < hashes.length;

@@ -5,6 +5,7 @@ import dev.larder.engine.command.Grammar.Options;
 import dev.larder.engine.command.Grammar.Step;
 import dev.larder.engine.command.Grammar.Values;
 import dev.larder.store.Bytes;
+import dev.larder.store.Token;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -22,6 +23,10 @@ final class Bindings {
   private final int[] counts = new int[MOST_ARGS];
   private int size;
 
+  /// The [Arg#bit] of each argument that was given, which answers most questions about the others
+  /// at once.
+  private long maybeGiven;
+
   /// How many of the arguments come before any operation.
   private int fixedSize;
 
@@ -32,16 +37,17 @@ final class Bindings {
   /// @throws CommandException if the words do not fit
   void match(Call call, Grammar grammar) {
     size = 0;
+    maybeGiven = 0;
     optionRepeated = false;
     int word = grammar.nameWords + grammar.leading.length;
-    for (int i = 0; i < grammar.steps.size(); i++) {
-      Step step = grammar.steps.get(i);
-      word =
-          switch (step) {
-            case Options options -> matchOptions(call, options, word);
-            case Values values -> matchValues(call, values, word);
-            case Grammar.Rest _ -> leaveOperations(call, word);
-          };
+    for (Step step : grammar.steps) {
+      if (step instanceof Options options) {
+        word = matchOptions(call, options, word);
+      } else if (step instanceof Values values) {
+        word = matchValues(call, values, word);
+      } else {
+        word = leaveOperations(call, word);
+      }
     }
     if (word < call.wordCount()) {
       throw call.command().mismatch(call, word);
@@ -99,15 +105,16 @@ final class Bindings {
   }
 
   private int matchValues(Call call, Values step, int word) {
-    int width = step.values().size();
-    int fitting = (call.wordCount() - step.wordsAfter() - word) / width;
+    int width = step.values().length;
+    int words = call.wordCount() - step.wordsAfter() - word;
+    int fitting = width == 1 ? words : words / width;
     LongArg count = step.count();
     long times = count == null ? Math.min(fitting, step.most()) : count.parse(call.word(word - 1));
     if (times > fitting || times < step.least()) {
       throw call.command().mismatch(call, call.wordCount());
     }
     for (int i = 0; i < width; i++) {
-      bind(step.values().get(i), word + i, width, (int) times);
+      bind(step.values()[i], word + i, width, (int) times);
     }
     return word + (int) times * width;
   }
@@ -121,10 +128,10 @@ final class Bindings {
       if (index == MISSING) {
         break;
       }
-      Option option = step.options().get(index);
+      Option option = step.options()[index];
       boolean excluded =
           (groupsGiven & (1L << option.group())) != 0 && (optionsGiven & (1L << index)) == 0;
-      if (excluded || word + option.values().size() >= call.wordCount()) {
+      if (excluded || word + option.values().length >= call.wordCount()) {
         throw call.command().mismatch(call, word);
       }
       groupsGiven |= 1L << option.group();
@@ -142,14 +149,14 @@ final class Bindings {
     if (option.flag() != null) {
       bind(option.flag(), word, 0, 1);
     }
-    for (int i = 0; i < option.values().size(); i++) {
-      Arg value = option.values().get(i);
+    for (int i = 0; i < option.values().length; i++) {
+      Arg value = option.values()[i];
       if (value instanceof LongArg number && !number.isCheckedLate()) {
         number.parse(call.word(word + 1 + i));
       }
       bind(value, word + 1 + i, 0, 1);
     }
-    return word + 1 + option.values().size();
+    return word + 1 + option.values().length;
   }
 
   private void bind(Arg arg, int firstWord, int stride, int count) {
@@ -158,6 +165,7 @@ final class Bindings {
       index = size++;
     }
     args[index] = arg;
+    maybeGiven |= arg.bit;
     firstWords[index] = firstWord;
     strides[index] = stride;
     counts[index] = count;
@@ -165,6 +173,9 @@ final class Bindings {
 
   @SuppressWarnings("ReferenceEquality")
   private int indexOf(Arg arg) {
+    if ((maybeGiven & arg.bit) == 0) {
+      return MISSING;
+    }
     for (int i = 0; i < size; i++) {
       if (args[i] == arg) {
         return i;
@@ -173,9 +184,10 @@ final class Bindings {
     return MISSING;
   }
 
-  private static int find(List<Option> options, Bytes word) {
-    for (int i = 0; i < options.size(); i++) {
-      if (word.is(options.get(i).word())) {
+  private static int find(Option[] options, Bytes word) {
+    long head = Token.headOf(word);
+    for (int i = 0; i < options.length; i++) {
+      if (options[i].word().matches(word, head)) {
         return i;
       }
     }

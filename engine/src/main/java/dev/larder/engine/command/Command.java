@@ -1,6 +1,7 @@
 package dev.larder.engine.command;
 
 import dev.larder.store.Bytes;
+import dev.larder.store.Token;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
@@ -24,7 +25,7 @@ public final class Command implements Traits {
   }
 
   private final String name;
-  private final String lastWord;
+  private final Token token;
   private final List<Syntax> syntax;
   private final Grammar grammar;
   private final int arity;
@@ -36,6 +37,7 @@ public final class Command implements Traits {
   private final boolean replayedAsChanges;
   private final boolean unqueued;
   private final boolean constantTime;
+  private final boolean hasSubcommands;
   private final Mismatch mismatch;
   private final Handler handler;
   private final List<Command> subcommands;
@@ -49,10 +51,12 @@ public final class Command implements Traits {
       List<Command> ownSubcommands) {
     this.declared = declared;
     name = declared.name.toLowerCase(Locale.ROOT).replace(' ', '|');
-    lastWord = name.substring(name.indexOf('|') + 1);
+    String lastWord = name.substring(name.indexOf('|') + 1);
+    token = new Token(lastWord);
     syntax = declared.syntax;
     grammar = new Grammar(name.equals(lastWord) ? 1 : 2, syntax);
     subcommands = declared.withHelp(ownSubcommands);
+    hasSubcommands = !subcommands.isEmpty();
     arity = needsSubcommand ? -2 : subcommands.isEmpty() ? grammar.arity() : -1;
     flagBits = declared.flags.stream().mapToLong(CommandFlag::bit).sum();
     categories = declared.allCategories(needsSubcommand);
@@ -90,7 +94,7 @@ public final class Command implements Traits {
   }
 
   public List<KeySpec> keySpecs() {
-    return grammar.keySpecs;
+    return List.of(grammar.keys);
   }
 
   public boolean is(CommandFlag flag) {
@@ -139,13 +143,18 @@ public final class Command implements Traits {
     return replayedAsChanges;
   }
 
+  public boolean hasSubcommands() {
+    return hasSubcommands;
+  }
+
   public List<Command> subcommands() {
     return subcommands;
   }
 
   public @Nullable Command subcommand(Bytes word) {
+    long head = Token.headOf(word);
     for (Command subcommand : subcommands) {
-      if (word.is(subcommand.lastWord)) {
+      if (subcommand.token.matches(word, head)) {
         return subcommand;
       }
     }
@@ -166,6 +175,11 @@ public final class Command implements Traits {
     Stream<Command> withoutHelp = subcommands.stream().limit(subcommands.size() - 1L);
     return new Command(
         declared, handler, arity == -2, Stream.concat(withoutHelp, added.stream()).toList());
+  }
+
+  /// The last word of its name.
+  Token token() {
+    return token;
   }
 
   Grammar grammar() {

@@ -3,6 +3,7 @@ package dev.larder.engine.command;
 import static java.util.Objects.requireNonNull;
 
 import dev.larder.store.Bytes;
+import dev.larder.store.Token;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -39,14 +40,10 @@ public final class CommandTable {
   }
 
   public @Nullable Command find(Bytes name) {
-    if (name.isEmpty()) {
-      return null;
-    }
-    int slot =
-        firstSlot(
-            name.length(), name.at(0), name.at(name.length() / 2), name.at(name.length() - 1));
+    long head = Token.headOf(name);
+    int slot = firstSlot(Token.hashOf(head, name.length()));
     for (Command command; (command = slots[slot]) != null; slot = (slot + 1) % SLOTS) {
-      if (name.is(command.name())) {
+      if (command.token().matches(name, head)) {
         return command;
       }
     }
@@ -60,17 +57,14 @@ public final class CommandTable {
 
   /// The slot that holds the command with this name, or else the free one that would.
   private int slotOf(String name) {
-    int length = name.length();
-    int slot = firstSlot(length, name.charAt(0), name.charAt(length / 2), name.charAt(length - 1));
+    int slot = firstSlot(new Token(name).hash());
     for (Command other; (other = slots[slot]) != null && !other.name().equals(name); ) {
       slot = (slot + 1) % SLOTS;
     }
     return slot;
   }
 
-  /// A letter's low five bits are the same in both cases.
-  private static int firstSlot(int length, int first, int middle, int last) {
-    int letters = length << 15 | (first & 31) << 10 | (middle & 31) << 5 | (last & 31);
-    return (letters * 0x9E3779B1) >>> Integer.numberOfLeadingZeros(SLOTS - 1);
+  private static int firstSlot(int hash) {
+    return hash >>> Integer.numberOfLeadingZeros(SLOTS - 1);
   }
 }

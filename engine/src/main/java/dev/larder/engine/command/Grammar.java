@@ -5,33 +5,35 @@ import dev.larder.engine.command.Syntax.Omissible;
 import dev.larder.engine.command.Syntax.OneOf;
 import dev.larder.engine.command.Syntax.Operations;
 import dev.larder.engine.command.Syntax.Repeated;
+import dev.larder.store.Token;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /// A command's [Syntax], arranged for parsing: the leading arguments, which have fixed places, and
-/// the steps that match the rest.
+/// the steps that match the rest. It is made of arrays, since every request walks it.
+@SuppressWarnings("ArrayRecordComponent")
 final class Grammar {
   /// A stretch of the words after the leading ones.
   sealed interface Step {}
 
   /// Values by position: `least` to `most` times, leaving `wordsAfter` words for the later steps.
-  record Values(List<Arg> values, int least, int most, @Nullable LongArg count, int wordsAfter)
+  record Values(Arg[] values, int least, int most, @Nullable LongArg count, int wordsAfter)
       implements Step {}
 
   /// Options in any order. Each bit of `requiredGroups` is a group of which one must be given.
-  record Options(List<Option> options, long requiredGroups) implements Step {}
+  record Options(Option[] options, long requiredGroups) implements Step {}
 
   /// [Operations], which are matched one at a time as the handler asks for them.
   record Rest() implements Step {}
 
   /// `flag` is set if the word stands alone. Two options of one `group` exclude each other.
-  record Option(String word, @Nullable Flag flag, List<Arg> values, int group) {}
+  record Option(Token word, @Nullable Flag flag, Arg[] values, int group) {}
 
   final int nameWords;
   final Arg[] leading;
-  final List<Step> steps = new ArrayList<>();
-  final List<KeySpec> keySpecs = new ArrayList<>();
+  final Step[] steps;
+  final KeySpec[] keys;
   final int leastWords;
 
   Grammar(int nameWords, List<Syntax> parts) {
@@ -41,39 +43,43 @@ final class Grammar {
             .takeWhile(part -> part instanceof Arg && !isOption(part))
             .toArray(Arg[]::new);
     leastWords = nameWords + leastWords(parts);
+    var keySpecs = new ArrayList<KeySpec>();
     for (int i = 0; i < leading.length; i++) {
       if (leading[i] instanceof KeyArg key) {
         keySpecs.add(new KeySpec(key, nameWords + i, 1, KeySpec.Extent.ONE, 0));
       }
     }
+    var found = new ArrayList<Step>();
     for (List<Syntax> rest = parts.subList(leading.length, parts.size()); !rest.isEmpty(); ) {
       int options = (int) rest.stream().takeWhile(Grammar::isOption).count();
       List<Syntax> later = rest.subList(Math.max(1, options), rest.size());
-      steps.add(
+      found.add(
           options > 0
               ? options(rest.subList(0, options))
               : values(rest.getFirst(), leastWords(later)));
       rest = later;
     }
-    if (!steps.isEmpty() && steps.getFirst() instanceof Values repeated) {
-      addKeySpecs(repeated);
+    steps = found.toArray(Step[]::new);
+    if (steps.length > 0 && steps[0] instanceof Values repeated) {
+      addKeySpecs(repeated, keySpecs);
     }
+    keys = keySpecs.toArray(KeySpec[]::new);
   }
 
   /// As Redis states it: the number of words, negated if there may be more.
   int arity() {
-    return steps.isEmpty() ? leastWords : -leastWords;
+    return steps.length == 0 ? leastWords : -leastWords;
   }
 
-  private void addKeySpecs(Values repeated) {
+  private void addKeySpecs(Values repeated, List<KeySpec> keySpecs) {
     var extent = repeated.count() == null ? KeySpec.Extent.TO_END : KeySpec.Extent.COUNTED;
-    for (int i = 0; i < repeated.values().size(); i++) {
-      if (repeated.values().get(i) instanceof KeyArg key) {
+    for (int i = 0; i < repeated.values().length; i++) {
+      if (repeated.values()[i] instanceof KeyArg key) {
         keySpecs.add(
             new KeySpec(
                 key,
                 nameWords + leading.length + i,
-                repeated.values().size(),
+                repeated.values().length,
                 extent,
                 repeated.wordsAfter()));
       }
@@ -84,9 +90,14 @@ final class Grammar {
     int least = part instanceof Omissible ? 0 : 1;
     return switch (unwrap(part)) {
       case Repeated repeated ->
-          new Values(repeated.values(), least, Integer.MAX_VALUE, repeated.count(), wordsAfter);
+          new Values(
+              repeated.values().toArray(Arg[]::new),
+              least,
+              Integer.MAX_VALUE,
+              repeated.count(),
+              wordsAfter);
       case Operations _ -> new Rest();
-      case Arg arg -> new Values(List.of(arg), least, 1, null, wordsAfter);
+      case Arg arg -> new Values(new Arg[] {arg}, least, 1, null, wordsAfter);
       default -> throw new IllegalArgumentException("Cannot parse " + part);
     };
   }
@@ -101,13 +112,15 @@ final class Grammar {
           unwrap(part) instanceof OneOf oneOf ? oneOf.options() : List.of(unwrap(part))) {
         options.add(
             switch (option) {
-              case Flag flag -> new Option(flag.word(), flag, List.of(), group);
-              case Keyword keyword -> new Option(keyword.word(), null, keyword.values(), group);
+              case Flag flag -> new Option(new Token(flag.word()), flag, new Arg[0], group);
+              case Keyword keyword ->
+                  new Option(
+                      new Token(keyword.word()), null, keyword.values().toArray(Arg[]::new), group);
               default -> throw new IllegalArgumentException("Not an option: " + option);
             });
       }
     }
-    return new Options(List.copyOf(options), requiredGroups);
+    return new Options(options.toArray(Option[]::new), requiredGroups);
   }
 
   private static boolean isOption(Syntax part) {

@@ -18,15 +18,15 @@ public record KeySpec(KeyArg arg, int first, int step, Extent extent, int wordsA
 
   /// The number of keys in a request of the right arity; 0 if its count of them is bad.
   public int count(Requests requests, int request) {
+    if (extent == Extent.ONE) {
+      return 1;
+    }
     int fitting = Math.ceilDiv(requests.wordCount(request) - wordsAfter - first, step);
-    return switch (extent) {
-      case ONE -> 1;
-      case TO_END -> fitting;
-      case COUNTED -> {
-        int word = requests.firstWord(request) + first - 1;
-        long count = Decimal.parse(requests.address(word), requests.length(word));
-        yield count > 0 && count <= fitting ? (int) count : 0;
-      }
-    };
+    if (extent == Extent.TO_END) {
+      return fitting;
+    }
+    int word = requests.firstWord(request) + first - 1;
+    long count = Decimal.parse(requests.address(word), requests.length(word));
+    return count > 0 && count <= fitting ? (int) count : 0;
   }
 }

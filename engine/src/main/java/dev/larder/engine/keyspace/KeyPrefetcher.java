@@ -28,8 +28,9 @@ public final class KeyPrefetcher {
   }
 
   public void add(Database database, long hash) {
-    if (database.size() > 0) {
-      indexes[size] = database.table().index();
+    HashIndex index = database.table().index();
+    if (index.hasBuckets()) {
+      indexes[size] = index;
       hashes[size++] = hash;
     }
   }
@@ -55,7 +56,7 @@ public final class KeyPrefetcher {
   private void loadEntries() {
     entries.clear();
     for (int i = 0; i < size; i++) {
-      long entry = requireNonNull(indexes[i]).likelyMember(hashes[i]);
+      long entry = requireNonNull(indexes[i]).likelyMember(hashes[i], lines.get(i));
       if (entry != Entry.ABSENT) {
         entries.add(entry);
       }
@@ -67,7 +68,11 @@ public final class KeyPrefetcher {
     lines.clear();
     for (int i = 0; i < entries.size(); i++) {
       long entry = entries.get(i);
-      long end = entry + Math.min(Entry.bytes(entry), MOST_ENTRY_BYTES);
+      // Processors fetch the next line by themselves.
+      long end =
+          Entry.valueBytes(entry) <= CACHE_LINE
+              ? entry
+              : entry + Math.min(Entry.bytes(entry), MOST_ENTRY_BYTES);
       for (long line = (entry & -CACHE_LINE) + CACHE_LINE; line < end; line += CACHE_LINE) {
         lines.add(line);
       }

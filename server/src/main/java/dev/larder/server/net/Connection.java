@@ -58,8 +58,10 @@ final class Connection implements Link {
   private final String localAddress;
   private long unreportedBytesIn;
   private long turnStart;
+  private long longestWordBytes;
   private boolean deferred;
   private boolean starved;
+  private boolean writable;
   private boolean suspended;
   private boolean inputEnded;
   private boolean closing;
@@ -85,7 +87,7 @@ final class Connection implements Link {
 
   @Override
   public boolean isBackedUp() {
-    return output.size() >= BACKED_UP_BYTES || output.hasOverflowed() || !channel.isWritable();
+    return output.size() >= BACKED_UP_BYTES || output.hasOverflowed() || !writable;
   }
 
   @Override
@@ -144,6 +146,9 @@ final class Connection implements Link {
     deferred = false;
     starved = false;
     turnStart = input.position();
+    // Both are volatile, and too dear to read for each request.
+    writable = channel.isWritable();
+    longestWordBytes = shared.engine().settings().longestBulkBytes;
   }
 
   /// Parses the next request into `batch`, if there is one. It may turn out to be empty.
@@ -153,7 +158,7 @@ final class Connection implements Link {
     }
     long next = RequestParser.INCOMPLETE;
     if (input.size() > 0) {
-      parser.limit(shared.engine().settings().longestBulkBytes, !session.needsAuthentication());
+      parser.limit(longestWordBytes, !session.needsAuthentication());
       next = parser.parse(input.position(), input.end(), batch.requests());
     }
     starved = next == RequestParser.INCOMPLETE;

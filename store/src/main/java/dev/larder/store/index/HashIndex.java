@@ -45,6 +45,10 @@ public final class HashIndex {
     return directory.size();
   }
 
+  public boolean hasBuckets() {
+    return directory.exists();
+  }
+
   /// No member is due before this time.
   public long earliestDue() {
     return directory.earliest();
@@ -69,9 +73,10 @@ public final class HashIndex {
     return Segment.home(directory.segmentFor(hash), hash);
   }
 
-  /// The member that a lookup of `hash` will read first, or [#ABSENT].
-  public long likelyMember(long hash) {
-    long slot = probe(hash, null, ABSENT);
+  /// The member that a lookup of `hash` will read first, or [#ABSENT], given its [#bucketFor].
+  public long likelyMember(long hash, long bucket) {
+    long set = Bucket.candidates(Bucket.header(bucket), hash);
+    long slot = set != 0 ? Bucket.firstSlot(bucket, set) : probe(hash, null, ABSENT);
     return slot == ABSENT ? ABSENT : memberAt(slot);
   }
 
