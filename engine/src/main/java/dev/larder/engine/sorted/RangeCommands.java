@@ -25,6 +25,7 @@ import dev.larder.engine.command.LongArg;
 import dev.larder.engine.command.Syntax;
 import dev.larder.engine.keyspace.Event;
 import dev.larder.engine.sorted.Range.Kind;
+import dev.larder.store.Bytes;
 import java.util.List;
 
 /// Commands that read or count a range of a sorted set.
@@ -164,7 +165,20 @@ final class RangeCommands {
   }
 
   private static Kind kind(Call call) {
+    refuseRepeatedFlags(call);
     return call.has(BYSCORE) ? Kind.SCORE : call.has(BYLEX) ? Kind.NAME : Kind.RANK;
+  }
+
+  /// Redis lets only `LIMIT` and `WITHSCORES` be given twice.
+  private static void refuseRepeatedFlags(Call call) {
+    int given = 0;
+    for (int i = -call.command().arity(); i < call.wordCount(); i++) {
+      Bytes word = call.word(i);
+      given += word.is("BYSCORE") || word.is("BYLEX") || word.is("REV") ? 1 : 0;
+    }
+    if (given > call.count(BYSCORE) + call.count(BYLEX) + call.count(REV)) {
+      throw CommandException.syntax();
+    }
   }
 
   private static CommandException misplacedOption(Call call, int word) {

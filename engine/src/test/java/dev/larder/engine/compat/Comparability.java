@@ -47,6 +47,16 @@ final class Comparability {
     }
     String dropKey = words.size() > 1 ? "; DEL " + words.get(1) : "";
 
+    if (request.matches("(?i)Z\\w*LEX\\w* .*|.* BYLEX\\b.*") && words.size() > 2) {
+      // A range of names is defined only where all scores are equal.
+      String key = words.get(command.name().equals("zrangestore") ? 2 : 1);
+      return Optional.of("ZUNIONSTORE %s 1 %<s WEIGHTS 0; %s".formatted(key, request));
+    }
+    if (command.categories().contains(AclCategory.GEO)
+        && request.matches("(?i)GEOPOS.*|.* WITHCOORD\\b.*")) {
+      // Redis's last digits depend on whether its compiler fused multiplication with addition.
+      return Optional.of(request + " ~shape");
+    }
     return Optional.of(
         request
             + switch (command.name()) {
@@ -66,6 +76,24 @@ final class Comparability {
     return switch (command.name()) {
       // Options that came after Redis 8.0.
       case "set" -> request.matches("(?i).* IF(EQ|NE)\\b.*");
+      // Such fusing also shows in stored distances, and puts a place just off itself.
+      case "geosearch",
+          "geosearchstore",
+          "georadius",
+          "georadiusbymember",
+          "georadiusbymember_ro" ->
+          request.matches("(?i).* STOREDIST\\b.*|.*MEMBER.* (-?0|-0\\.0|4\\.9e-324) .*");
+      // A negative offset gives nothing in Redis's small sets, but counts from the end in its large
+      // ones.
+      case "zrange",
+          "zrangestore",
+          "zrangebyscore",
+          "zrevrangebyscore",
+          "zrangebylex",
+          "zrevrangebylex" ->
+          request.matches("(?i).* LIMIT -.*");
+      // A time-out that only a `long double` holds.
+      case "bzpopmin", "bzpopmax", "bzmpop" -> request.matches(".* 1e-?400\\b.*");
       // Billions of members, or hundreds of megabytes.
       case "hrandfield", "srandmember", "zrandmember" -> request.matches(".* -\\d{10,}\\b.*");
       case "setrange", "setbit", "bitfield" -> request.matches(".* #?\\d{10}\\b.*");
