@@ -60,10 +60,20 @@ final class EncodingGroup {
         value -> engine.setMaxListpackValue = value,
         "The longest member in a packed set.");
     group
-        .kept("zset-max-listpack-entries", COUNT, "128", "The most members in a packed sorted set.")
+        .obeyed(
+            "zset-max-listpack-entries",
+            COUNT,
+            () -> engine.zsetMaxListpackEntries,
+            value -> engine.zsetMaxListpackEntries = value,
+            "The most members in a packed sorted set.")
         .alias("zset-max-ziplist-entries");
     group
-        .kept("zset-max-listpack-value", BYTES, "64", "The longest member in a packed sorted set.")
+        .obeyed(
+            "zset-max-listpack-value",
+            BYTES,
+            () -> engine.zsetMaxListpackValue,
+            value -> engine.zsetMaxListpackValue = value,
+            "The longest member in a packed sorted set.")
         .alias("zset-max-ziplist-value");
     group.kept(
         "hll-sparse-max-bytes", BYTES, "3000", "The size at which a HyperLogLog turns dense.");
