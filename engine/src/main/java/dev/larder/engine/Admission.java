@@ -1,6 +1,7 @@
 package dev.larder.engine;
 
 import dev.larder.engine.client.Session;
+import dev.larder.engine.command.Batch;
 import dev.larder.engine.command.Call;
 import dev.larder.engine.command.Command;
 import dev.larder.engine.command.CommandException;
@@ -30,11 +31,13 @@ final class Admission {
   }
 
   /// Whether a request has to be offered again later.
-  boolean holdsBack(Session session, @Nullable Command command) {
+  boolean holdsBack(Batch batch, int request) {
+    Session session = batch.session(request);
     if (session.isClosing() || session.isSuspended() || session.link.isBackedUp()) {
       return true;
     }
-    if (command == null) {
+    Command command = batch.command(request);
+    if (command == null || !command.accepts(batch.requests().wordCount(request))) {
       return false;
     }
     Traits traits = transactions.traitsOf(session, command);

@@ -13,22 +13,19 @@ import dev.larder.engine.command.Runner;
 import dev.larder.engine.command.Wait;
 import dev.larder.engine.keyspace.Keyspace;
 import dev.larder.engine.keyspace.WrongTypeException;
+import dev.larder.engine.monitor.Monitors;
 import dev.larder.engine.settings.EngineSettings;
-import dev.larder.engine.slowlog.SlowLog;
+import dev.larder.engine.stats.CommandStats;
+import dev.larder.engine.stats.Tally;
 import dev.larder.engine.transaction.Transactions;
 import dev.larder.resp.RespWriter;
 import dev.larder.store.MemoryRefusedException;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /// Takes each request of a batch through its checks and its handler, and sees that it gets one
 /// reply.
 final class Dispatcher implements Runner, AutoCloseable {
-  /// Reading the timer costs a tenth of a `GET`. So a constant-time command that moves fewer bytes
-  /// than this is not timed, unless the slow log's threshold is so low that it might reach it.
-  private static final int LEAST_TIMED_BYTES = 16 << 10;
-
-  private static final int UNTIMED_MICROS = 1000;
-
   private final CommandTable commands;
   private final Keyspace keyspace;
   private final EngineSettings settings;
@@ -36,12 +33,10 @@ final class Dispatcher implements Runner, AutoCloseable {
   private final Admission admission;
   private final Transactions transactions;
   private final Waiters waiters;
-  private final SlowLog slowLog;
+  private final Stopwatch stopwatch;
+  private final Monitors monitors;
   private final CommandStats stats;
   private final Batch retried;
-
-  /// The timer's last reading. At most a batch of brief commands have run since.
-  private long timerNanos;
 
   private long requestNumber;
 
@@ -53,7 +48,8 @@ final class Dispatcher implements Runner, AutoCloseable {
       Admission admission,
       Transactions transactions,
       Waiters waiters,
-      SlowLog slowLog,
+      Stopwatch stopwatch,
+      Monitors monitors,
       CommandStats stats) {
     this.commands = commands;
     this.keyspace = keyspace;
@@ -62,7 +58,8 @@ final class Dispatcher implements Runner, AutoCloseable {
     this.admission = admission;
     this.transactions = transactions;
     this.waiters = waiters;
-    this.slowLog = slowLog;
+    this.stopwatch = stopwatch;
+    this.monitors = monitors;
     this.stats = stats;
     retried = newBatch(false);
   }
@@ -73,11 +70,10 @@ final class Dispatcher implements Runner, AutoCloseable {
 
   /// Runs a batch, and returns the bytes in its requests.
   long run(Batch batch) {
-    timerNanos = environment.nanoTime().getAsLong();
+    stopwatch.startBatch();
     long totalBytes = 0;
     for (int request = 0; request < batch.size(); request++) {
-      if (batch.followsDeferred(request)
-          || admission.holdsBack(batch.session(request), batch.command(request))) {
+      if (batch.followsDeferred(request) || admission.holdsBack(batch, request)) {
         batch.defer(request);
       } else {
         requestNumber++;
@@ -132,22 +128,18 @@ final class Dispatcher implements Runner, AutoCloseable {
     long mark = session.replies.written();
     boolean retrying = session.isSuspended();
     session.lastCommandAtMillis = keyspace.now();
+    boolean ran = false;
     try {
       admission.admit(call, batch.command(request));
       if (session.queueing && !call.command().isUnqueued()) {
         transactions.queue(call);
       } else {
+        ran = true;
         execute(call, requestBytes, mark);
       }
-    } catch (CommandException e) {
-      fail(session, mark, e.reply());
-    } catch (WrongTypeException e) {
-      fail(session, mark, requireNonNull(e.getMessage()));
-    } catch (MemoryRefusedException | OutOfMemoryError e) {
-      fail(session, mark, "OOM " + e.getMessage());
-    } catch (RuntimeException | StackOverflowError | AssertionError e) {
-      environment.faults().accept(e);
-      fail(session, mark, "ERR internal error; the server's log has the details");
+    } catch (RuntimeException | OutOfMemoryError | StackOverflowError | AssertionError e) {
+      fail(session, mark, errorReply(e));
+      countFailure(batch.command(request), ran);
     }
     Wait wait = call.awaited();
     if (wait != null) {
@@ -157,23 +149,21 @@ final class Dispatcher implements Runner, AutoCloseable {
         && session.isSuspended() == retrying) {
       session.endReply(mark);
     }
+    if (monitors.isWatched() && ran && !retrying) {
+      monitors.show(call);
+    }
     return requestBytes;
   }
 
   private void execute(Call call, long requestBytes, long replyMark) {
     Command command = call.command();
     Session session = call.session();
-    boolean timed =
-        !command.isConstantTime()
-            || (settings.slowLogMicros >= 0 && settings.slowLogMicros < UNTIMED_MICROS);
-    if (timed) {
-      timerNanos = environment.nanoTime().getAsLong();
-    }
-    long startedNanos = timerNanos;
+    Tally tally = stats.of(command);
+    long started = stopwatch.start(command, tally);
     int database = session.database;
     long changes = keyspace.changeCount();
     // A suspended session's request was counted when it first ran.
-    int counted = session.isSuspended() ? 0 : 1;
+    boolean counted = !session.isSuspended();
     keyspace.beginCommand(session.replaying, !session.noTouch, command.isReplayedAsChanges());
     try {
       command.handle(call);
@@ -186,11 +176,10 @@ final class Dispatcher implements Runner, AutoCloseable {
         addRequestAsEffect(call, database);
       }
       keyspace.endCommand();
-      stats.commands += counted;
-      if (timed || requestBytes + session.replies.written() - replyMark >= LEAST_TIMED_BYTES) {
-        timerNanos = environment.nanoTime().getAsLong();
-        slowLog.offer(call, (timerNanos - startedNanos) / 1000);
+      if (counted) {
+        stats.countCall(tally);
       }
+      stopwatch.stop(call, tally, started, requestBytes + session.replies.written() - replyMark);
     }
   }
 
@@ -204,6 +193,26 @@ final class Dispatcher implements Runner, AutoCloseable {
   private void fail(Session session, long mark, String error) {
     session.replies.rollBack(mark);
     session.replies.error(error);
-    stats.errors++;
+    stats.countError(error);
+  }
+
+  private String errorReply(Throwable cause) {
+    return switch (cause) {
+      case CommandException e -> e.reply();
+      case WrongTypeException e -> requireNonNull(e.getMessage());
+      case MemoryRefusedException _, OutOfMemoryError _ -> "OOM " + cause.getMessage();
+      default -> {
+        environment.faults().accept(cause);
+        yield "ERR internal error; the server's log has the details";
+      }
+    };
+  }
+
+  private void countFailure(@Nullable Command command, boolean ran) {
+    if (command != null && ran) {
+      stats.of(command).countFailure();
+    } else if (command != null) {
+      stats.of(command).countRejection();
+    }
   }
 }

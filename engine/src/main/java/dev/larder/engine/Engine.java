@@ -8,9 +8,13 @@ import dev.larder.engine.client.Sessions;
 import dev.larder.engine.command.Batch;
 import dev.larder.engine.command.CommandTable;
 import dev.larder.engine.command.Gates;
-import dev.larder.engine.connection.ClientInfo;
+import dev.larder.engine.connection.ClientCommands;
+import dev.larder.engine.connection.ClientReports;
+import dev.larder.engine.connection.ClientSelectionCommands;
+import dev.larder.engine.connection.ClientWaitCommands;
 import dev.larder.engine.connection.ConnectionCommands;
 import dev.larder.engine.connection.HandshakeCommands;
+import dev.larder.engine.connection.Pause;
 import dev.larder.engine.debug.DebugCommands;
 import dev.larder.engine.eviction.Evictor;
 import dev.larder.engine.eviction.Usage;
@@ -20,9 +24,7 @@ import dev.larder.engine.geo.PlaceCommands;
 import dev.larder.engine.hash.Hashes;
 import dev.larder.engine.info.Info;
 import dev.larder.engine.info.InfoCommands;
-import dev.larder.engine.info.InfoSection;
 import dev.larder.engine.info.KeyspaceInfo;
-import dev.larder.engine.info.Rate;
 import dev.larder.engine.info.StandaloneInfo;
 import dev.larder.engine.key.DatabaseCommands;
 import dev.larder.engine.key.DeadlineCommands;
@@ -38,14 +40,22 @@ import dev.larder.engine.list.ListType;
 import dev.larder.engine.list.PopCommands;
 import dev.larder.engine.list.PushCommands;
 import dev.larder.engine.list.SearchCommands;
+import dev.larder.engine.memory.MemoryCommands;
+import dev.larder.engine.monitor.Monitors;
+import dev.larder.engine.reference.ReferenceCommands;
 import dev.larder.engine.script.ScriptCommands;
 import dev.larder.engine.set.Sets;
 import dev.larder.engine.settings.EngineSettings;
 import dev.larder.engine.slowlog.SlowLog;
+import dev.larder.engine.slowlog.SlowLogCommands;
 import dev.larder.engine.sorted.SortedSets;
+import dev.larder.engine.stats.CommandStats;
+import dev.larder.engine.stats.LatencyCommands;
+import dev.larder.engine.stats.Stalls;
 import dev.larder.engine.string.CounterCommands;
 import dev.larder.engine.string.EditCommands;
 import dev.larder.engine.string.GetCommands;
+import dev.larder.engine.string.LcsCommand;
 import dev.larder.engine.string.SetCommands;
 import dev.larder.engine.transaction.TransactionCommands;
 import dev.larder.engine.transaction.Transactions;
@@ -55,7 +65,7 @@ import java.util.List;
 /// [#upkeep] under one lock.
 public final class Engine implements AutoCloseable {
   private final CommandTable commands = new CommandTable();
-  private final CommandStats stats = new CommandStats();
+  private final CommandStats stats;
   private final EngineSettings settings;
   private final Environment environment;
   private final Keyspace keyspace;
@@ -67,6 +77,9 @@ public final class Engine implements AutoCloseable {
   private final Dispatcher dispatcher;
   private final Gates gates = new Gates();
   private final Info info = new Info();
+  private final Stopwatch stopwatch;
+  private final Pause pause;
+  private final ClientReports clientReports;
   private final Transactions transactions;
   private final TransactionCommands transactionCommands;
   private final Waiters waiters;
@@ -80,6 +93,9 @@ public final class Engine implements AutoCloseable {
     var recency = new Recency();
     var usage = new Usage(settings, recency, environment.random());
     var slowLog = new SlowLog(settings);
+    var stalls = new Stalls(settings, environment.clock());
+    stats = new CommandStats(settings);
+    stopwatch = new Stopwatch(settings, environment.nanoTime(), slowLog, stalls);
     keyspace = new Keyspace(settings.databases, environment.hasher(), recency, usage);
     keyspace.setTime(environment.clock().millis());
     sessions = new Sessions(settings, environment.clock());
@@ -89,6 +105,9 @@ public final class Engine implements AutoCloseable {
     ager = new Ager(keyspace);
     transactions = new Transactions(keyspace, sessions);
     waiters = new Waiters(keyspace, sessions.suspensions());
+    pause = new Pause(keyspace, sessions, gates);
+    clientReports = new ClientReports(sessions, transactions, pause);
+    var monitors = new Monitors(sessions, gates, environment.clock());
     var admission = new Admission(keyspace.snapshots(), gates, evictor, transactions);
     dispatcher =
         new Dispatcher(
@@ -99,7 +118,8 @@ public final class Engine implements AutoCloseable {
             admission,
             transactions,
             waiters,
-            slowLog,
+            stopwatch,
+            monitors,
             stats);
     transactionCommands = new TransactionCommands(transactions, dispatcher);
 
@@ -107,6 +127,7 @@ public final class Engine implements AutoCloseable {
     commands.add("string", SetCommands.ALL);
     commands.add("string", EditCommands.ALL);
     commands.add("string", CounterCommands.ALL);
+    commands.add("string", LcsCommand.ALL);
     commands.add("bitmap", BitCommands.ALL);
     commands.add("bitmap", BitRangeCommands.ALL);
     commands.add("bitmap", BitfieldCommands.ALL);
@@ -134,23 +155,24 @@ public final class Engine implements AutoCloseable {
     commands.add("transactions", transactionCommands.all());
     commands.add("generic", new ObjectCommands(usage::frequency).all());
     commands.add("scripting", ScriptCommands.ALL);
-    addAdministration();
+    addAdministration(slowLog, stalls, monitors);
   }
 
-  private void addAdministration() {
+  private void addAdministration(SlowLog slowLog, Stalls stalls, Monitors monitors) {
     StandaloneInfo.addTo(info, keyspace, settings);
-    ClientInfo.addTo(info, sessions, transactions.watches(), waiters);
     new KeyspaceInfo(keyspace, settings, compactor, stats::peakMemoryBytes).addTo(info);
-    Rate commandRate = info.rateOf(stats::commands);
-    info.add(
-        InfoSection.STATS,
-        fields -> {
-          fields.put("total_commands_processed", stats.commands());
-          fields.put("instantaneous_ops_per_sec", Math.round(commandRate.perSecond()));
-          fields.put("total_error_replies", stats.errors());
-        });
+    clientReports.addTo(info, waiters);
+    stats.addTo(info);
+    commands.add("connection", ClientCommands.ALL);
+    commands.extend("client", new ClientSelectionCommands(clientReports).all());
+    commands.extend("client", new ClientWaitCommands(sessions, pause, commands, stats).all());
     commands.add(
         "server", new InfoCommands(info, environment.clock(), dispatcher::requestNumber).all());
+    commands.add("server", new ReferenceCommands(commands).all());
+    commands.add("server", new MemoryCommands(info, compactor).all());
+    commands.add("server", new SlowLogCommands(slowLog).all());
+    commands.add("server", new LatencyCommands(stalls, stats).all());
+    commands.add("server", monitors.commands());
     commands.add("server", new DebugCommands(expirer).all());
   }
 
@@ -165,7 +187,7 @@ public final class Engine implements AutoCloseable {
     batch.prefetch();
     long changes = keyspace.changeCount();
     long requestBytes = dispatcher.run(batch);
-    stats.peakMemoryBytes = Math.max(stats.peakMemoryBytes, keyspace.allocator().usedBytes());
+    stats.noteMemory(keyspace.allocator().usedBytes());
     if (keyspace.changeCount() != changes && settings.maxMemoryBytes != 0) {
       compactor.keepUpWith(requestBytes);
     }
@@ -177,11 +199,18 @@ public final class Engine implements AutoCloseable {
     long now = environment.clock().millis();
     keyspace.setTime(now);
     info.sampleRatesIfDue(now);
-    long nextExpiry = expirer.work();
-    boolean more = evictor.work();
+    boolean paused = pause.lasts();
+    stopwatch.startUpkeep();
+    long nextExpiry = paused ? Long.MAX_VALUE : expirer.work();
+    stopwatch.lap("expire-cycle");
+    boolean more = !paused && evictor.work();
+    stopwatch.lap("eviction-cycle");
     more |= keyspace.snapshots().work();
+    stopwatch.lap("snapshot-cycle");
     more |= keyspace.reclaimer().work();
+    stopwatch.lap("lazyfree-cycle");
     more |= compactor.work();
+    stopwatch.lap("active-defrag-cycle");
     more |= ager.work();
     dispatcher.serveWaiters();
     long nextDue = Math.min(nextExpiry, sessions.suspensions().timeOutDue(now));
@@ -225,6 +254,10 @@ public final class Engine implements AutoCloseable {
 
   public SortedSets sortedSets() {
     return sortedSets;
+  }
+
+  public ClientReports clientReports() {
+    return clientReports;
   }
 
   public Gates gates() {

@@ -16,6 +16,8 @@ public final class Session {
     SKIP
   }
 
+  public static final String DEFAULT_USER = "default";
+
   public final long id;
   public final Link link;
   public final RespWriter replies;
@@ -24,6 +26,8 @@ public final class Session {
   public long lastCommandAtMillis;
   public String lastCommand = "NULL";
   public int database;
+  public ClientType type = ClientType.NORMAL;
+  public String user = DEFAULT_USER;
   public String name = "";
   public String libraryName = "";
   public String libraryVersion = "";
@@ -37,6 +41,9 @@ public final class Session {
 
   /// Whether it sends an effect stream, which is never refused and to which no key is expired.
   public boolean replaying;
+
+  /// Whether it has sent `MONITOR`.
+  public boolean monitoring;
 
   /// Whether it is between `MULTI` and `EXEC`.
   public boolean queueing;

@@ -125,6 +125,11 @@ public final class Call {
     return bindings().count(arg);
   }
 
+  /// For a handler that reads none of its options.
+  public void checkOptions() {
+    bindings();
+  }
+
   /// For the few commands that do not let an option be given twice.
   public void refuseRepeatedOptions() {
     if (bindings().isOptionRepeated()) {
@@ -205,8 +210,14 @@ public final class Call {
     redacted |= 1L << Math.min(index, LAST_REDACTABLE_WORD);
   }
 
-  public boolean isRedacted(int index) {
-    return (redacted & (1L << Math.min(index, LAST_REDACTABLE_WORD))) != 0;
+  /// A word as a log may show it: redacted, or cut to `mostBytes`.
+  public String shownWord(int index, int mostBytes) {
+    if ((redacted & (1L << Math.min(index, LAST_REDACTABLE_WORD))) != 0) {
+      return "(redacted)";
+    }
+    Bytes word = word(index);
+    int more = word.length() - mostBytes;
+    return word.text(mostBytes) + (more > 0 ? "... (" + more + " more bytes)" : "");
   }
 
   public Command command() {

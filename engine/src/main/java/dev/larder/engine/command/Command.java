@@ -57,7 +57,8 @@ public final class Command implements Traits {
     grammar = new Grammar(name.equals(lastWord) ? 1 : 2, syntax);
     subcommands = declared.withHelp(ownSubcommands);
     hasSubcommands = !subcommands.isEmpty();
-    arity = needsSubcommand ? -2 : subcommands.isEmpty() ? grammar.arity() : -1;
+    arity =
+        needsSubcommand ? -2 : subcommands.isEmpty() ? declared.arity.orElse(grammar.arity()) : -1;
     flagBits = declared.flags.stream().mapToLong(CommandFlag::bit).sum();
     categories = declared.allCategories(needsSubcommand);
     since = declared.since;
@@ -82,6 +83,11 @@ public final class Command implements Traits {
 
   public List<Syntax> syntax() {
     return syntax;
+  }
+
+  /// The name and the syntax, as a manual spells them.
+  public String usage() {
+    return Help.usage(this);
   }
 
   /// The number of words in a request, negated if there may be more.

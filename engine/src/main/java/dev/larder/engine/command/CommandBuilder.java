@@ -3,6 +3,7 @@ package dev.larder.engine.command;
 import java.util.Collections;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.OptionalInt;
 import java.util.Set;
 import java.util.stream.Stream;
 
@@ -17,6 +18,7 @@ public final class CommandBuilder {
   String summary = "";
   boolean replayedAsChanges;
   boolean unqueued;
+  OptionalInt arity = OptionalInt.empty();
   Command.Mismatch mismatch = (_, _) -> CommandException.syntax();
 
   private List<AclCategory> categories = List.of();
@@ -28,6 +30,12 @@ public final class CommandBuilder {
 
   public CommandBuilder args(Syntax... parts) {
     syntax = List.of(parts);
+    return this;
+  }
+
+  /// States the arity where it is stricter than the syntax implies.
+  public CommandBuilder arity(int words) {
+    arity = OptionalInt.of(words);
     return this;
   }
 

@@ -7,7 +7,10 @@ import dev.larder.store.Token;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /// Finds a command by its name, in any letter case. It is filled before the first request, and may
@@ -50,9 +53,37 @@ public final class CommandTable {
     return null;
   }
 
+  /// Finds a command or a subcommand by the name in replies, such as `client|list`, in any letter
+  /// case.
+  public Optional<Command> named(String name) {
+    String wanted = name.toLowerCase(Locale.ROOT);
+    return Optional.ofNullable(container(wanted)).stream()
+        .flatMap(CommandTable::family)
+        .filter(command -> command.name().equals(wanted))
+        .findFirst();
+  }
+
+  public Stream<Command> withSubcommands() {
+    return groups.keySet().stream().flatMap(CommandTable::family);
+  }
+
+  /// A subcommand's group is that of its container.
+  public String groupOf(Command command) {
+    return requireNonNull(groups.get(container(command.name())));
+  }
+
   /// Every command but subcommands, with its group.
   public Map<Command, String> groups() {
     return Collections.unmodifiableMap(groups);
+  }
+
+  private @Nullable Command container(String name) {
+    String first = name.split("\\|", 2)[0];
+    return first.isEmpty() ? null : slots[slotOf(first)];
+  }
+
+  private static Stream<Command> family(Command command) {
+    return Stream.concat(Stream.of(command), command.subcommands().stream());
   }
 
   /// The slot that holds the command with this name, or else the free one that would.

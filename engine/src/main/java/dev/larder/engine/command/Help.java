@@ -24,12 +24,16 @@ final class Help {
         .handler(call -> reply(call, container, siblings));
   }
 
+  static String usage(Command command) {
+    String name = command.name().toUpperCase(Locale.ROOT).replace('|', ' ');
+    return (name + " " + spell(command.syntax(), " ")).strip();
+  }
+
   private static void reply(Call call, String container, List<Command> siblings) {
     call.reply().array(2L * siblings.size() + 3);
     call.reply().simple(container + " <subcommand> [<arg> [value] [opt] ...]. Subcommands are:");
     for (Command command : Stream.concat(siblings.stream(), Stream.of(call.command())).toList()) {
-      String word = command.name().substring(container.length() + 1).toUpperCase(Locale.ROOT);
-      call.reply().simple((word + " " + spell(command.syntax(), " ")).strip());
+      call.reply().simple(usage(command).substring(container.length() + 1));
       call.reply().simple("    " + command.summary());
     }
   }
@@ -41,10 +45,12 @@ final class Help {
   private static String spell(Syntax part) {
     return switch (part) {
       case Flag flag -> flag.word();
+      case ChoiceArg<?> choice -> "(" + String.join(" | ", choice.words()) + ")";
       case Arg arg -> "<" + arg.name() + ">";
+      case Omissible(OneOf oneOf) -> "[" + spell(oneOf.options(), " | ") + "]";
       case Omissible omissible -> "[" + spell(omissible.part()) + "]";
-      case OneOf oneOf -> spell(oneOf.options(), " | ");
-      case Syntax.Operations operations -> "[" + spell(operations.kinds(), "|") + " ...]";
+      case OneOf oneOf -> "(" + spell(oneOf.options(), " | ") + ")";
+      case Syntax.Operations operations -> "[" + spell(operations.kinds(), " | ") + " ...]";
       case Keyword keyword -> keyword.word() + " " + spell(keyword.values(), " ");
       case Repeated repeated -> spell(repeated.values(), " ") + " ...";
     };

@@ -18,15 +18,26 @@ public record KeySpec(KeyArg arg, int first, int step, Extent extent, int wordsA
 
   /// The number of keys in a request of the right arity; 0 if its count of them is bad.
   public int count(Requests requests, int request) {
+    int word = requests.firstWord(request) + first - 1;
+    return count(
+        requests.wordCount(request),
+        extent == Extent.COUNTED
+            ? Decimal.parse(requests.address(word), requests.length(word))
+            : 0);
+  }
+
+  /// The same, for the request that starts at word `start` of a call.
+  public int count(Call call, int start) {
+    return count(
+        call.wordCount() - start,
+        extent == Extent.COUNTED ? Decimal.parse(call.word(start + first - 1)) : 0);
+  }
+
+  private int count(int wordCount, long stated) {
     if (extent == Extent.ONE) {
       return 1;
     }
-    int fitting = Math.ceilDiv(requests.wordCount(request) - wordsAfter - first, step);
-    if (extent == Extent.TO_END) {
-      return fitting;
-    }
-    int word = requests.firstWord(request) + first - 1;
-    long count = Decimal.parse(requests.address(word), requests.length(word));
-    return count > 0 && count <= fitting ? (int) count : 0;
+    int fitting = Math.ceilDiv(wordCount - wordsAfter - first, step);
+    return extent == Extent.TO_END ? fitting : stated > 0 && stated <= fitting ? (int) stated : 0;
   }
 }

@@ -105,12 +105,15 @@ public final class HandshakeCommands {
 
   private HandshakeCommands() {}
 
-  /// Checks a name that `CLIENT LIST` will print among others on one line.
   static String clientName(Bytes word) {
+    return printable(word, "Client names");
+  }
+
+  /// Checks a word that `CLIENT LIST` will print among others on one line.
+  static String printable(Bytes word, String what) {
     String name = word.text();
     if (name.chars().anyMatch(character -> character < '!' || character > '~')) {
-      throw new CommandException(
-          "Client names cannot contain spaces, newlines or special characters.");
+      throw new CommandException(what + " cannot contain spaces, newlines or special characters.");
     }
     return name;
   }
@@ -124,7 +127,7 @@ public final class HandshakeCommands {
 
   private static void authenticate(Call call) {
     String password = call.settings().password;
-    boolean knownUser = !call.has(USER) || call.get(USER).text().equals("default");
+    boolean knownUser = !call.has(USER) || call.get(USER).text().equals(Session.DEFAULT_USER);
     // This comparison takes a time that depends only on the length of the guess.
     if (!knownUser
         || !(password.isEmpty()

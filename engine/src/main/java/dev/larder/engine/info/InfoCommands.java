@@ -105,7 +105,7 @@ public final class InfoCommands {
   }
 
   private static void lolwut(Call call) {
-    call.has(VERSION); // Checks the number.
+    call.checkOptions();
     call.reply()
         .verbatim(
             SHELF

@@ -51,4 +51,13 @@ public final class EngineSettings {
   public long slowLogMicros = 10_000;
 
   public long slowLogLength = 128;
+
+  /// 0 to record no stalls.
+  public long latencyThresholdMillis;
+
+  /// Whether each command's durations are kept for percentiles.
+  public boolean latencyTracking = true;
+
+  /// Numbers from 0 to 100, spelled as `INFO` labels them.
+  public List<String> latencyPercentiles = List.of("50", "99", "99.9");
 }

@@ -4,7 +4,6 @@ import dev.larder.engine.client.Session;
 import dev.larder.engine.command.Call;
 import dev.larder.engine.command.CommandFlag;
 import dev.larder.engine.settings.EngineSettings;
-import dev.larder.store.Bytes;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -66,12 +65,7 @@ public final class SlowLog {
     int shown = call.wordCount() <= MOST_WORDS ? call.wordCount() : MOST_WORDS - 1;
     var words = new ArrayList<String>();
     for (int i = 0; i < shown; i++) {
-      Bytes word = call.word(i);
-      String rest =
-          word.length() > MOST_WORD_BYTES
-              ? "... (" + (word.length() - MOST_WORD_BYTES) + " more bytes)"
-              : "";
-      words.add(call.isRedacted(i) ? "(redacted)" : word.text(MOST_WORD_BYTES) + rest);
+      words.add(call.shownWord(i, MOST_WORD_BYTES));
     }
     if (shown < call.wordCount()) {
       words.add("... (" + (call.wordCount() - shown) + " more arguments)");

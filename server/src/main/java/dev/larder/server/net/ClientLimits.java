@@ -1,5 +1,6 @@
 package dev.larder.server.net;
 
+import dev.larder.engine.client.ClientType;
 import dev.larder.server.settings.OutputLimit;
 import dev.larder.server.settings.ServerSettings;
 import java.lang.System.Logger.Level;
@@ -106,6 +107,8 @@ final class ClientLimits {
             - Math.max(connection.session.lastCommandAtMillis, connection.watch.activeAtMillis);
     return settings.idleTimeoutSeconds != 0
         && !connection.session.isSuspended()
+        && !connection.session.monitoring
+        && connection.session.type == ClientType.NORMAL
         && idleMillis > settings.idleTimeoutSeconds * 1000L;
   }
 

@@ -182,7 +182,9 @@ final class Connection implements Link {
   /// lock.
   void reject(ProtocolException problem) {
     if (!deferred && !session.isClosing()) {
-      output.error("ERR " + problem.getMessage());
+      String error = "ERR " + problem.getMessage();
+      output.error(error);
+      shared.engine().stats().countError(error);
       session.closeAfterReply();
     }
   }

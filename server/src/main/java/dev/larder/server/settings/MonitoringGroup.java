@@ -34,18 +34,24 @@ final class MonitoringGroup {
         () -> engine.slowLogLength,
         value -> engine.slowLogLength = value,
         "The most entries that the slow log keeps.");
-    group.kept(
+    group.obeyed(
         "latency-monitor-threshold",
         COUNT,
-        "0",
-        "The milliseconds from which Redis records a stall.");
-    group.kept(
-        "latency-tracking", YES_NO, "yes", "Whether Redis keeps each command's percentiles.");
-    group.kept(
+        () -> engine.latencyThresholdMillis,
+        value -> engine.latencyThresholdMillis = value,
+        "The milliseconds from which `LATENCY` records a stall; 0 for never.");
+    group.obeyed(
+        "latency-tracking",
+        YES_NO,
+        () -> engine.latencyTracking,
+        value -> engine.latencyTracking = value,
+        "Whether each command's durations are kept for percentiles.");
+    group.obeyed(
         "latency-tracking-info-percentiles",
         PERCENTILES,
-        "50 99 99.9",
-        "The percentiles that it shows.");
+        () -> engine.latencyPercentiles,
+        value -> engine.latencyPercentiles = value,
+        "The percentiles that `INFO latencystats` shows.");
   }
 
   private static String percentile(String word) {

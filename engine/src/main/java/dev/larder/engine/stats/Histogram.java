@@ -1,0 +1,54 @@
+package dev.larder.engine.stats;
+
+import java.util.Arrays;
+
+/// Counts durations in buckets that are at most 1/32 of their value wide.
+final class Histogram {
+  private static final int PRECISION_BITS = 5;
+
+  /// Some eighteen minutes.
+  private static final long LONGEST_NANOS = (1L << 40) - 1;
+
+  private final long[] counts = new long[bucketOf(LONGEST_NANOS) + 1];
+  private long count;
+
+  void add(long nanos, long times) {
+    counts[bucketOf(Math.clamp(nanos, 0, LONGEST_NANOS))] += times;
+    count += times;
+  }
+
+  long count() {
+    return count;
+  }
+
+  /// The number of durations shorter than `nanos`, which is exact for a power of two.
+  long countBelow(long nanos) {
+    return nanos > LONGEST_NANOS ? count : Arrays.stream(counts, 0, bucketOf(nanos)).sum();
+  }
+
+  /// The top of the bucket by which `percent` of the durations are reached. There must be some.
+  long percentile(double percent) {
+    long left = Math.clamp((long) Math.ceil(percent / 100 * (double) count), 1, count);
+    int bucket = 0;
+    while (left > counts[bucket]) {
+      left -= counts[bucket++];
+    }
+    return leastIn(bucket + 1) - 1;
+  }
+
+  void clear() {
+    Arrays.fill(counts, 0);
+    count = 0;
+  }
+
+  private static int bucketOf(long nanos) {
+    int droppedBits =
+        Math.max(0, Long.SIZE - 1 - Long.numberOfLeadingZeros(nanos) - PRECISION_BITS);
+    return (droppedBits << PRECISION_BITS) + (int) (nanos >>> droppedBits);
+  }
+
+  private static long leastIn(int bucket) {
+    int droppedBits = Math.max(0, (bucket >>> PRECISION_BITS) - 1);
+    return (long) (bucket - (droppedBits << PRECISION_BITS)) << droppedBits;
+  }
+}
