@@ -11,8 +11,8 @@ import java.util.function.LongSupplier;
 
 /// Times commands for their statistics, the slow log and the record of stalls.
 ///
-/// Reading the timer costs a tenth of a `GET`. So of the constant-time commands that move few bytes
-/// only a sample is timed, unless the slow log's threshold is so low that they might reach it.
+/// Reading the timer costs a tenth of a `GET`. So of the brief commands that move few bytes only a
+/// sample is timed, unless the slow log's threshold is so low that they might reach it.
 final class Stopwatch {
   private static final long UNTIMED = Long.MIN_VALUE;
   private static final int LEAST_TIMED_BYTES = 16 << 10;
@@ -81,7 +81,7 @@ final class Stopwatch {
   }
 
   private boolean isAlwaysTimed(Command command) {
-    return !command.isConstantTime()
+    return !command.isBrief()
         || (settings.slowLogMicros >= 0 && settings.slowLogMicros < LONGEST_UNTIMED_MICROS);
   }
 

@@ -156,12 +156,23 @@ public abstract class RespWriter {
 
   /// A double: in RESP2, its digits as a bulk string.
   public final void floating(double value) {
-    if (!resp3) {
+    if (DoublePrinter.isInteger(value)) {
+      floatingInteger((long) value);
+    } else if (!resp3) {
       bulkFloating(value);
     } else if (reserve()) {
       Memory.putByte(position++, ',');
       position += DoublePrinter.write(value, position);
       constant(CRLF, 2);
+    }
+  }
+
+  /// A double that is [written as an integer][DoublePrinter#isInteger].
+  public final void floatingInteger(long value) {
+    if (resp3) {
+      header(',', value);
+    } else {
+      bulkDecimal(value);
     }
   }
 
@@ -175,9 +186,11 @@ public abstract class RespWriter {
     if (length >= 10) {
       Memory.move(digits, digits + 1, length);
     }
-    Memory.putByte(position++, '$');
-    digitsAndCrlf(length, length >= 10 ? 2 : 1);
-    position += length;
+    int headerDigits = length >= 10 ? 2 : 1;
+    Memory.putByte(position, '$');
+    Decimal.write(length, position + 1, headerDigits);
+    Memory.putShort(position + 1 + headerDigits, CRLF);
+    position += SHORT_HEADER_BYTES - 1 + headerDigits + length;
     constant(CRLF, 2);
   }
 
@@ -262,7 +275,11 @@ public abstract class RespWriter {
   }
 
   private void digitsAndCrlf(long number, int digits) {
-    Decimal.write(number, position, digits);
+    if (number >= 0 && digits <= Long.BYTES) {
+      Memory.putLong(position, Decimal.asWord((int) number, digits));
+    } else {
+      Decimal.write(number, position, digits);
+    }
     Memory.putShort(position + digits, CRLF);
     position += digits + 2;
   }

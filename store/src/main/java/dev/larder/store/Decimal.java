@@ -1,5 +1,7 @@
 package dev.larder.store;
 
+import java.util.stream.LongStream;
+
 /// Integers as text, in their one canonical spelling: no plus sign, spaces or leading zeros.
 public final class Decimal {
   public static final int MAX_LENGTH = 20;
@@ -8,6 +10,9 @@ public final class Decimal {
   public static final long INVALID = Long.MIN_VALUE;
 
   private static final String SMALLEST = Long.toString(Long.MIN_VALUE);
+
+  private static final long[] POWERS =
+      LongStream.iterate(1, power -> power * 10).limit(19).toArray();
 
   private Decimal() {}
 
@@ -45,11 +50,29 @@ public final class Decimal {
   }
 
   public static int length(long value) {
-    int length = value < 0 ? 2 : 1;
-    for (long rest = value / 10; rest != 0; rest /= 10) {
-      length++;
+    if (value < 0) {
+      return value == Long.MIN_VALUE ? MAX_LENGTH : 1 + length(-value);
     }
-    return length;
+    // 1233 / 2^12 is the decimal logarithm of 2.
+    int atLeast = (Long.SIZE - Long.numberOfLeadingZeros(value)) * 1233 >> 12;
+    return (value | 1) >= POWERS[atLeast] ? atLeast + 1 : atLeast;
+  }
+
+  /// 10 to a power from 0 to 18.
+  public static long powerOfTen(int power) {
+    return POWERS[power];
+  }
+
+  /// The last `digits` digits, up to eight, of a number from 0 to 99,999,999, as a little-endian
+  /// word.
+  public static long asWord(int value, int digits) {
+    // Each step divides all the lanes at once, by multiplying with a reciprocal.
+    long fours = value / 10_000 | (long) (value % 10_000) << 32;
+    long hundreds = fours * 10_486 >>> 20 & 0x0000_007F_0000_007FL;
+    long pairs = hundreds | (fours - hundreds * 100) << 16;
+    long tens = pairs * 103 >>> 10 & 0x000F_000F_000F_000FL;
+    long ones = tens | (pairs - tens * 10) << 8;
+    return (ones | 0x3030_3030_3030_3030L) >>> (Long.BYTES - digits) * Byte.SIZE;
   }
 
   /// Writes `value`, whose [#length] the caller has made room for.

@@ -3,10 +3,24 @@ package dev.larder.store;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.nio.ByteBuffer;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class DecimalTest {
+  @Test
+  void spellsEachNumberOfUpToEightDigitsInAWord() {
+    for (int value = 0; value < 100_000_000; value += 1 + value / 5_000) {
+      String digits = Integer.toString(value);
+      byte[] word =
+          ByteBuffer.allocate(Long.BYTES)
+              .putLong(Long.reverseBytes(Decimal.asWord(value, Decimal.length(value))))
+              .array();
+      assertThat(new String(word, ISO_8859_1).trim()).isEqualTo(digits);
+    }
+  }
+
   @ParameterizedTest
   @ValueSource(
       longs = {

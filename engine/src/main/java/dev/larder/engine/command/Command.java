@@ -36,7 +36,7 @@ public final class Command implements Traits {
   private final String summary;
   private final boolean replayedAsChanges;
   private final boolean unqueued;
-  private final boolean constantTime;
+  private final boolean brief;
   private final boolean hasSubcommands;
   private final Mismatch mismatch;
   private final Handler handler;
@@ -66,7 +66,7 @@ public final class Command implements Traits {
     summary = declared.summary;
     replayedAsChanges = declared.replayedAsChanges;
     unqueued = declared.unqueued;
-    constantTime = complexity.equals("O(1)");
+    brief = declared.brief || complexity.equals("O(1)");
     mismatch = declared.mismatch;
     this.handler = handler;
   }
@@ -137,8 +137,9 @@ public final class Command implements Traits {
     return complexity;
   }
 
-  public boolean isConstantTime() {
-    return constantTime;
+  /// Whether it is quick whenever its request and its reply are short.
+  public boolean isBrief() {
+    return brief;
   }
 
   public String summary() {

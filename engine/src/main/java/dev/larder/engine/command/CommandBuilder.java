@@ -17,6 +17,7 @@ public final class CommandBuilder {
   String complexity = "";
   String summary = "";
   boolean replayedAsChanges;
+  boolean brief;
   boolean unqueued;
   OptionalInt arity = OptionalInt.empty();
   Command.Mismatch mismatch = (_, _) -> CommandException.syntax();
@@ -76,6 +77,13 @@ public final class CommandBuilder {
   /// Makes the command run at once inside a transaction, where others are queued.
   public CommandBuilder unqueued() {
     unqueued = true;
+    return this;
+  }
+
+  /// Says that the command is quick whenever its request and its reply are short, as one of `O(1)`
+  /// is. It is then seldom timed.
+  public CommandBuilder brief() {
+    brief = true;
     return this;
   }
 

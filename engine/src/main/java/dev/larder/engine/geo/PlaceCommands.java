@@ -57,6 +57,7 @@ public final class PlaceCommands {
                 repeated("data", LONGITUDE, LATITUDE, MEMBER))
             .acl(GEO)
             .flags(WRITE, DENY_OOM)
+            .brief()
             .since("3.2.0")
             .complexity("O(log members) for each member")
             .summary("Adds places to a sorted set, or moves them. The options are those of ZADD.")
@@ -93,7 +94,7 @@ public final class PlaceCommands {
   }
 
   private static CommandBuilder reading(String name, Syntax... syntax) {
-    return Command.named(name).args(syntax).acl(GEO).flags(READ_ONLY).since("3.2.0");
+    return Command.named(name).args(syntax).acl(GEO).flags(READ_ONLY).brief().since("3.2.0");
   }
 
   private void positions(Call call) {

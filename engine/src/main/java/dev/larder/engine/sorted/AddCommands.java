@@ -22,6 +22,7 @@ import dev.larder.engine.keyspace.Event;
 import dev.larder.engine.keyspace.Key;
 import dev.larder.store.Bytes;
 import dev.larder.store.LongList;
+import dev.larder.store.floating.DoubleParser;
 import java.util.List;
 
 /// Commands that add members and change their scores.
@@ -77,13 +78,20 @@ final class AddCommands {
   }
 
   private static CommandBuilder adding(String name) {
-    return Command.named(name).acl(SORTEDSET).flags(WRITE, DENY_OOM, FAST).since("1.2.0");
+    return Command.named(name).acl(SORTEDSET).flags(WRITE, DENY_OOM, FAST).brief().since("1.2.0");
   }
 
   private void add(Call call) {
+    additions.reset();
+    if (call.wordCount() == PLAIN_WORDS) {
+      double score = DoubleParser.parse(call.word(2));
+      if (!Double.isNaN(score)) {
+        addOne(call, call.word(3), score);
+        return;
+      }
+    }
     int count = call.count(MEMBER);
     boolean hasOptions = call.wordCount() - 2 * count > PLAIN_WORDS - 2;
-    additions.reset();
     if (hasOptions) {
       readConditions(call);
       if (call.has(INCR)) {
@@ -102,6 +110,14 @@ final class AddCommands {
       additions.putAll(call, editor, MEMBER, scores);
     }
     call.reply().integer(additions.count(hasOptions && call.has(CH)));
+  }
+
+  /// The commonest form, which is worth sparing the search for options.
+  private void addOne(Call call, Bytes name, double score) {
+    try (SortedSetEditor editor = sets.edit(call.database(), call.get(KEY))) {
+      additions.put(editor, editor.set().find(name), name, score);
+    }
+    call.reply().integer(additions.count(false));
   }
 
   private void readConditions(Call call) {

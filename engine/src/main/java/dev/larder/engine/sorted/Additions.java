@@ -57,7 +57,7 @@ public final class Additions {
   }
 
   /// Tells whether the conditions were met.
-  private boolean put(SortedSetEditor editor, long member, Bytes name, double score) {
+  boolean put(SortedSetEditor editor, long member, Bytes name, double score) {
     if (member == SortedSet.NONE) {
       if (mayAdd) {
         editor.add(name, score);

@@ -62,6 +62,7 @@ final class LookupCommands {
             .flags(FAST)
             .since("6.2.0")
             .complexity("O(1) for each member")
+            .brief()
             .summary("Gives the score, or nil, of each of several members of a sorted set.")
             .handler(this::scores),
         ranking("ZRANK")
@@ -72,6 +73,7 @@ final class LookupCommands {
             .handler(call -> rank(call, true)),
         reading("ZRANDMEMBER")
             .args(KEY, optional(RandomPicks.COUNT), optional(WITHSCORES))
+            .brief()
             .since("6.2.0")
             .complexity("O(count)")
             .summary(
@@ -120,7 +122,8 @@ final class LookupCommands {
         .args(KEY, MEMBER, optional(WITHSCORE))
         .flags(FAST)
         .since("2.0.0")
-        .complexity("O(log members)");
+        .complexity("O(log members)")
+        .brief();
   }
 
   private void rank(Call call, boolean fromTop) {

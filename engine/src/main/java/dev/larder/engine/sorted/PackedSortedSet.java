@@ -89,7 +89,12 @@ final class PackedSortedSet implements SortedSet {
 
   @Override
   public void replyWithScore(RespWriter reply, long member) {
-    reply.floating(scoreText(member));
+    long element = Element.next(member);
+    if (Element.isInteger(element)) {
+      reply.floatingInteger(Element.integer(element));
+    } else {
+      reply.floating(Element.text(element, storedScore));
+    }
   }
 
   Bytes scoreText(long member) {

@@ -101,6 +101,7 @@ final class PopCommands {
         .args(KEY, optional(COUNT))
         .acl(SORTEDSET)
         .flags(WRITE, FAST)
+        .brief()
         .since("5.0.0")
         .complexity("O(log members + members taken)");
   }
@@ -120,6 +121,7 @@ final class PopCommands {
         .args(repeated(KEY), Timeouts.SECONDS)
         .acl(SORTEDSET)
         .flags(WRITE, BLOCKING, FAST)
+        .brief()
         .since("5.0.0")
         .complexity("O(keys + log members)");
   }
@@ -142,6 +144,7 @@ final class PopCommands {
     return Command.named(name)
         .acl(SORTEDSET)
         .flags(WRITE)
+        .brief()
         .since("7.0.0")
         .complexity("O(keys + log members + members taken)");
   }

@@ -115,6 +115,7 @@ final class RangeCommands {
         .args(syntax)
         .acl(SORTEDSET)
         .flags(READ_ONLY)
+        .brief()
         .complexity("O(log members + members given)");
   }
 
@@ -165,7 +166,9 @@ final class RangeCommands {
   }
 
   private static Kind kind(Call call) {
-    refuseRepeatedFlags(call);
+    if (call.wordCount() > -call.command().arity() + 1) {
+      refuseRepeatedFlags(call);
+    }
     return call.has(BYSCORE) ? Kind.SCORE : call.has(BYLEX) ? Kind.NAME : Kind.RANK;
   }
 

@@ -39,6 +39,7 @@ final class RemoveCommands {
             .args(KEY, repeated(MEMBER))
             .acl(SORTEDSET)
             .flags(WRITE, FAST)
+            .brief()
             .since("1.2.0")
             .complexity("O(log members) for each member")
             .summary("Removes members from a sorted set, and counts those that were there.")

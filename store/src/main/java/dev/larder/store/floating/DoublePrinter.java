@@ -1,7 +1,7 @@
 package dev.larder.store.floating;
 
+import dev.larder.store.Decimal;
 import dev.larder.store.Memory;
-import java.util.stream.LongStream;
 
 /// Writes doubles with the digits that Redis gives them.
 ///
@@ -25,8 +25,8 @@ public final class DoublePrinter {
   private static final int MOST_TRAILING_ZEROS = 7;
   private static final int MOST_PLAIN_DECIMALS = 6;
   private static final int MOST_PLAIN_EXPONENT = 3;
-  private static final long[] POWERS =
-      LongStream.iterate(1, power -> power * 10).limit(19).toArray();
+  private static final int MOST_DIGITS = 17;
+  private static final int WORD_OF_DIGITS = 100_000_000;
 
   private DoublePrinter() {}
 
@@ -124,7 +124,7 @@ public final class DoublePrinter {
 
   /// Writes `digits` times 10 to the `exponent`.
   private static long layOut(long digits, int exponent, long address) {
-    int count = digitCount(digits);
+    int count = Decimal.length(digits);
     int leadingExponent = exponent + count - 1;
     if (exponent >= 0 && exponent <= MOST_TRAILING_ZEROS) {
       return writeDigits(0, exponent, writeDigits(digits, count, address));
@@ -139,19 +139,23 @@ public final class DoublePrinter {
   }
 
   private static long writeWithPoint(long digits, int wholeDigits, int decimals, long address) {
-    long whole = decimals < POWERS.length ? digits / POWERS[decimals] : 0;
+    long whole = decimals <= MOST_DIGITS ? digits / Decimal.powerOfTen(decimals) : 0;
     long at = writeDigits(whole, wholeDigits, address);
     return decimals == 0 ? at : writeDigits(digits, decimals, writeWord(".", at));
   }
 
   private static long writeInteger(long value, long address) {
-    return writeDigits(value, digitCount(value), address);
+    return writeDigits(value, Decimal.length(value), address);
   }
 
   /// Writes the last `count` digits of a value, with leading zeros.
   private static long writeDigits(long value, int count, long address) {
     long rest = value;
     int left = count;
+    for (; left >= Long.BYTES; left -= Long.BYTES, rest /= WORD_OF_DIGITS) {
+      Memory.putLong(
+          address + left - Long.BYTES, Decimal.asWord((int) (rest % WORD_OF_DIGITS), Long.BYTES));
+    }
     for (; left >= 2; left -= 2, rest /= 100) {
       int pair = (int) (rest % 100);
       Memory.putShort(address + left - 2, ('0' + pair / 10) | ('0' + pair % 10) << Byte.SIZE);
@@ -167,12 +171,6 @@ public final class DoublePrinter {
       Memory.putByte(address + i, word.charAt(i));
     }
     return address + word.length();
-  }
-
-  private static int digitCount(long value) {
-    // 1233 / 2^12 is the decimal logarithm of 2.
-    int atLeast = (Long.SIZE - Long.numberOfLeadingZeros(value)) * 1233 >> 12;
-    return (value | 1) >= POWERS[atLeast] ? atLeast + 1 : atLeast;
   }
 
   /// The high half of an unsigned product, rounded.

@@ -9,6 +9,9 @@ public final class TreeCursor {
   /// Only a full root splits, so a tree of this height would have taken over 2^64 insertions.
   private static final int MOST_LEVELS = 14;
 
+  /// A search reads the key of every so many rows, and then those between two of them.
+  private static final int WIDE_STRIDE = 8;
+
   private final RankedTree tree;
 
   /// The way to the place, by height: each node, and the row taken in it.
@@ -140,9 +143,25 @@ public final class TreeCursor {
       long node, int height, long leastKey, long mostKey, LongPredicate precedes) {
     int low = height == 0 ? 0 : 1;
     int high = Node.rows(node);
+    for (int stride = WIDE_STRIDE; stride > 0; stride /= WIDE_STRIDE) {
+      int passed = 0;
+      int reached = 0;
+      // Unlike a binary search's, these loads do not wait for each other, and no branch depends on
+      // them.
+      for (int row = low + stride - 1; row < high; row += stride) {
+        long key = keyAt(node, height, row);
+        passed += key < leastKey ? 1 : 0;
+        reached += key <= mostKey ? 1 : 0;
+      }
+      high = Math.min(high, low + (reached + 1) * stride - 1);
+      low += passed * stride;
+      if (reached - passed > 1) {
+        break;
+      }
+    }
     while (low < high) {
       int row = (low + high) >>> 1;
-      long key = height == 0 ? tree.keyOf(Node.item(node, row)) : Node.key(node, row);
+      long key = keyAt(node, height, row);
       if (key < leastKey || (key <= mostKey && precedes.test(Node.item(node, row)))) {
         low = row + 1;
       } else {
@@ -150,6 +169,10 @@ public final class TreeCursor {
       }
     }
     return low;
+  }
+
+  private long keyAt(long node, int height, int row) {
+    return height == 0 ? tree.keyOf(Node.item(node, row)) : Node.key(node, row);
   }
 
   private void enterNextLeaf() {
