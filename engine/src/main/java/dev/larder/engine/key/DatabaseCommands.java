@@ -88,6 +88,7 @@ public final class DatabaseCommands {
           .args(FIRST, SECOND)
           .acl(KEYSPACE, DANGEROUS)
           .flags(WRITE, FAST)
+          .replayedAsChanges()
           .since("4.0.0")
           .complexity("O(1)")
           .summary("Exchanges the keys of two databases.")

@@ -94,6 +94,14 @@ public final class Effects {
     }
   }
 
+  void swapped(int first, int second) {
+    if (spellingOut) {
+      add(first, 3).bulk("SWAPDB");
+      staged.bulkDecimal(first);
+      staged.bulkDecimal(second);
+    }
+  }
+
   /// A key expired or was evicted, which no replay would find out for itself.
   void dropped(int database, Bytes key) {
     if (isWanted()) {

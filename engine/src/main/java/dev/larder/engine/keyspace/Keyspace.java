@@ -123,6 +123,8 @@ public final class Keyspace implements AutoCloseable {
     changeCount++;
     if (!first.equals(second)) {
       first.exchangeTable(second.exchangeTable(first.table()));
+      // Ahead of the listeners, which may find that a key has expired in its new database.
+      effects.swapped(first.number(), second.number());
       announceReplaced(first);
       announceReplaced(second);
     }
