@@ -123,6 +123,10 @@ public final class LarderServer implements AutoCloseable {
     }
   }
 
+  Engine engine() {
+    return engine;
+  }
+
   private void fail(Throwable fault) {
     failed = true;
     log.log(

@@ -18,25 +18,23 @@ public record KeySpec(KeyArg arg, int first, int step, Extent extent, int wordsA
 
   /// The number of keys in a request of the right arity; 0 if its count of them is bad.
   public int count(Requests requests, int request) {
+    if (extent == Extent.ONE) {
+      return 1;
+    }
     int word = requests.firstWord(request) + first - 1;
     return count(
-        requests.wordCount(request),
-        extent == Extent.COUNTED
-            ? Decimal.parse(requests.address(word), requests.length(word))
-            : 0);
+        requests.wordCount(request), Decimal.parse(requests.address(word), requests.length(word)));
   }
 
   /// The same, for the request that starts at word `start` of a call.
   public int count(Call call, int start) {
-    return count(
-        call.wordCount() - start,
-        extent == Extent.COUNTED ? Decimal.parse(call.word(start + first - 1)) : 0);
+    return extent == Extent.ONE
+        ? 1
+        : count(call.wordCount() - start, Decimal.parse(call.word(start + first - 1)));
   }
 
+  /// @param stated the word before the first key, as a number
   private int count(int wordCount, long stated) {
-    if (extent == Extent.ONE) {
-      return 1;
-    }
     int fitting = Math.ceilDiv(wordCount - wordsAfter - first, step);
     return extent == Extent.TO_END ? fitting : stated > 0 && stated <= fitting ? (int) stated : 0;
   }

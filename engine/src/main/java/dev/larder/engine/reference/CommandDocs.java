@@ -5,6 +5,7 @@ import dev.larder.engine.command.ChoiceArg;
 import dev.larder.engine.command.Command;
 import dev.larder.engine.command.CommandTable;
 import dev.larder.engine.command.Flag;
+import dev.larder.engine.command.KeyOption;
 import dev.larder.engine.command.KeySpec;
 import dev.larder.engine.command.Syntax;
 import dev.larder.resp.RespWriter;
@@ -143,7 +144,12 @@ final class CommandDocs {
   }
 
   private static Argument value(Command command, Arg arg) {
-    int keySpec = command.keySpecs().stream().<Arg>map(KeySpec::arg).toList().indexOf(arg);
+    int keySpec =
+        Stream.<Arg>concat(
+                command.keySpecs().stream().map(KeySpec::arg),
+                KeyOption.of(command).stream().map(KeyOption::arg))
+            .toList()
+            .indexOf(arg);
     return new Argument(arg.name(), arg.type(), "", List.of(), keySpec, List.of());
   }
 }

@@ -3,6 +3,8 @@ package dev.larder.engine.reference;
 import dev.larder.engine.command.Command;
 import dev.larder.engine.command.CommandFlag;
 import dev.larder.engine.command.KeyAccess;
+import dev.larder.engine.command.KeyArg;
+import dev.larder.engine.command.KeyOption;
 import dev.larder.engine.command.KeySpec;
 import dev.larder.resp.RespWriter;
 import java.util.List;
@@ -49,8 +51,10 @@ final class CommandInfo {
             .map(category -> "@" + category.name().toLowerCase(Locale.ROOT)),
         reply);
     writeSet(Stream.empty(), reply); // Tips for proxies.
-    reply.set(command.keySpecs().size());
+    List<KeyOption> options = KeyOption.of(command);
+    reply.set((long) command.keySpecs().size() + options.size());
     command.keySpecs().forEach(spec -> writeKeySpec(spec, reply));
+    options.forEach(option -> writeKeyOption(option, reply));
     if (command.subcommands().isEmpty()) {
       reply.set(0);
     } else {
@@ -60,9 +64,9 @@ final class CommandInfo {
   }
 
   /// Redis spells `RO`, `RW`, `OW` and `RM` in capitals, and the others not.
-  static void writeAccess(KeySpec spec, RespWriter reply) {
+  static void writeAccess(KeyArg key, RespWriter reply) {
     writeSet(
-        spec.arg().access().stream()
+        key.access().stream()
             .sorted()
             .map(KeyAccess::name)
             .map(name -> name.length() == 2 ? name : name.toLowerCase(Locale.ROOT)),
@@ -77,7 +81,9 @@ final class CommandInfo {
 
   private static Stream<String> flags(Command command) {
     boolean movable =
-        command.keySpecs().stream().anyMatch(spec -> spec.extent() == KeySpec.Extent.COUNTED);
+        !KeyOption.of(command).isEmpty()
+            || command.keySpecs().stream()
+                .anyMatch(spec -> spec.extent() == KeySpec.Extent.COUNTED);
     return Stream.concat(
         Stream.of(CommandFlag.values())
             .filter(command::is)
@@ -90,7 +96,7 @@ final class CommandInfo {
     boolean counted = spec.extent() == KeySpec.Extent.COUNTED;
     reply.map(3);
     reply.bulk("flags");
-    writeAccess(spec, reply);
+    writeAccess(spec.arg(), reply);
     reply.bulk("begin_search");
     writeSearch(
         "index", List.of("index"), List.of(counted ? spec.first() - 1 : spec.first()), reply);
@@ -99,12 +105,26 @@ final class CommandInfo {
       writeSearch(
           "keynum", List.of("keynumidx", "firstkey", "keystep"), List.of(0, 1, spec.step()), reply);
     } else {
-      writeSearch(
-          "range",
-          List.of("lastkey", "keystep", "limit"),
-          List.of(lastKey(spec), spec.step(), 0),
-          reply);
+      writeRange(lastKey(spec), spec.step(), reply);
     }
+  }
+
+  private static void writeKeyOption(KeyOption option, RespWriter reply) {
+    reply.map(3);
+    reply.bulk("flags");
+    writeAccess(option.arg(), reply);
+    reply.bulk("begin_search");
+    reply.map(2);
+    List.of("type", "keyword", "spec").forEach(reply::bulk);
+    reply.map(2);
+    List.of("keyword", option.word(), "startfrom").forEach(reply::bulk);
+    reply.integer(option.first());
+    reply.bulk("find_keys");
+    writeRange(0, 1, reply);
+  }
+
+  private static void writeRange(int lastKey, int step, RespWriter reply) {
+    writeSearch("range", List.of("lastkey", "keystep", "limit"), List.of(lastKey, step, 0), reply);
   }
 
   private static void writeSearch(

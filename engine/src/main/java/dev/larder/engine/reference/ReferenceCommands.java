@@ -17,6 +17,7 @@ import dev.larder.engine.command.Command;
 import dev.larder.engine.command.CommandBuilder;
 import dev.larder.engine.command.CommandException;
 import dev.larder.engine.command.CommandTable;
+import dev.larder.engine.command.KeyPlace;
 import dev.larder.engine.command.KeySpec;
 import dev.larder.engine.command.Syntax;
 import dev.larder.resp.RespWriter;
@@ -139,19 +140,16 @@ public final class ReferenceCommands {
   }
 
   private void keys(Call call, boolean withAccess) {
-    Command command = askedAbout(call);
+    List<KeyPlace> places = KeyPlace.allIn(call, OWN_WORDS, askedAbout(call));
     RespWriter reply = call.reply();
-    List<KeySpec> specs = command.keySpecs();
-    reply.array(specs.stream().mapToLong(spec -> keyCount(call, command, spec)).sum());
-    for (KeySpec spec : specs) {
-      for (int n = 0, count = spec.count(call, OWN_WORDS); n < count; n++) {
-        if (withAccess) {
-          reply.array(2);
-        }
-        reply.bulk(call.word(OWN_WORDS + spec.first() + n * spec.step()));
-        if (withAccess) {
-          CommandInfo.writeAccess(spec, reply);
-        }
+    reply.array(places.size());
+    for (KeyPlace place : places) {
+      if (withAccess) {
+        reply.array(2);
+        reply.bulk(call.word(place.word()));
+        CommandInfo.writeAccess(place.arg(), reply);
+      } else {
+        reply.bulk(call.word(place.word()));
       }
     }
   }
@@ -170,14 +168,12 @@ public final class ReferenceCommands {
     if (!command.accepts(call.wordCount() - OWN_WORDS)) {
       throw new CommandException("Invalid number of arguments specified for command");
     }
-    return command;
-  }
-
-  private static int keyCount(Call call, Command command, KeySpec spec) {
-    int count = spec.count(call, OWN_WORDS);
-    if (count == 0 && !command.accepts(spec.first())) {
-      throw new CommandException("Invalid arguments specified for command");
+    for (KeySpec spec : command.keySpecs()) {
+      boolean mayHaveNone = command.accepts(spec.first());
+      if (spec.count(call, OWN_WORDS) == 0 && !mayHaveNone) {
+        throw new CommandException("Invalid arguments specified for command");
+      }
     }
-    return count;
+    return command;
   }
 }

@@ -1,0 +1,26 @@
+package dev.larder.engine.command;
+
+import java.util.List;
+import java.util.stream.Stream;
+
+/// An option whose value is a key, such as `STORE destination`.
+///
+/// @param first the earliest word at which the option may stand
+public record KeyOption(String word, KeyArg arg, int first) {
+  public static List<KeyOption> of(Command command) {
+    return command.syntax().stream()
+        .flatMap(part -> within(part, command.grammar().leastWords))
+        .toList();
+  }
+
+  private static Stream<KeyOption> within(Syntax part, int first) {
+    return switch (part) {
+      case Syntax.Omissible omissible -> within(omissible.part(), first);
+      case Syntax.OneOf oneOf -> oneOf.options().stream().flatMap(option -> within(option, first));
+      case Syntax.Keyword(String word, List<Arg> values)
+          when !values.isEmpty() && values.getFirst() instanceof KeyArg key ->
+          Stream.of(new KeyOption(word, key, first));
+      default -> Stream.empty();
+    };
+  }
+}
