@@ -35,7 +35,7 @@ public final class Batch implements AutoCloseable {
 
   private final Bytes name = new Bytes();
   private final NativeBuffer scratch = new NativeBuffer();
-  private final KeyPrefetcher prefetcher = new KeyPrefetcher();
+  private final KeyPrefetcher prefetcher;
   private final CommandTable table;
   private final Keyspace keyspace;
   private final Hasher hasher;
@@ -53,6 +53,7 @@ public final class Batch implements AutoCloseable {
     this.nested = nested;
     this.keyspace = keyspace;
     hasher = keyspace.hasher();
+    prefetcher = new KeyPrefetcher(keyspace);
     call = new Call(this, keyspace, settings, random, scratch);
   }
 
@@ -125,8 +126,14 @@ public final class Batch implements AutoCloseable {
   public void prefetch() {
     for (int i = 0; i < keys.size() && !prefetcher.isFull(); i++) {
       long key = keys.get(i);
+      int request = (int) (key >>> Integer.SIZE);
+      int member = requireNonNull(commands[request]).lookedUpWord();
+      int word = requests.firstWord(request) + member;
       prefetcher.add(
-          keyspace.database(session((int) (key >>> Integer.SIZE)).database), hashes[(int) key]);
+          keyspace.database(session(request).database),
+          hashes[(int) key],
+          requests.address(word),
+          member == 0 ? 0 : requests.length(word));
     }
     prefetcher.load();
   }

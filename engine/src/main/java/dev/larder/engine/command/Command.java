@@ -37,6 +37,7 @@ public final class Command implements Traits {
   private final boolean replayedAsChanges;
   private final boolean unqueued;
   private final boolean brief;
+  private final int lookedUpWord;
   private final boolean hasSubcommands;
   private final Mismatch mismatch;
   private final Handler handler;
@@ -66,6 +67,10 @@ public final class Command implements Traits {
     summary = declared.summary;
     replayedAsChanges = declared.replayedAsChanges;
     unqueued = declared.unqueued;
+    lookedUpWord =
+        declared.lookedUp == null
+            ? 0
+            : grammar.nameWords + Grammar.requiredArgs(syntax).indexOf(declared.lookedUp);
     brief = declared.brief || complexity.equals("O(1)");
     mismatch = declared.mismatch;
     this.handler = handler;
@@ -187,6 +192,12 @@ public final class Command implements Traits {
   /// The last word of its name.
   Token token() {
     return token;
+  }
+
+  /// Where a request without options has the member that it [looks up][CommandBuilder#looksUp], or
+  /// 0.
+  int lookedUpWord() {
+    return lookedUpWord;
   }
 
   Grammar grammar() {

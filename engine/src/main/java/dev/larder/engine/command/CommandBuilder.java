@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.OptionalInt;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /// Declares a [Command]. [#handler] or [#container] finishes it.
 public final class CommandBuilder {
@@ -18,6 +19,7 @@ public final class CommandBuilder {
   String summary = "";
   boolean replayedAsChanges;
   boolean brief;
+  @Nullable BytesArg lookedUp;
   boolean unqueued;
   OptionalInt arity = OptionalInt.empty();
   Command.Mismatch mismatch = (_, _) -> CommandException.syntax();
@@ -84,6 +86,12 @@ public final class CommandBuilder {
   /// is. It is then seldom timed.
   public CommandBuilder brief() {
     brief = true;
+    return this;
+  }
+
+  /// Says that the command looks this member up in its one key, so that a batch can prefetch it.
+  public CommandBuilder looksUp(BytesArg member) {
+    lookedUp = member;
     return this;
   }
 

@@ -48,6 +48,16 @@ public interface ValueType {
     throw new IllegalStateException("A " + code().label() + " has no parts that expire");
   }
 
+  /// For prefetching: the address that a lookup of the member with this hash reads first.
+  default long bucketFor(long root, long hash) {
+    return root;
+  }
+
+  /// For prefetching: the address that it will likely read next, or else any that is readable.
+  default long likelyMember(long root, long hash, long bucket) {
+    return bucket;
+  }
+
   /// Frees what the type holds for itself, once no values are left.
   default void close() {}
 

@@ -78,7 +78,12 @@ final class AddCommands {
   }
 
   private static CommandBuilder adding(String name) {
-    return Command.named(name).acl(SORTEDSET).flags(WRITE, DENY_OOM, FAST).brief().since("1.2.0");
+    return Command.named(name)
+        .acl(SORTEDSET)
+        .flags(WRITE, DENY_OOM, FAST)
+        .brief()
+        .looksUp(MEMBER)
+        .since("1.2.0");
   }
 
   private void add(Call call) {

@@ -76,6 +76,10 @@ final class LargeSortedSet implements SortedSet {
     return this;
   }
 
+  HashIndex index() {
+    return index;
+  }
+
   @Override
   public long size() {
     return tree.size();

@@ -52,6 +52,7 @@ final class LookupCommands {
                     call.reply().integer(sets.read(call.database(), call.get(COUNTED_KEY)).size())),
         reading("ZSCORE")
             .args(KEY, MEMBER)
+            .looksUp(MEMBER)
             .flags(FAST)
             .since("1.2.0")
             .complexity("O(1)")
@@ -59,6 +60,7 @@ final class LookupCommands {
             .handler(call -> replyWithScore(call, read(call), call.get(MEMBER))),
         reading("ZMSCORE")
             .args(KEY, repeated(MEMBER))
+            .looksUp(MEMBER)
             .flags(FAST)
             .since("6.2.0")
             .complexity("O(1) for each member")
@@ -120,6 +122,7 @@ final class LookupCommands {
   private static CommandBuilder ranking(String name) {
     return reading(name)
         .args(KEY, MEMBER, optional(WITHSCORE))
+        .looksUp(MEMBER)
         .flags(FAST)
         .since("2.0.0")
         .complexity("O(log members)")

@@ -7,6 +7,7 @@ import dev.larder.engine.keyspace.ValueType;
 import dev.larder.store.Bytes;
 import dev.larder.store.LongList;
 import dev.larder.store.Memory;
+import dev.larder.store.index.HashIndex;
 import java.util.StringJoiner;
 
 /// The keyspace's side of sorted sets. It has views of its own, since a command may replace or
@@ -64,6 +65,17 @@ final class SortedSetType implements ValueType {
   @Override
   public long relocate(long root, long cursor) {
     return view.large.moveTo(root).relocate(cursor);
+  }
+
+  @Override
+  public long bucketFor(long root, long hash) {
+    return view.large.moveTo(root).index().bucketFor(hash);
+  }
+
+  @Override
+  public long likelyMember(long root, long hash, long bucket) {
+    long member = view.large.moveTo(root).index().likelyMember(hash, bucket);
+    return member == HashIndex.ABSENT ? bucket : member;
   }
 
   @Override

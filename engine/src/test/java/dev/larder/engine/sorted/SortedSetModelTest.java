@@ -154,6 +154,31 @@ class SortedSetModelTest {
   }
 
   @Test
+  void aBatchMayLookUpMembersOfAnyKindOfKey() {
+    try (var larder = new TestEngine();
+        var batch = larder.engine.newBatch()) {
+      List.of("ZADD large 1 a 2 " + "x".repeat(70), "ZADD small 3 a", "SADD set " + "x".repeat(70))
+          .forEach(larder::run);
+      TestClient client = larder.connect();
+      for (String request :
+          List.of(
+              "ZSCORE large a",
+              "ZSCORE large b",
+              "ZSCORE small a",
+              "ZSCORE none a",
+              "ZREM large a",
+              "ZSCORE large a",
+              "ZSCORE set a")) {
+        batch.requests().add(List.of(request.split(" ")));
+        batch.accept(client.session);
+      }
+      larder.engine.execute(batch);
+      assertThat(client.receive().toString())
+          .startsWith("[\"1\", $nil, \"3\", $nil, :1, $nil, -WRONGTYPE");
+    }
+  }
+
+  @Test
   void waitersAreServedInOrderOfArrival() {
     try (var larder = new TestEngine()) {
       TestClient first = larder.connect();
