@@ -38,7 +38,7 @@ final class Connection implements Link {
   }
 
   final Channel channel;
-  final Input input = new Input();
+  final Input input;
   final Output output;
   final Session session;
   final ClientLimits.Watch watch;
@@ -68,7 +68,8 @@ final class Connection implements Link {
   private boolean closed;
 
   /// Needs the engine lock.
-  Connection(Shared shared, Executor loop, Wakeups wakeups, Channel channel) {
+  Connection(Shared shared, Executor loop, Wakeups wakeups, Backlogs backlogs, Channel channel) {
+    input = new Input(backlogs);
     this.wakeups = wakeups;
     this.shared = shared;
     this.loop = loop;

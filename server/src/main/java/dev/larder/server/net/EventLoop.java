@@ -25,6 +25,7 @@ final class EventLoop {
   private final ManualIoEventLoop io;
   private final Turn turn;
   private final Wakeups wakeups;
+  private final Backlogs backlogs;
   private final EventLoop keeper;
   private final Consumer<Throwable> onFailure;
   private @Nullable ScheduledFuture<?> alarm;
@@ -46,6 +47,7 @@ final class EventLoop {
     thread = new FastThreadLocalThread(this::run, name);
     io = new ManualIoEventLoop(thread, handlers);
     wakeups = new Wakeups(io);
+    backlogs = new Backlogs(io);
     turn = new Turn(shared, wakeups);
   }
 
@@ -62,7 +64,7 @@ final class EventLoop {
   /// Takes over an accepted channel. Needs the engine lock.
 
   void adopt(Channel channel) {
-    var connection = new Connection(shared, io, wakeups, channel);
+    var connection = new Connection(shared, io, wakeups, backlogs, channel);
     channel.pipeline().addLast(new ChannelEvents(connection, turn, shared.log()));
     // As a task, since registering on this loop's own thread would run callbacks under the lock.
     io.execute(
@@ -98,7 +100,8 @@ final class EventLoop {
   }
 
   private void run() {
-    try (turn) {
+    try (turn;
+        backlogs) {
       for (long waitMillis = 0; !io.isTerminated(); ) {
         poll(waitMillis);
         waitMillis = io.isShuttingDown() ? 0 : work();

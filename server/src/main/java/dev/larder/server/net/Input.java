@@ -8,13 +8,18 @@ import org.jspecify.annotations.Nullable;
 /// The bytes that a connection has received and not yet run.
 ///
 /// Most reads hold whole requests, and those are parsed where Netty put them. Only what outlasts a
-/// turn, or arrives in several reads, is copied to the backlog.
+/// turn, or arrives in several reads, is copied to a backlog.
 final class Input implements AutoCloseable {
-  private final NativeBuffer backlog = new NativeBuffer();
+  private final Backlogs backlogs;
+  private @Nullable NativeBuffer backlog;
   private @Nullable ByteBuf borrowed;
   private long start;
   private long position;
   private long end;
+
+  Input(Backlogs backlogs) {
+    this.backlogs = backlogs;
+  }
 
   /// The first byte that has not been parsed.
   long position() {
@@ -38,18 +43,14 @@ final class Input implements AutoCloseable {
     long address = Buffers.address(buffer) + buffer.readerIndex();
     int bytes = buffer.readableBytes();
     Memory.expose(address, bytes);
-    if (borrowed == null && backlog.size() == 0) {
+    if (borrowed == null && backlog == null) {
       borrowed = buffer;
-      start = address;
-      position = address;
-      end = address + bytes;
+      view(address, bytes, 0);
       return;
     }
     try {
       settle();
-      long parsed = position - start;
-      backlog.append(address, bytes);
-      viewBacklog(parsed);
+      keep(address, bytes, position - start);
     } finally {
       Memory.conceal(address, bytes);
       buffer.release();
@@ -58,36 +59,48 @@ final class Input implements AutoCloseable {
 
   /// Lets go of what has been parsed. Addresses from before are void.
   void settle() {
-    if (borrowed != null) {
-      if (size() > 0) {
-        backlog.append(position, size());
-      }
-      giveBack();
-      viewBacklog(0);
-    } else if (size() == 0) {
+    if (size() == 0) {
       close();
+    } else if (backlog == null) {
+      long borrowedStart = start;
+      long borrowedBytes = end - start;
+      keep(position, size(), 0);
+      giveBack(borrowedStart, borrowedBytes);
     } else if (position - start >= size()) {
       backlog.dropFront(position - start);
-      viewBacklog(0);
+      view(backlog.address(), backlog.size(), 0);
     }
   }
 
   @Override
   public void close() {
-    giveBack();
-    backlog.close();
-    viewBacklog(0);
+    giveBack(start, end - start);
+    if (backlog != null) {
+      backlogs.giveBack(backlog);
+      backlog = null;
+    }
+    view(0, 0, 0);
   }
 
-  private void viewBacklog(long parsed) {
-    start = backlog.address();
-    position = start + parsed;
-    end = start + backlog.size();
+  private void keep(long address, long bytes, long parsedBytes) {
+    NativeBuffer buffer = backlog == null ? backlogs.take() : backlog;
+    if (backlog == null && buffer.capacity() < bytes) {
+      // Refused memory must not strand a spare.
+      buffer.close();
+    }
+    backlog = buffer.append(address, bytes);
+    view(backlog.address(), backlog.size(), parsedBytes);
   }
 
-  private void giveBack() {
+  private void view(long address, long bytes, long parsedBytes) {
+    start = address;
+    position = address + parsedBytes;
+    end = address + bytes;
+  }
+
+  private void giveBack(long address, long bytes) {
     if (borrowed != null) {
-      Memory.conceal(start, end - start);
+      Memory.conceal(address, bytes);
       borrowed.release();
       borrowed = null;
     }

@@ -1,7 +1,6 @@
 package dev.larder.server.net;
 
 import dev.larder.server.settings.IoTransport;
-import io.netty.buffer.ByteBufAllocator;
 import io.netty.channel.ChannelConfig;
 import io.netty.channel.ChannelOption;
 import io.netty.channel.IoHandlerFactory;
@@ -24,6 +23,7 @@ import io.netty.channel.uring.IoUring;
 import io.netty.channel.uring.IoUringAdaptiveBufferRingAllocator;
 import io.netty.channel.uring.IoUringBufferRingConfig;
 import io.netty.channel.uring.IoUringChannelOption;
+import io.netty.channel.uring.IoUringFixedBufferRingAllocator;
 import io.netty.channel.uring.IoUringIoHandler;
 import io.netty.channel.uring.IoUringIoHandlerConfig;
 import io.netty.channel.uring.IoUringServerDomainSocketChannel;
@@ -50,7 +50,9 @@ record Transport(
     ChannelOption<Integer> keepAliveIdle,
     Consumer<ChannelConfig> tune) {
   private static final short RECEIVE_BUFFER_GROUP = 0;
-  private static final short RECEIVE_BUFFERS = 256;
+  private static final short SHARED_BUFFERS = 8;
+  private static final int SHARED_BUFFER_BYTES = 256 << 10;
+  private static final short UNSHARED_BUFFERS = 256;
 
   /// The transports that `wanted` allows and that load here, best first. Each loads only when
   /// reached.
@@ -102,18 +104,12 @@ record Transport(
   /// With a ring of receive buffers, the kernel reads a socket as data arrives, unasked.
   private static Transport ioUring() {
     IoHandlerFactory handlers =
-        executor -> {
-          var ring =
-              IoUringBufferRingConfig.builder()
-                  .bufferGroupId(RECEIVE_BUFFER_GROUP)
-                  .bufferRingSize(RECEIVE_BUFFERS)
-                  .batchSize(RECEIVE_BUFFERS / 4)
-                  .allocator(new IoUringAdaptiveBufferRingAllocator(ByteBufAllocator.DEFAULT))
-                  .build();
-          return IoUringIoHandler.newFactory(
-                  new IoUringIoHandlerConfig().setRingSize(1024).setBufferRingConfig(ring))
-              .newHandler(executor);
-        };
+        executor ->
+            IoUringIoHandler.newFactory(
+                    new IoUringIoHandlerConfig()
+                        .setRingSize(1024)
+                        .setBufferRingConfig(receiveRing()))
+                .newHandler(executor);
     return new Transport(
         IoTransport.IO_URING,
         handlers,
@@ -123,5 +119,22 @@ record Transport(
         IoUringChannelOption.TCP_KEEPIDLE,
         config ->
             config.setOption(IoUringChannelOption.IO_URING_BUFFER_GROUP_ID, RECEIVE_BUFFER_GROUP));
+  }
+
+  /// From Linux 6.12 many reads can share a buffer, so a few large ones serve requests of every
+  /// size and stay in the processor's cache.
+  private static IoUringBufferRingConfig receiveRing() {
+    boolean shared = IoUring.isRegisterBufferRingIncSupported();
+    short buffers = shared ? SHARED_BUFFERS : UNSHARED_BUFFERS;
+    return IoUringBufferRingConfig.builder()
+        .bufferGroupId(RECEIVE_BUFFER_GROUP)
+        .bufferRingSize(buffers)
+        .batchSize(buffers / 4)
+        .incremental(shared)
+        .allocator(
+            shared
+                ? new IoUringFixedBufferRingAllocator(SHARED_BUFFER_BYTES)
+                : new IoUringAdaptiveBufferRingAllocator())
+        .build();
   }
 }
