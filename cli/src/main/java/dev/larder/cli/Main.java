@@ -1,10 +1,10 @@
 package dev.larder.cli;
 
+import dev.larder.engine.info.Versions;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.concurrent.Callable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -54,13 +54,8 @@ public final class Main implements Callable<Integer> {
             .setStopAtPositional(true)
             .setExpandAtFiles(false)
             .setExecutionExceptionHandler(Main::report);
-    commandLine.getCommandSpec().version("Larder " + version());
+    commandLine.getCommandSpec().version("Larder " + Versions.LARDER);
     return commandLine;
-  }
-
-  static String version() {
-    return Objects.requireNonNullElse(
-        Main.class.getPackage().getImplementationVersion(), "unreleased");
   }
 
   @Override

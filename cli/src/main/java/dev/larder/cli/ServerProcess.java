@@ -1,5 +1,6 @@
 package dev.larder.cli;
 
+import dev.larder.engine.info.Versions;
 import dev.larder.server.LarderServer;
 import dev.larder.server.config.Arguments;
 import dev.larder.server.process.LineLog;
@@ -63,7 +64,7 @@ final class ServerProcess {
     System.Logger log = server.log();
     String addresses =
         server.addresses().stream().map(ServerProcess::spell).collect(Collectors.joining(", "));
-    log.log(Level.INFO, "Larder " + Main.version() + " listens on " + addresses);
+    log.log(Level.INFO, "Larder " + Versions.LARDER + " listens on " + addresses);
     log.log(Level.WARNING, "Data is kept in memory only: no snapshot or log is loaded or written");
     // Redis's words, which test containers and scripts wait for.
     log.log(Level.INFO, "Ready to accept connections " + (server.port() == 0 ? "unix" : "tcp"));
