@@ -37,7 +37,10 @@ final class Admission {
       return true;
     }
     Command command = batch.command(request);
-    if (command == null || !command.accepts(batch.requests().wordCount(request))) {
+    boolean anythingHolds = snapshots.isBackedUp() || !gates.isEmpty();
+    if (!anythingHolds
+        || command == null
+        || !command.accepts(batch.requests().wordCount(request))) {
       return false;
     }
     Traits traits = transactions.traitsOf(session, command);

@@ -177,7 +177,7 @@ final class Dispatcher implements Runner, AutoCloseable {
       }
       keyspace.endCommand();
       if (counted) {
-        stats.countCall(tally);
+        tally.countCall();
       }
       stopwatch.stop(call, tally, started, requestBytes + session.replies.written() - replyMark);
     }

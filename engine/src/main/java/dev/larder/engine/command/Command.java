@@ -25,6 +25,7 @@ public final class Command implements Traits {
   }
 
   private final String name;
+  private final int nameHash;
   private final Token token;
   private final List<Syntax> syntax;
   private final Grammar grammar;
@@ -54,6 +55,7 @@ public final class Command implements Traits {
     name = declared.name.toLowerCase(Locale.ROOT).replace(' ', '|');
     String lastWord = name.substring(name.indexOf('|') + 1);
     token = new Token(lastWord);
+    nameHash = name.hashCode();
     syntax = declared.syntax;
     grammar = new Grammar(name.equals(lastWord) ? 1 : 2, syntax);
     subcommands = declared.withHelp(ownSubcommands);
@@ -84,6 +86,10 @@ public final class Command implements Traits {
   /// As replies spell it, such as `get` or `client|list`.
   public String name() {
     return name;
+  }
+
+  public int nameHash() {
+    return nameHash;
   }
 
   public List<Syntax> syntax() {

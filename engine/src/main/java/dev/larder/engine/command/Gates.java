@@ -18,6 +18,10 @@ public final class Gates {
     }
   }
 
+  public boolean isEmpty() {
+    return beforeMemory.length + afterMemory.length == 0;
+  }
+
   public void checkBeforeMemory(Call call, Traits traits) {
     for (Gate gate : beforeMemory) {
       gate.check(call, traits);

@@ -45,6 +45,7 @@ public final class StandaloneInfo {
         fields -> {
           fields.put("role", "master");
           fields.put("connected_slaves", 0);
+          fields.put("master_repl_offset", 0);
         });
     info.add(CLUSTER, fields -> fields.put("cluster_enabled", false));
   }

@@ -37,6 +37,8 @@ public final class Monitors implements Gate {
   /// The session whose request is running, with all that is nested in it.
   private long runningId;
 
+  private boolean watched;
+
   public Monitors(Sessions sessions, Gates gates, InstantSource clock) {
     this.gates = gates;
     this.clock = clock;
@@ -45,7 +47,7 @@ public final class Monitors implements Gate {
             session -> {
               session.monitoring = false;
               watching.remove(session);
-              gates.set(this, isWatched());
+              update();
             });
   }
 
@@ -62,7 +64,7 @@ public final class Monitors implements Gate {
   }
 
   public boolean isWatched() {
-    return !watching.isEmpty();
+    return watched;
   }
 
   /// Shows a call. It comes after the handler, which says what to [redact][Call#redact].
@@ -104,10 +106,15 @@ public final class Monitors implements Gate {
         session -> {
           session.monitoring = true;
           watching.add(session);
-          gates.set(this, true);
+          update();
           return session;
         });
     call.reply().ok();
+  }
+
+  private void update() {
+    watched = !watching.isEmpty();
+    gates.set(this, watched);
   }
 
   private String line(Call call) {

@@ -6,10 +6,11 @@ import dev.larder.engine.info.Info;
 import dev.larder.engine.info.InfoSection;
 import dev.larder.engine.info.Rate;
 import dev.larder.engine.settings.EngineSettings;
-import java.util.IdentityHashMap;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /// Counts since the start, or the last reset.
 public final class CommandStats {
@@ -18,10 +19,16 @@ public final class CommandStats {
 
   private static final int LONGEST_ERROR_CODE = 32;
 
-  private final IdentityHashMap<Command, Tally> tallies = new IdentityHashMap<>(512);
+  private static final int RECENT = 2048;
+
+  private final Map<Command, Tally> tallies = new HashMap<>();
+
+  /// By the hash of the name. It spares nearly every request a look in the map.
+  private final @Nullable Tally[] recent = new Tally[RECENT];
+
   private final Map<String, Long> errorsByCode = new TreeMap<>();
   private final EngineSettings settings;
-  private long commands;
+
   private long errors;
   private long peakMemoryBytes;
 
@@ -29,14 +36,10 @@ public final class CommandStats {
     this.settings = settings;
   }
 
+  @SuppressWarnings("ReferenceEquality")
   public Tally of(Command command) {
-    Tally tally = tallies.get(command);
-    return tally != null ? tally : newTally(command);
-  }
-
-  public void countCall(Tally tally) {
-    commands++;
-    tally.calls++;
+    Tally tally = recent[command.nameHash() & (RECENT - 1)];
+    return tally != null && tally.command == command ? tally : find(command);
   }
 
   /// Counts an error reply, which starts with its code.
@@ -63,7 +66,7 @@ public final class CommandStats {
   }
 
   public void reset() {
-    commands = 0;
+
     errors = 0;
     peakMemoryBytes = 0;
     errorsByCode.clear();
@@ -71,11 +74,11 @@ public final class CommandStats {
   }
 
   public void addTo(Info info) {
-    Rate rate = info.rateOf(() -> commands);
+    Rate rate = info.rateOf(this::calls);
     info.add(
         InfoSection.STATS,
         fields -> {
-          fields.put("total_commands_processed", commands);
+          fields.put("total_commands_processed", calls());
           fields.put("instantaneous_ops_per_sec", Math.round(rate.perSecond()));
           fields.put("total_error_replies", errors);
         });
@@ -97,10 +100,14 @@ public final class CommandStats {
     return byName;
   }
 
-  private Tally newTally(Command command) {
-    var tally = new Tally(settings);
-    tallies.put(command, tally);
+  private Tally find(Command command) {
+    Tally tally = tallies.computeIfAbsent(command, _ -> new Tally(command, settings));
+    recent[command.nameHash() & (RECENT - 1)] = tally;
     return tally;
+  }
+
+  private long calls() {
+    return tallies.values().stream().mapToLong(tally -> tally.calls).sum();
   }
 
   private void describeCalls(Fields fields) {

@@ -1,5 +1,6 @@
 package dev.larder.engine.stats;
 
+import dev.larder.engine.command.Command;
 import dev.larder.engine.info.Fields;
 import dev.larder.engine.settings.EngineSettings;
 
@@ -13,6 +14,7 @@ public final class Tally {
   /// With the timed call that makes a prime, which keeps out of step with batches and pipelines.
   private static final int UNTIMED_PER_SAMPLE = 126;
 
+  final Command command;
   final Histogram durations = new Histogram();
   long calls;
 
@@ -23,8 +25,13 @@ public final class Tally {
   private long rejected;
   private long failed;
 
-  Tally(EngineSettings settings) {
+  Tally(Command command, EngineSettings settings) {
+    this.command = command;
     this.settings = settings;
+  }
+
+  public void countCall() {
+    calls++;
   }
 
   /// The command was refused before it could run.

@@ -13,6 +13,7 @@ import dev.larder.server.settings.Settings;
 import java.nio.file.Path;
 import java.util.HexFormat;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.random.RandomGenerator;
 import java.util.stream.Collectors;
@@ -27,6 +28,9 @@ public final class ServerInfo {
   private final Sessions sessions;
   private final String runId;
   private final OptionalLong machineBytes = ProcessFigures.machineBytes();
+  private final Recent<OptionalLong> residentBytes = new Recent<>(ProcessFigures::residentBytes);
+  private final Recent<Optional<ProcessFigures.CpuSeconds>> cpuSeconds =
+      new Recent<>(ProcessFigures::cpuSeconds);
 
   public ServerInfo(Settings settings, Network network, Sessions sessions, RandomGenerator random) {
     this.settings = settings;
@@ -44,7 +48,7 @@ public final class ServerInfo {
     info.add(InfoSection.CLIENTS, fields -> fields.put("maxclients", settings.server().maxClients));
     info.add(InfoSection.MEMORY, this::memory);
     info.add(InfoSection.STATS, fields -> traffic(fields, input, output));
-    info.add(InfoSection.CPU, ServerInfo::cpu);
+    info.add(InfoSection.CPU, this::cpu);
   }
 
   private void server(Fields fields) {
@@ -67,7 +71,8 @@ public final class ServerInfo {
 
   private void memory(Fields fields) {
     long used = fields.number("used_memory").orElseThrow();
-    ProcessFigures.residentBytes()
+    residentBytes
+        .get()
         .ifPresent(
             resident -> {
               fields.putBytes("used_memory_rss", resident);
@@ -98,8 +103,9 @@ public final class ServerInfo {
     fields.put("client_output_buffer_limit_disconnections", stats.droppedForOutput());
   }
 
-  private static void cpu(Fields fields) {
-    ProcessFigures.cpuSeconds()
+  private void cpu(Fields fields) {
+    cpuSeconds
+        .get()
         .ifPresent(
             seconds -> {
               fields.put("used_cpu_sys", Fields.decimal(seconds.system(), 6));
