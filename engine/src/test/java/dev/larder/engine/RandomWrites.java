@@ -38,6 +38,11 @@ public final class RandomWrites {
           "MOVE k d",
           "SELECT d",
           "GET k",
+          "SADD k n v",
+          "SPOP k 1",
+          "SUNIONSTORE k k k",
+          "HSETEX k PX t FIELDS 2 a v n v",
+          "HGET k a",
           "RANDOMKEY");
   private static final List<String> RARE_FORMS =
       List.of("FLUSHDB", "FLUSHDB ASYNC", "FLUSHALL ASYNC", "SWAPDB d d", "SWAPDB d d");

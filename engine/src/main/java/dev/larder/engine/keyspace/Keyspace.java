@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.larder.store.Allocator;
 import dev.larder.store.Hasher;
+import dev.larder.store.MemoryRefusedException;
 import dev.larder.store.NativeBuffer;
 import dev.larder.store.index.IndexContext;
 import java.util.ArrayList;
@@ -107,12 +108,12 @@ public final class Keyspace implements AutoCloseable {
 
   /// Empties databases. If `lazily`, or while a snapshot needs them, their entries are freed later.
   public void flush(List<Database> flushed, boolean lazily) {
+    List<Database> filled = flushed.stream().filter(database -> database.size() > 0).toList();
+    List<Table> empty = newTables(filled.size());
     changeCount++;
-    for (Database database : flushed) {
-      if (database.size() > 0) {
-        reclaimer.add(database.exchangeTable(newTable()));
-        announceReplaced(database);
-      }
+    for (Database database : filled) {
+      reclaimer.add(database.exchangeTable(empty.removeLast()));
+      announceReplaced(database);
     }
     if (!lazily) {
       reclaimer.finish();
@@ -259,6 +260,20 @@ public final class Keyspace implements AutoCloseable {
     for (KeyspaceListener listener : listeners) {
       listener.replaced(database.number());
     }
+  }
+
+  /// All or none, so that a refusal of memory cannot leave a flush half done.
+  private List<Table> newTables(int count) {
+    var tables = new ArrayList<Table>();
+    try {
+      while (tables.size() < count) {
+        tables.add(newTable());
+      }
+    } catch (MemoryRefusedException e) {
+      tables.forEach(Table::free);
+      throw e;
+    }
+    return tables;
   }
 
   private Table newTable() {
