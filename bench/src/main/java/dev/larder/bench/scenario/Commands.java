@@ -82,6 +82,9 @@ final class Commands implements Scenario {
           Replies.requireAlike(
               name(row), able.ask(server -> server.sample(load, COMPARED_SCRIPTS)), row.loose());
           timings.add(() -> time(row, able));
+          if (!able.contenders().equals(lineup.contenders())) {
+            lineup.each(this::fill); // The row may have changed the data of those that ran it.
+          }
         }
       }
       var figures = new ArrayList<Figure>();
