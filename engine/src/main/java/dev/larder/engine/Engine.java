@@ -22,6 +22,7 @@ import dev.larder.engine.expiry.Expirer;
 import dev.larder.engine.geo.AreaCommands;
 import dev.larder.engine.geo.PlaceCommands;
 import dev.larder.engine.hash.Hashes;
+import dev.larder.engine.hyperloglog.Sketches;
 import dev.larder.engine.info.Info;
 import dev.larder.engine.info.InfoCommands;
 import dev.larder.engine.info.KeyspaceInfo;
@@ -131,6 +132,7 @@ public final class Engine implements AutoCloseable {
     commands.add("bitmap", BitCommands.ALL);
     commands.add("bitmap", BitRangeCommands.ALL);
     commands.add("bitmap", BitfieldCommands.ALL);
+    commands.add("hyperloglog", new Sketches().commands());
     commands.add("generic", KeyCommands.ALL);
     commands.add("generic", DeadlineCommands.ALL);
     commands.add("generic", ScanCommands.ALL);

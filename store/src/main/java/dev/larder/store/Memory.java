@@ -53,6 +53,20 @@ public final class Memory {
     return ALL.get(I64, address);
   }
 
+  /// Reads fewer than eight bytes, as the low ones of a number.
+  public static long getPartialLong(long address, int bytes) {
+    if (bytes >= Integer.BYTES) {
+      int overlapping = bytes - Integer.BYTES;
+      return Integer.toUnsignedLong(getInt(address))
+          | Integer.toUnsignedLong(getInt(address + overlapping)) << (overlapping * Byte.SIZE);
+    }
+    long value = 0;
+    for (int i = 0; i < bytes; i++) {
+      value |= (long) getUnsignedByte(address + i) << (i * Byte.SIZE);
+    }
+    return value;
+  }
+
   /// Stores the low 8 bits of `value`.
   public static void putByte(long address, int value) {
     check(address, Byte.BYTES);

@@ -11,6 +11,9 @@ public record Event(String name, char category) {
   public static final Event INCRBY = new Event("incrby", '$');
   public static final Event INCRBYFLOAT = new Event("incrbyfloat", '$');
 
+  /// A change that no notification tells of, since no letter selects it.
+  public static final Event UNPUBLISHED = new Event("", '\0');
+
   static final Event DEL = new Event("del", 'g');
   static final Event EXPIRE = new Event("expire", 'g');
   static final Event PERSIST = new Event("persist", 'g');

@@ -47,6 +47,9 @@ public final class EngineSettings {
   public long zsetMaxListpackEntries = 128;
   public long zsetMaxListpackValue = 64;
 
+  /// A sparse HyperLogLog that would grow past this turns dense.
+  public long mostSparseSketchBytes = 3000;
+
   /// Negative to log nothing.
   public long slowLogMicros = 10_000;
 

@@ -75,8 +75,7 @@ final class EncodingGroup {
             value -> engine.zsetMaxListpackValue = value,
             "The longest member in a packed sorted set.")
         .alias("zset-max-ziplist-value");
-    group.kept(
-        "hll-sparse-max-bytes", BYTES, "3000", "The size at which a HyperLogLog turns dense.");
+
     group.kept("stream-node-max-bytes", BYTES, "4096", "The size of a stream's block.");
     group.kept("stream-node-max-entries", COUNT, "100", "The most entries in a stream's block.");
   }

@@ -18,6 +18,7 @@ public final class Settings {
     MemoryGroup.declare(configuration, engine, server);
     KeyspaceGroup.declare(configuration, engine);
     EncodingGroup.declare(configuration, engine);
+    SketchGroup.declare(configuration, engine);
     ProcessGroup.declare(configuration, server, process);
     MonitoringGroup.declare(configuration, engine);
     PersistenceGroup.declare(configuration);

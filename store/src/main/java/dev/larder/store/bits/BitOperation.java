@@ -38,10 +38,8 @@ public enum BitOperation {
       case XOR, NOT -> xor(block, source, words);
     }
     if (words < block.length) {
-      long tail = 0;
-      for (long at = bytes - 1; at >= (long) words * Long.BYTES; at--) {
-        tail = tail << Byte.SIZE | Memory.getUnsignedByte(source + at);
-      }
+      long tail =
+          Memory.getPartialLong(source + (long) words * Long.BYTES, (int) bytes % Long.BYTES);
       switch (this) {
         case AND -> {
           block[words] &= tail;

@@ -1,0 +1,77 @@
+package dev.larder.store.hyperloglog;
+
+import dev.larder.store.Bytes;
+import java.util.Arrays;
+
+/// The union of any number of sketches, as [groups][Dense#group] of registers on the Java heap.
+public final class Registers {
+  /// The highest bit of each register in a group.
+  private static final long HIGH_BITS = 0x8208_2082_0820L;
+
+  private final long[] groups = new long[Dense.GROUPS];
+  private final long[] incoming = new long[Dense.GROUPS];
+  private final Sparse.Visitor runMerger = this::mergeRun;
+
+  public Registers clear() {
+    Arrays.fill(groups, 0);
+    return this;
+  }
+
+  public Registers merge(Bytes sketch) {
+    if (Sketch.isDense(sketch)) {
+      // Two loops, since the JIT vectorises the second only without the loads of the first.
+      load(sketch.address(), incoming);
+      keepGreater(groups, incoming);
+    } else {
+      Sparse.forEachRun(sketch, runMerger);
+    }
+    return this;
+  }
+
+  public int get(int index) {
+    return (int) (groups[index / Dense.GROUP_REGISTERS] >>> shiftOf(index)) & Dense.REGISTER_MASK;
+  }
+
+  long group(int group) {
+    return groups[group];
+  }
+
+  void writeTo(Bytes denseSketch) {
+    long address = denseSketch.address();
+    for (int i = 0; i < Dense.GROUPS; i++) {
+      Dense.setGroup(address, i, groups[i]);
+    }
+  }
+
+  private void mergeRun(int first, int run) {
+    int rank = Run.rank(run);
+    for (int index = first; rank > 0 && index < first + Run.length(run); index++) {
+      long rise = Math.max(0, rank - get(index));
+      groups[index / Dense.GROUP_REGISTERS] += rise << shiftOf(index);
+    }
+  }
+
+  private static void load(long sketch, long[] into) {
+    for (int i = 0; i < Dense.GROUPS; i++) {
+      into[i] = Dense.group(sketch, i);
+    }
+  }
+
+  /// Compares eight registers at once. With the high bits set apart, a subtraction cannot borrow
+  /// from the next register.
+  private static void keepGreater(long[] kept, long[] offered) {
+    for (int i = 0; i < Dense.GROUPS; i++) {
+      long left = kept[i];
+      long right = offered[i];
+      long differing = left ^ right;
+      long lowBitsNoLess = (left | HIGH_BITS) - (right & ~HIGH_BITS);
+      long noLess = (lowBitsNoLess ^ ((lowBitsNoLess ^ left) & differing)) & HIGH_BITS;
+      long takeLeft = (noLess << 1) - (noLess >>> (Dense.REGISTER_BITS - 1));
+      kept[i] = right ^ (differing & takeLeft);
+    }
+  }
+
+  private static int shiftOf(int index) {
+    return index % Dense.GROUP_REGISTERS * Dense.REGISTER_BITS;
+  }
+}
