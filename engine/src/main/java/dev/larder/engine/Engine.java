@@ -19,6 +19,7 @@ import dev.larder.engine.debug.DebugCommands;
 import dev.larder.engine.eviction.Evictor;
 import dev.larder.engine.eviction.Usage;
 import dev.larder.engine.expiry.Expirer;
+import dev.larder.engine.filter.Filters;
 import dev.larder.engine.geo.AreaCommands;
 import dev.larder.engine.geo.PlaceCommands;
 import dev.larder.engine.hash.Hashes;
@@ -133,6 +134,8 @@ public final class Engine implements AutoCloseable {
     commands.add("bitmap", BitRangeCommands.ALL);
     commands.add("bitmap", BitfieldCommands.ALL);
     commands.add("hyperloglog", new Sketches().commands());
+    commands.add("bf", Filters.addBloomFilters(keyspace));
+    commands.add("cf", Filters.addCuckooFilters(keyspace));
     commands.add("generic", KeyCommands.ALL);
     commands.add("generic", DeadlineCommands.ALL);
     commands.add("generic", ScanCommands.ALL);

@@ -53,6 +53,17 @@ public final class Allocator implements AutoCloseable {
     return block;
   }
 
+  /// As [#allocate], for a block of zeros. A huge one takes real memory only as it is written.
+  public long allocateZeros(long bytes) {
+    long block = allocate(bytes);
+    if (blockBytes(bytes) <= LARGEST_RUN_BYTES) {
+      Memory.fill(block, bytes, 0);
+    } else {
+      Memory.unpoison(block, bytes);
+    }
+    return block;
+  }
+
   public void free(long block, long bytes) {
     long blockBytes = blockBytes(bytes);
     Memory.poison(block, blockBytes);

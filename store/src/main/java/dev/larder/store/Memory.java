@@ -27,6 +27,8 @@ public final class Memory {
   /// Up to here a loop over words beats the call into the JDK's bulk routines.
   private static final int SHORT_RUN_BYTES = 64;
 
+  private static final int MOST_POISONED_BYTES = 1 << 20;
+
   private Memory() {}
 
   public static byte getByte(long address) {
@@ -168,7 +170,14 @@ public final class Memory {
   /// In checked mode, overwrites a block so that nothing can rely on what it held.
   static void poison(long address, long bytes) {
     if (CHECKED) {
-      fill(address, Math.min(bytes, 1 << 20), 0xDB);
+      fill(address, Math.min(bytes, MOST_POISONED_BYTES), 0xDB);
+    }
+  }
+
+  /// Undoes [#poison] for a block that held zeros.
+  static void unpoison(long address, long bytes) {
+    if (CHECKED) {
+      fill(address, Math.min(bytes, MOST_POISONED_BYTES), 0);
     }
   }
 

@@ -138,6 +138,9 @@ final class Bindings {
       optionRepeated |= (optionsGiven & (1L << index)) != 0;
       optionsGiven |= 1L << index;
       word = bind(call, option, word);
+      if (step.endsWithLast() && index == step.options().length - 1) {
+        break;
+      }
     }
     if ((step.requiredGroups() & ~groupsGiven) != 0) {
       throw call.command().mismatch(call, word);

@@ -19,6 +19,12 @@ public final class CommandException extends RuntimeException {
     this("ERR", message);
   }
 
+  /// An error of two or more words, as it is, whether or not the first is a code.
+  public static CommandException verbatim(String text) {
+    int space = text.indexOf(' ');
+    return new CommandException(text.substring(0, space), text.substring(space + 1));
+  }
+
   public static CommandException syntax() {
     return new CommandException(SYNTAX);
   }

@@ -23,7 +23,7 @@ final class Grammar {
       implements Step {}
 
   /// Options in any order. Each bit of `requiredGroups` is a group of which one must be given.
-  record Options(Option[] options, long requiredGroups) implements Step {}
+  record Options(Option[] options, long requiredGroups, boolean endsWithLast) implements Step {}
 
   /// [Operations], which are matched one at a time as the handler asks for them.
   record Rest() implements Step {}
@@ -134,7 +134,8 @@ final class Grammar {
             });
       }
     }
-    return new Options(options.toArray(Option[]::new), requiredGroups);
+    return new Options(
+        options.toArray(Option[]::new), requiredGroups, parts.getLast() instanceof Flag);
   }
 
   private static boolean isOption(Syntax part) {

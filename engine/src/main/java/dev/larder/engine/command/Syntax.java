@@ -6,7 +6,8 @@ import org.jspecify.annotations.Nullable;
 /// A part of a command's syntax: an [Arg], or a way of combining them.
 ///
 /// Parts that start with a fixed word are options. Neighbouring options may come in any order, and
-/// one that is given twice takes its last value.
+/// one that is given twice takes its last value. A required [Flag] after them, such as `ITEMS`,
+/// ends them.
 public sealed interface Syntax
     permits Arg,
         Syntax.Omissible,

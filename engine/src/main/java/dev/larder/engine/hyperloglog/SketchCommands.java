@@ -135,7 +135,8 @@ final class SketchCommands {
   private void merge(Call call) {
     Key key = call.get(DESTINATION);
     sketches.union.clear();
-    boolean anyDense = unite(call, key) | unite(call, SOURCE);
+    boolean anyDense = unite(call, key);
+    anyDense |= unite(call, SOURCE);
     Draft draft = sketches.draft(call, call.strings().valueOf(call.database().peek(key)));
     if (anyDense) {
       draft.makeDense();

@@ -50,6 +50,8 @@ public final class EngineSettings {
   /// A sparse HyperLogLog that would grow past this turns dense.
   public long mostSparseSketchBytes = 3000;
 
+  public final FilterSettings filters = new FilterSettings();
+
   /// Negative to log nothing.
   public long slowLogMicros = 10_000;
 
