@@ -3,6 +3,7 @@ package dev.larder.engine.eviction;
 import dev.larder.engine.keyspace.Entry;
 import dev.larder.engine.keyspace.Recency;
 import dev.larder.store.Allocator;
+import dev.larder.store.LongList;
 import java.util.random.RandomGenerator;
 
 /// Ranks a key by what keys of its heat and age have lately turned out to be worth.
@@ -52,7 +53,7 @@ final class AdaptiveRanking implements Ranking {
   /// A worthless new key stays until it is sampled, so sampling faster leaves more room for others.
   @Override
   public int samplesPerEviction(int configured) {
-    return 2 * configured;
+    return configured + configured / 2;
   }
 
   @Override
@@ -64,6 +65,11 @@ final class AdaptiveRanking implements Ranking {
       enrol(hash, heat);
     }
     return heat;
+  }
+
+  @Override
+  public void addReadsOfNew(long hash, LongList addresses) {
+    ghosts.addAddress(hash, addresses);
   }
 
   @Override

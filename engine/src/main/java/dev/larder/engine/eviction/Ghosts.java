@@ -1,6 +1,7 @@
 package dev.larder.engine.eviction;
 
 import dev.larder.store.Allocator;
+import dev.larder.store.LongList;
 import dev.larder.store.Memory;
 import dev.larder.store.MemoryRefusedException;
 
@@ -58,6 +59,14 @@ final class Ghosts implements AutoCloseable {
     if (bucket < cleared) {
       long queue = Memory.getLong(address(bucket));
       Memory.putLong(address(bucket), queue << GHOST_BITS | fingerprintOf(hash) | heat);
+    }
+  }
+
+  /// Adds the address that [#remove] would read, if any.
+  void addAddress(long hash, LongList addresses) {
+    long bucket = bucketOf(hash);
+    if (bucket < cleared) {
+      addresses.add(address(bucket));
     }
   }
 

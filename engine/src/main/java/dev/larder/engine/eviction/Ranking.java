@@ -1,6 +1,7 @@
 package dev.larder.engine.eviction;
 
 import dev.larder.engine.keyspace.Entry;
+import dev.larder.store.LongList;
 
 /// One way to tell which keys are least worth keeping.
 interface Ranking {
@@ -14,6 +15,8 @@ interface Ranking {
   default int heatOfNew(long hash) {
     return 0;
   }
+
+  default void addReadsOfNew(long hash, LongList addresses) {}
 
   /// Called while the entry still shows its previous use.
   default int heatAfterUse(long hash, long entry) {

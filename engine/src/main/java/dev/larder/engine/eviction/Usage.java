@@ -6,6 +6,7 @@ import dev.larder.engine.keyspace.UsageModel;
 import dev.larder.engine.settings.EngineSettings;
 import dev.larder.engine.settings.EvictionPolicy.Order;
 import dev.larder.store.Allocator;
+import dev.larder.store.LongList;
 import java.util.random.RandomGenerator;
 
 /// Follows the use of keys on behalf of the eviction policy in force.
@@ -27,6 +28,11 @@ public final class Usage implements UsageModel {
   @Override
   public int heatOfNew(long hash) {
     return ranking.heatOfNew(hash);
+  }
+
+  @Override
+  public void addReadsOfNew(long hash, LongList addresses) {
+    ranking.addReadsOfNew(hash, addresses);
   }
 
   @Override

@@ -21,6 +21,7 @@ public final class KeyPrefetcher {
   private final long[] hashes = new long[CAPACITY];
   private final LongList entries = new LongList();
   private final LongList lines = new LongList();
+  private final LongList linesOfNewKeys = new LongList();
   private final Prefetcher prefetcher = new Prefetcher();
   private final long[] memberAddresses = new long[CAPACITY];
   private final int[] memberLengths = new int[CAPACITY];
@@ -74,14 +75,18 @@ public final class KeyPrefetcher {
 
   private void loadEntries() {
     entries.clear();
+    linesOfNewKeys.clear();
     for (int i = 0; i < size; i++) {
       long entry = requireNonNull(indexes[i]).likelyMember(hashes[i], lines.get(i));
       if (entry != Entry.ABSENT) {
         keysOfEntries[entries.size()] = i;
         entries.add(entry);
+      } else {
+        keyspace.usageModel().addReadsOfNew(hashes[i], linesOfNewKeys);
       }
     }
     prefetcher.load(entries);
+    prefetcher.load(linesOfNewKeys);
   }
 
   private void loadRestOfEntries() {

@@ -221,6 +221,10 @@ public final class Keyspace implements AutoCloseable {
     return peeked.moveTo(peekedBytes.address(), peeked.length(), Key.UNHASHED);
   }
 
+  UsageModel usageModel() {
+    return usageModel;
+  }
+
   boolean isReplaying() {
     return replaying;
   }
