@@ -94,8 +94,12 @@ public final class Memory {
   /// Copies between ranges that do not overlap.
   public static void copy(long from, long to, long bytes) {
     assert Math.abs(to - from) >= bytes : "overlapping copy";
-    if (bytes < Long.BYTES || bytes > SHORT_RUN_BYTES) {
+    if (bytes > SHORT_RUN_BYTES) {
       move(from, to, bytes);
+      return;
+    }
+    if (bytes < Long.BYTES) {
+      copyUnderAWord(from, to, (int) bytes);
       return;
     }
     long lastWord = bytes - Long.BYTES;
@@ -135,8 +139,11 @@ public final class Memory {
   }
 
   public static boolean equal(long left, long right, long bytes) {
-    if (bytes < Long.BYTES || bytes > SHORT_RUN_BYTES) {
+    if (bytes > SHORT_RUN_BYTES) {
       return mismatch(left, right, bytes) < 0;
+    }
+    if (bytes < Long.BYTES) {
+      return differenceUnderAWord(left, right, (int) bytes) == 0;
     }
     long lastWord = bytes - Long.BYTES;
     long difference = getLong(left + lastWord) ^ getLong(right + lastWord);
@@ -179,6 +186,30 @@ public final class Memory {
     if (CHECKED) {
       fill(address, Math.min(bytes, MOST_POISONED_BYTES), 0);
     }
+  }
+
+  private static void copyUnderAWord(long from, long to, int bytes) {
+    int last = bytes - Integer.BYTES;
+    if (last >= 0) {
+      putInt(to, getInt(from));
+      putInt(to + last, getInt(from + last));
+    } else if (bytes > 0) {
+      putByte(to, getByte(from));
+      putByte(to + bytes / 2, getByte(from + bytes / 2));
+      putByte(to + bytes - 1, getByte(from + bytes - 1));
+    }
+  }
+
+  private static int differenceUnderAWord(long left, long right, int bytes) {
+    int last = bytes - Integer.BYTES;
+    if (last >= 0) {
+      return (getInt(left) ^ getInt(right)) | (getInt(left + last) ^ getInt(right + last));
+    }
+    return bytes == 0
+        ? 0
+        : (getByte(left) ^ getByte(right))
+            | (getByte(left + bytes / 2) ^ getByte(right + bytes / 2))
+            | (getByte(left + bytes - 1) ^ getByte(right + bytes - 1));
   }
 
   private static void check(long address, long bytes) {

@@ -32,6 +32,7 @@ final class FieldReadCommands {
   private final Command hget =
       Command.named("HGET")
           .args(KEY, FIELD)
+          .looksUp(FIELD)
           .acl(HASH)
           .flags(READ_ONLY, FAST)
           .since("2.0.0")
@@ -42,6 +43,7 @@ final class FieldReadCommands {
   private final Command hexists =
       Command.named("HEXISTS")
           .args(INSPECTED, FIELD)
+          .looksUp(FIELD)
           .acl(HASH)
           .flags(READ_ONLY, FAST)
           .since("2.0.0")
@@ -52,6 +54,7 @@ final class FieldReadCommands {
   private final Command hstrlen =
       Command.named("HSTRLEN")
           .args(INSPECTED, FIELD)
+          .looksUp(FIELD)
           .acl(HASH)
           .flags(READ_ONLY, FAST)
           .since("3.2.0")
@@ -67,6 +70,7 @@ final class FieldReadCommands {
   private final Command hmget =
       Command.named("HMGET")
           .args(KEY, repeated(FIELD))
+          .looksUp(FIELD)
           .acl(HASH)
           .flags(READ_ONLY, FAST)
           .since("2.0.0")

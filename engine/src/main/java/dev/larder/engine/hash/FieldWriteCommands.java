@@ -70,6 +70,7 @@ final class FieldWriteCommands {
   private static CommandBuilder setter(String name) {
     return Command.named(name)
         .args(KEY, repeated("data", FIELD, VALUE))
+        .looksUp(FIELD)
         .onMismatch((call, _) -> CommandException.wrongArity(call.command()))
         .acl(HASH)
         .flags(WRITE, DENY_OOM, FAST)
@@ -99,6 +100,7 @@ final class FieldWriteCommands {
   private final Command hsetnx =
       Command.named("HSETNX")
           .args(GROWING, FIELD, VALUE)
+          .looksUp(FIELD)
           .acl(HASH)
           .flags(WRITE, DENY_OOM, FAST)
           .since("2.0.0")
@@ -118,6 +120,7 @@ final class FieldWriteCommands {
   private final Command hdel =
       Command.named("HDEL")
           .args(SHRINKING, repeated(FIELD))
+          .looksUp(FIELD)
           .acl(HASH)
           .flags(WRITE, FAST)
           .since("2.0.0")
@@ -139,6 +142,7 @@ final class FieldWriteCommands {
   private final Command hincrby =
       Command.named("HINCRBY")
           .args(COUNTERS, FIELD, INCREMENT)
+          .looksUp(FIELD)
           .acl(HASH)
           .flags(WRITE, DENY_OOM, FAST)
           .since("2.0.0")
@@ -164,6 +168,7 @@ final class FieldWriteCommands {
   private final Command hincrbyfloat =
       Command.named("HINCRBYFLOAT")
           .args(COUNTERS, FIELD, FRACTION)
+          .looksUp(FIELD)
           .acl(HASH)
           .flags(WRITE, DENY_OOM, FAST)
           .replayedAsChanges()

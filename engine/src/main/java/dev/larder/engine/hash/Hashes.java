@@ -97,6 +97,16 @@ public final class Hashes implements ValueType {
   }
 
   @Override
+  public long bucketFor(long root, long hash) {
+    return table.moveTo(root).table().pageFor(hash);
+  }
+
+  @Override
+  public long likelyMember(long root, long hash, long bucket) {
+    return table.moveTo(root).table().likelyPair(hash, bucket);
+  }
+
+  @Override
   public void close() {
     workshop.close();
   }

@@ -164,7 +164,7 @@ final class TableFields implements Fields {
     return cursor == START ? START : IN_DEADLINES + cursor;
   }
 
-  private PackedTable table() {
+  PackedTable table() {
     return workshop.table.moveTo(root + TABLE);
   }
 

@@ -47,6 +47,7 @@ final class MemberCommands {
   private final Command sadd =
       Command.named("SADD")
           .args(GROWING, repeated(MEMBER))
+          .looksUp(MEMBER)
           .acl(SET)
           .flags(WRITE, DENY_OOM, FAST)
           .since("1.0.0")
@@ -76,6 +77,7 @@ final class MemberCommands {
   private final Command srem =
       Command.named("SREM")
           .args(SHRINKING, repeated(MEMBER))
+          .looksUp(MEMBER)
           .acl(SET)
           .flags(WRITE, FAST)
           .since("1.0.0")
@@ -133,6 +135,7 @@ final class MemberCommands {
   private final Command sismember =
       Command.named("SISMEMBER")
           .args(INSPECTED, MEMBER)
+          .looksUp(MEMBER)
           .acl(SET)
           .flags(READ_ONLY, FAST)
           .since("1.0.0")
@@ -148,6 +151,7 @@ final class MemberCommands {
   private final Command smismember =
       Command.named("SMISMEMBER")
           .args(READ, repeated(MEMBER))
+          .looksUp(MEMBER)
           .acl(SET)
           .flags(READ_ONLY, FAST)
           .since("6.2.0")

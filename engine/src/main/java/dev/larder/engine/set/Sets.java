@@ -85,6 +85,16 @@ public final class Sets implements ValueType {
   }
 
   @Override
+  public long bucketFor(long root, long hash) {
+    return table(root).pageFor(hash);
+  }
+
+  @Override
+  public long likelyMember(long root, long hash, long bucket) {
+    return table(root).likelyPair(hash, bucket);
+  }
+
+  @Override
   public void close() {
     workshop.close();
   }

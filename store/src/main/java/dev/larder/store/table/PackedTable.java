@@ -64,6 +64,18 @@ public final class PackedTable {
     return Page.find(rows.pageFor(hash), hash, key);
   }
 
+  /// The address that a lookup reads first in a table that is not empty, given its key's plain
+  /// hash.
+  public long pageFor(long keyHash) {
+    return rows.pageFor(keyHash * rows.salt());
+  }
+
+  /// The address that it will likely read next.
+  public long likelyPair(long keyHash, long page) {
+    long pair = Page.find(page, keyHash * rows.salt(), null);
+    return pair == ABSENT ? Page.firstFree(page) : Pair.address(pair);
+  }
+
   /// Gives a key a value, and tells whether the key is new. Neither may lie in this table.
   public boolean put(Bytes key, Bytes value) {
     if (!rows.exist()) {

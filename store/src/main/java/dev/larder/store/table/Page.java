@@ -3,6 +3,7 @@ package dev.larder.store.table;
 import dev.larder.store.Bytes;
 import dev.larder.store.LongList;
 import dev.larder.store.Memory;
+import org.jspecify.annotations.Nullable;
 
 /// The [Pair]s whose hashes share their top `depth` bits, in one block that is named by its address.
 ///
@@ -64,8 +65,8 @@ final class Page {
     return bytes(page) - bytesFor(count(page), pairBytes(page)) > LINE_BYTES;
   }
 
-  /// The pair that has `key`, or [PackedTable#ABSENT].
-  static long find(long page, long hash, Bytes key) {
+  /// The first pair with a fitting tag that has `key` if that is given, or [PackedTable#ABSENT].
+  static long find(long page, long hash, @Nullable Bytes key) {
     int count = count(page);
     long tags = (hash & 0xFF) * EACH_LANE;
     long end = end(page);
@@ -77,13 +78,18 @@ final class Page {
       for (; equalTags != 0; equalTags &= equalTags - 1) {
         int shift = Long.numberOfTrailingZeros(equalTags) - Byte.SIZE;
         long pair = Pair.of(end - (runningSums >>> shift & 0xFFFF), (int) (sizes >>> shift) & 0xFF);
-        if (first + shift / Short.SIZE < count && Pair.hasKey(pair, key)) {
+        if (first + shift / Short.SIZE < count && (key == null || Pair.hasKey(pair, key))) {
           return pair;
         }
       }
       end -= runningSums >>> (Long.SIZE - Short.SIZE);
     }
     return PackedTable.ABSENT;
+  }
+
+  /// The byte just below the pairs, where a new one will end.
+  static long firstFree(long page) {
+    return end(page) - pairBytes(page) - 1;
   }
 
   static long pairAt(long page, int index) {
