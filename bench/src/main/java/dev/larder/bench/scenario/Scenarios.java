@@ -22,6 +22,7 @@ public final class Scenarios {
     all.put("start", new Start());
     all.put("commands", new Commands());
     all.put("memory", new ElementMemory());
+    all.put("accuracy", new Accuracy());
     return all;
   }
 }
