@@ -30,6 +30,11 @@ public abstract sealed class Arg implements Syntax
     return new BytesArg(name, "pattern");
   }
 
+  /// A channel or a pattern that the command publishes to, subscribes to or gives up.
+  public static ChannelArg channel(String name, ChannelArg.Kind kind) {
+    return new ChannelArg(name, kind);
+  }
+
   /// A floating-point number, which its handler parses: commands differ in the precision they keep.
   public static BytesArg floating(String name) {
     return new BytesArg(name, "double");

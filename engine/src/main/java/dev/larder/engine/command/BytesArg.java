@@ -1,7 +1,7 @@
 package dev.larder.engine.command;
 
 /// Any bytes.
-public final class BytesArg extends Arg {
+public sealed class BytesArg extends Arg permits ChannelArg {
   BytesArg(String name, String type) {
     super(name, type);
   }

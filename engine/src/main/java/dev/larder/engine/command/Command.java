@@ -4,6 +4,7 @@ import dev.larder.store.Bytes;
 import dev.larder.store.Token;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -29,6 +30,7 @@ public final class Command implements Traits {
   private final Token token;
   private final List<Syntax> syntax;
   private final Grammar grammar;
+  private final Optional<ChannelSpec> channels;
   private final int arity;
   private final long flagBits;
   private final Set<AclCategory> categories;
@@ -58,6 +60,7 @@ public final class Command implements Traits {
     nameHash = name.hashCode();
     syntax = declared.syntax;
     grammar = new Grammar(name.equals(lastWord) ? 1 : 2, syntax);
+    channels = ChannelSpec.in(grammar);
     subcommands = declared.withHelp(ownSubcommands);
     hasSubcommands = !subcommands.isEmpty();
     arity =
@@ -112,6 +115,10 @@ public final class Command implements Traits {
 
   public List<KeySpec> keySpecs() {
     return List.of(grammar.keys);
+  }
+
+  public Optional<ChannelSpec> channels() {
+    return channels;
   }
 
   public boolean is(CommandFlag flag) {

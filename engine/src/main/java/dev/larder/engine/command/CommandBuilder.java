@@ -138,6 +138,9 @@ public final class CommandBuilder {
     if (flags.contains(CommandFlag.READ_ONLY)) {
       all.add(AclCategory.READ);
     }
+    if (flags.contains(CommandFlag.PUBSUB)) {
+      all.add(AclCategory.PUBSUB);
+    }
     if (flags.contains(CommandFlag.BLOCKING)) {
       all.add(AclCategory.BLOCKING);
     }

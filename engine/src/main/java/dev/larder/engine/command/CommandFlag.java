@@ -7,6 +7,7 @@ public enum CommandFlag {
   /// Refused when memory is full.
   DENY_OOM("denyoom"),
   ADMIN("admin"),
+  PUBSUB("pubsub"),
   NO_SCRIPT("noscript"),
   BLOCKING("blocking"),
   /// Allowed while data is loading.
@@ -22,7 +23,9 @@ public enum CommandFlag {
   /// Allowed while a script runs long.
   ALLOW_BUSY("allow_busy"),
   /// Refused unless `enable-debug-command` allows it.
-  PROTECTED("");
+  PROTECTED(""),
+  /// Changes no key, yet may reach replicas, so that a pause of writes holds it too.
+  MAY_REPLICATE("");
 
   private final String label;
 

@@ -47,7 +47,9 @@ public final class Pause implements Gate {
   public boolean holdsBack(Session session, Traits traits) {
     if (!lasts()
         || session.type == ClientType.REPLICA
-        || !(holdsReads || traits.any(CommandFlag.WRITE))) {
+        || !(holdsReads
+            || traits.any(CommandFlag.WRITE)
+            || traits.any(CommandFlag.MAY_REPLICATE))) {
       return false;
     }
     held.add(holding.getOrCreate(session, Function.identity()));
