@@ -1,18 +1,22 @@
 package dev.larder.store;
 
+import org.jspecify.annotations.Nullable;
+
 /// A fixed ASCII word, prepared so that most comparisons with it, in any letter case, take one
 /// step.
 public final class Token {
   /// The bit in which the two cases of a letter differ, in every byte.
   private static final long CASE_BITS = 0x2020_2020_2020_2020L;
 
-  private final String text;
   private final int length;
   private final long letterBits;
   private final long head;
 
+  /// What follows the head, if anything does.
+  private final @Nullable Token tail;
+
   public Token(String text) {
-    this.text = text;
+    tail = text.length() > Long.BYTES ? new Token(text.substring(Long.BYTES)) : null;
     length = text.length();
     long letters = 0;
     long bytes = 0;
@@ -26,8 +30,10 @@ public final class Token {
 
   /// A word's first eight bytes, or all that it has.
   public static long headOf(Bytes word) {
-    long at = word.address();
-    int length = word.length();
+    return headOf(word.address(), word.length());
+  }
+
+  private static long headOf(long at, int length) {
     if (length >= Long.BYTES) {
       return Memory.getLong(at);
     }
@@ -54,8 +60,11 @@ public final class Token {
 
   /// Whether this is `word`, whose [head][#headOf] the caller has read.
   public boolean matches(Bytes word, long wordHead) {
+    return word.length() == length && matches(word.address(), wordHead);
+  }
+
+  private boolean matches(long at, long wordHead) {
     return (wordHead | letterBits) == head
-        && word.length() == length
-        && (length <= Long.BYTES || word.is(text));
+        && (tail == null || tail.matches(at + Long.BYTES, headOf(at + Long.BYTES, tail.length)));
   }
 }

@@ -1,5 +1,6 @@
 package dev.larder.engine.geo;
 
+
 /// Longitude or latitude, cut into `2^bits` equal cells.
 enum Axis {
   LONGITUDE(180),
@@ -27,7 +28,7 @@ enum Axis {
 
   /// Where a cell starts.
   double edge(long cell, int bits) {
-    return -limit + Math.scalb((double) cell, -bits) * (2 * limit);
+    return -limit + (double) cell / (1L << bits) * (2 * limit);
   }
 
   double middle(long cell, int bits) {

@@ -8,6 +8,8 @@ import dev.larder.engine.command.CommandException;
 import dev.larder.engine.sorted.Scores;
 import dev.larder.resp.RespWriter;
 import dev.larder.store.Bytes;
+import dev.larder.store.Memory;
+import dev.larder.store.NativeBuffer;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 
@@ -18,6 +20,7 @@ final class Geohash {
 
   private static final String ALPHABET = "0123456789bcdefghjkmnpqrstuvwxyz";
   private static final int BITS_PER_CHARACTER = 5;
+  private static final int TEXT_LENGTH = 11;
 
   /// For each step of spreading bits apart, the places that they are then in.
   private static final long[] SPREAD = {
@@ -69,14 +72,15 @@ final class Geohash {
   }
 
   /// The standard geohash: ten characters, and a zero since 52 bits do not fill an eleventh.
-  static String text(double score) {
+  static Bytes text(double score, NativeBuffer text) {
     long hash =
         ofCells(LONGITUDE.cell(longitude(score), BITS), FULL_LATITUDE.cell(latitude(score), BITS));
-    var text = new StringBuilder();
+    long at = text.extend(TEXT_LENGTH);
     for (int shift = 2 * BITS - BITS_PER_CHARACTER; shift >= 0; shift -= BITS_PER_CHARACTER) {
-      text.append(ALPHABET.charAt((int) (hash >>> shift) & (ALPHABET.length() - 1)));
+      Memory.putByte(at++, ALPHABET.charAt((int) (hash >>> shift) & (ALPHABET.length() - 1)));
     }
-    return text.append('0').toString();
+    Memory.putByte(at, '0');
+    return text.bytes();
   }
 
   private static long bits(double score) {

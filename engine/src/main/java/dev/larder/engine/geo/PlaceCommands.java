@@ -119,7 +119,7 @@ public final class PlaceCommands {
       if (member == SortedSet.NONE) {
         call.reply().nil();
       } else {
-        call.reply().bulk(Geohash.text(set.score(member)));
+        call.reply().bulk(Geohash.text(set.score(member), call.scratch()));
       }
     }
   }

@@ -46,7 +46,7 @@ final class LargeSortedSet implements SortedSet {
   private final RankedTree tree;
   private final TreeCursor cursor;
   private final TreeCursor destination;
-  private final LongList removed = new LongList();
+  private final LongList batch = new LongList();
   private final Prefetcher prefetcher = new Prefetcher();
   private final Bytes name = new Bytes();
   private final Bytes compared = new Bytes();
@@ -146,6 +146,12 @@ final class LargeSortedSet implements SortedSet {
   }
 
   @Override
+  public void prefetch(long steps) {
+    cursor.peek(steps, batch.clear());
+    prefetcher.load(batch);
+  }
+
+  @Override
   public long next(long member) {
     assert cursor.item() == member;
     cursor.next();
@@ -181,11 +187,11 @@ final class LargeSortedSet implements SortedSet {
   }
 
   void removeRange(long firstRank, long count) {
-    for (long left = count; left > 0; left -= removed.size()) {
-      tree.removeSome(cursor.seekRank(firstRank), left, removed.clear());
-      prefetcher.load(removed);
-      for (int i = 0; i < removed.size(); i++) {
-        discard(removed.get(i));
+    for (long left = count; left > 0; left -= batch.size()) {
+      tree.removeSome(cursor.seekRank(firstRank), left, batch.clear());
+      prefetcher.load(batch);
+      for (int i = 0; i < batch.size(); i++) {
+        discard(batch.get(i));
       }
     }
   }
@@ -216,13 +222,13 @@ final class LargeSortedSet implements SortedSet {
     long next = from | IN_INDEX;
     for (int i = 0; i < NODES_PER_SLICE; i++) {
       if (size() > 0) {
-        tree.dismantle(removed.clear());
-        prefetcher.load(removed);
-        for (int j = 0; j < removed.size(); j++) {
-          free(removed.get(j));
+        tree.dismantle(batch.clear());
+        prefetcher.load(batch);
+        for (int j = 0; j < batch.size(); j++) {
+          free(batch.get(j));
         }
       } else {
-        next = index.walker().dismantle(next & ~IN_INDEX, removed.clear()) | IN_INDEX;
+        next = index.walker().dismantle(next & ~IN_INDEX, batch.clear()) | IN_INDEX;
         if (next == IN_INDEX) {
           return ValueType.START;
         }

@@ -15,6 +15,8 @@ public final class Scores {
   private static final double LEAST_SCAN_EXPONENTIAL = 1e17;
   private static final int LEAST_SCAN_PLAIN_EXPONENT = -4;
 
+  private static final int PREFETCHED_STEPS = 16;
+
   private Scores() {}
 
   public static double parse(Bytes word) {
@@ -58,6 +60,10 @@ public final class Scores {
     long member = SortedSet.NONE;
     for (long i = 0; i < count; i++) {
       member = i == 0 ? set.at(rank) : descending ? set.previous(member) : set.next(member);
+      if (i % PREFETCHED_STEPS == 0 && count - i > 2) {
+        long steps = Math.min(count - i - 1, PREFETCHED_STEPS);
+        set.prefetch(descending ? -steps : steps);
+      }
       if (paired) {
         reply.array(2);
       }

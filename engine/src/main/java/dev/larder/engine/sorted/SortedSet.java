@@ -27,6 +27,9 @@ public interface SortedSet extends Members {
   /// The member at a rank that exists.
   long at(long rank);
 
+  /// Says that the walk will likely take so many steps from where it is: back, if that is negative.
+  default void prefetch(long steps) {}
+
   /// After the last member this gives a handle that must not be used.
   long next(long member);
 

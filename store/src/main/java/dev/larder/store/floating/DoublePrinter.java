@@ -21,6 +21,10 @@ public final class DoublePrinter {
   /// Redis scales only by every eighth power of ten, and the choice can show in the last digit.
   private static final int POWER_STEP = 8;
 
+  private static final int LEAP_DIGITS = 4;
+  private static final int LEAP = 10_000;
+  private static final int LEAP_BITS = 14;
+
   private static final double LARGEST_INTEGER = 0x1p62;
   private static final int MOST_TRAILING_ZEROS = 7;
   private static final int MOST_PLAIN_DECIMALS = 6;
@@ -97,6 +101,15 @@ public final class DoublePrinter {
         unit *= 10;
       }
     } else {
+      // Four digits at a time, for as long as that does not go past the last.
+      while (slack < one >>> LEAP_BITS && (rest * LEAP & (one - 1)) >= slack * LEAP) {
+        digits =
+            digits * LEAP + Math.unsignedMultiplyHigh(rest << (Long.SIZE - fractionBits), LEAP);
+        rest = rest * LEAP & (one - 1);
+        slack *= LEAP;
+        excess *= LEAP;
+        dropped -= LEAP_DIGITS;
+      }
       do {
         rest *= 10;
         slack *= 10;

@@ -1,5 +1,6 @@
 package dev.larder.store.tree;
 
+import dev.larder.store.LongList;
 import java.util.function.LongPredicate;
 
 /// A place in a [RankedTree] that is not empty: at an item, or at the end, after the last.
@@ -100,6 +101,15 @@ public final class TreeCursor {
     nodes[0] = node;
     rows[0] = row;
     return this;
+  }
+
+  /// Adds the items that up to `steps` steps on, or back if that is negative, would meet in this
+  /// leaf.
+  public void peek(long steps, LongList items) {
+    int end = Math.clamp(rows[0] + steps + (steps < 0 ? 0 : 1), 0, Node.rows(nodes[0]));
+    for (int row = Math.min(end, rows[0]); row < Math.max(end, rows[0]); row++) {
+      items.add(Node.item(nodes[0], row));
+    }
   }
 
   /// Steps from an item to the next, or to the end.
