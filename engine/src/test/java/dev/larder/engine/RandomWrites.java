@@ -43,6 +43,9 @@ public final class RandomWrites {
           "SUNIONSTORE k k k",
           "HSETEX k PX t FIELDS 2 a v n v",
           "HGET k a",
+          "ZADD k n v n n",
+          "ZPOPMIN k",
+          "ZUNIONSTORE k 2 k k",
           "RANDOMKEY");
   private static final List<String> RARE_FORMS =
       List.of("FLUSHDB", "FLUSHDB ASYNC", "FLUSHALL ASYNC", "SWAPDB d d", "SWAPDB d d");

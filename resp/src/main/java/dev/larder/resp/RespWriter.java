@@ -123,9 +123,16 @@ public abstract class RespWriter {
   }
 
   public final void bulk(long address, int length) {
-    header('$', length);
-    raw(address, length);
-    constant(CRLF, 2);
+    if (length < 100 && limit - position >= length + LEAST_REGION_BYTES) {
+      long content = shortHeader('$', length, position);
+      Memory.copy(address, content, length);
+      Memory.putShort(content + length, CRLF);
+      position = content + length + 2;
+    } else {
+      header('$', length);
+      raw(address, length);
+      constant(CRLF, 2);
+    }
   }
 
   public final void bulkOrNil(@Nullable Bytes value) {
@@ -143,8 +150,8 @@ public abstract class RespWriter {
   /// A number's digits as a bulk string.
   public final void bulkDecimal(long value) {
     int digits = Decimal.length(value);
-    header('$', digits);
     if (reserve()) {
+      position = shortHeader('$', digits, position);
       digitsAndCrlf(value, digits);
     }
   }
@@ -205,15 +212,6 @@ public abstract class RespWriter {
     }
   }
 
-  /// A floating-point number, already spelled.
-  public final void floating(String digits) {
-    if (resp3) {
-      line(',', digits);
-    } else {
-      bulk(digits);
-    }
-  }
-
   /// Starts an array, whose `size` elements follow.
   public final void array(long size) {
     header('*', size);
@@ -260,18 +258,23 @@ public abstract class RespWriter {
     if (!reserve()) {
       return;
     }
-    if (number >= 0 && number < 10) {
-      Memory.putInt(position, marker | ('0' + (int) number) << 8 | CRLF << 16);
-      position += 4;
-    } else if (number >= 10 && number < 100) {
-      Memory.putLong(
-          position,
-          marker | ('0' + number / 10) << 8 | ('0' + number % 10) << 16 | (long) CRLF << 24);
-      position += 5;
+    if (number >= 0 && number < 100) {
+      position = shortHeader(marker, (int) number, position);
     } else {
       Memory.putByte(position++, marker);
       digitsAndCrlf(number, Decimal.length(number));
     }
+  }
+
+  /// Writes a header for a number from 0 to 99, and returns the address just past it.
+  private static long shortHeader(char marker, int number, long at) {
+    if (number < 10) {
+      Memory.putInt(at, marker | ('0' + number) << 8 | CRLF << 16);
+      return at + SHORT_HEADER_BYTES;
+    }
+    Memory.putLong(
+        at, marker | ('0' + number / 10) << 8 | ('0' + number % 10) << 16 | (long) CRLF << 24);
+    return at + SHORT_HEADER_BYTES + 1;
   }
 
   private void digitsAndCrlf(long number, int digits) {

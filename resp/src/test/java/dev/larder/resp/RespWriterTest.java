@@ -26,7 +26,7 @@ class RespWriterTest {
       out.nil();
       out.bulkDecimal(-12);
       out.nilArray();
-      out.floating("1.5");
+      out.floating(1.5);
       out.verbatim("hi");
       out.set(0);
       out.ok();

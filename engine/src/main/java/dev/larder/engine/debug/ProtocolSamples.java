@@ -15,7 +15,7 @@ final class ProtocolSamples {
     switch (type.toLowerCase(Locale.ROOT)) {
       case "string" -> reply.bulk("Hello World");
       case "integer" -> reply.integer(12345);
-      case "double" -> reply.floating("3.141");
+      case "double" -> reply.floating(3.141);
       case "bignum" -> reply.bigNumber("1234567999999999999999999999999999999");
       case "null" -> reply.nil();
       case "array" -> {

@@ -1,6 +1,5 @@
 package dev.larder.engine.geo;
 
-
 /// Longitude or latitude, cut into `2^bits` equal cells.
 enum Axis {
   LONGITUDE(180),
