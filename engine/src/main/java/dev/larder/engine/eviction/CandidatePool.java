@@ -30,8 +30,10 @@ final class CandidatePool {
     return size == 0;
   }
 
+  /// Half a pool lasts until the next refill, so the other half is not worth filling with poor
+  /// candidates.
   boolean wants(long rank) {
-    return size < CAPACITY || rank < candidates[0].rank;
+    return size < CAPACITY / 2 || rank < candidates[0].rank;
   }
 
   /// Adds an entry that the pool [#wants].
