@@ -65,7 +65,11 @@ final class Algebra {
       cursor = first.scan(cursor, Math.min(limit, Members.STEP), members.clear());
       for (int i = 1; i < sets.size() && !members.isEmpty(); i++) {
         SetView other = sets.get(i);
-        members.retain(member -> other.contains(first, member) == shared);
+        if (other.address() != first.address()) {
+          members.retain(member -> other.contains(first, member) == shared);
+        } else if (!shared) {
+          members.clear();
+        }
       }
       count += members.size();
       sink.accept(members);

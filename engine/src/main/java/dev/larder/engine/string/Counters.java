@@ -37,13 +37,15 @@ public final class Counters {
       throw new CommandException(error);
     }
     String text = word.text();
-    if (INFINITY.matcher(text).matches()) {
+    // Most numbers have no letter, and are spared the patterns.
+    boolean lettered = hasLetter(word);
+    if (lettered && INFINITY.matcher(text).matches()) {
       return null;
     }
     try {
-      var hexadecimal = HEXADECIMAL.matcher(text);
+      var hexadecimal = lettered ? HEXADECIMAL.matcher(text) : null;
       BigDecimal number =
-          hexadecimal.matches()
+          hexadecimal != null && hexadecimal.matches()
               ? new BigDecimal(
                   Double.parseDouble(hexadecimal.group(1) == null ? text + "p0" : text))
               : new BigDecimal(text);
@@ -69,5 +71,14 @@ public final class Counters {
     BigDecimal rounded =
         sum.scale() > DECIMALS ? sum.setScale(DECIMALS, RoundingMode.HALF_EVEN) : sum;
     return rounded.stripTrailingZeros().toPlainString();
+  }
+
+  private static boolean hasLetter(Bytes word) {
+    for (int i = 0; i < word.length(); i++) {
+      if (word.at(i) > '9') {
+        return true;
+      }
+    }
+    return false;
   }
 }
