@@ -40,7 +40,10 @@ final class Comparability {
       return Optional.empty();
     }
     if (command.categories().contains(AclCategory.BLOCKING)) {
-      return Optional.of("MULTI; " + request + "; EXEC");
+      // Only a `long double` holds such a time-out.
+      return request.matches(".* 1e-?400\\b.*")
+          ? Optional.empty()
+          : Optional.of("MULTI; " + request + "; EXEC");
     }
     if (SEE_EXPIRED_FIELDS.contains(command.name()) && words.size() > 1) {
       return Optional.of("HRANDFIELD " + words.get(1) + " ~shape; " + request);
@@ -92,8 +95,11 @@ final class Comparability {
           "zrangebylex",
           "zrevrangebylex" ->
           request.matches("(?i).* LIMIT -.*");
-      // A time-out that only a `long double` holds.
-      case "bzpopmin", "bzpopmax", "bzmpop" -> request.matches(".* 1e-?400\\b.*");
+      // Redis cuts this index to 32 bits in a small list, and then changes the wrong element.
+      case "lset" -> request.matches(".* -?\\d{10,}\\b.*");
+      // Both refuse a bad count, but may name another fault of the same request instead.
+      case "lmpop", "blmpop", "zmpop", "bzmpop" ->
+          request.matches("(?i).* COUNT (?![1-9]\\d{0,17}( |$)).*");
       // Billions of members, or hundreds of megabytes.
       case "hrandfield", "srandmember", "zrandmember" -> request.matches(".* -\\d{10,}\\b.*");
       case "setrange", "setbit", "bitfield" -> request.matches(".* #?\\d{10}\\b.*");
