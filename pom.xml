@@ -22,6 +22,7 @@
     <module>engine</module>
     <module>server</module>
     <module>cli</module>
+    <module>junit</module>
     <module>cache</module>
     <module>bench</module>
   </modules>

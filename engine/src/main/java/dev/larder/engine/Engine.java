@@ -80,6 +80,7 @@ public final class Engine implements AutoCloseable {
   private final Gates gates = new Gates();
   private final Info info = new Info();
   private final Stopwatch stopwatch;
+  private final SlowLog slowLog;
   private final Pause pause;
   private final ClientReports clientReports;
   private final Transactions transactions;
@@ -94,7 +95,7 @@ public final class Engine implements AutoCloseable {
     this.environment = environment;
     var recency = new Recency();
     var usage = new Usage(settings, recency, environment.random());
-    var slowLog = new SlowLog(settings);
+    slowLog = new SlowLog(settings);
     var stalls = new Stalls(settings, environment.clock());
     stats = new CommandStats(settings);
     stopwatch = new Stopwatch(settings, environment.nanoTime(), slowLog, stalls);
@@ -160,10 +161,10 @@ public final class Engine implements AutoCloseable {
     commands.add("transactions", transactionCommands.all());
     commands.add("generic", new ObjectCommands(usage::frequency).all());
     commands.add("scripting", ScriptCommands.ALL);
-    addAdministration(slowLog, stalls, monitors);
+    addAdministration(stalls, monitors);
   }
 
-  private void addAdministration(SlowLog slowLog, Stalls stalls, Monitors monitors) {
+  private void addAdministration(Stalls stalls, Monitors monitors) {
     StandaloneInfo.addTo(info, keyspace, settings);
     new KeyspaceInfo(keyspace, settings, compactor, stats::peakMemoryBytes).addTo(info);
     clientReports.addTo(info, waiters);
@@ -221,6 +222,21 @@ public final class Engine implements AutoCloseable {
     long nextDue = Math.min(nextExpiry, sessions.suspensions().timeOutDue(now));
     long longestWait = keyspace.snapshots().isRunning() ? 1 : 1000 / settings.hz;
     return more ? 0 : Math.clamp(nextDue - now, 0, longestWait);
+  }
+
+  /// Removes every key as `FLUSHALL` does, ends a pause, and empties the slow log.
+  public void clear() {
+    pause.end();
+    slowLog.clear();
+    keyspace.beginCommand(false, false, false);
+    try {
+      keyspace.flush(keyspace.databases(), false);
+      if (keyspace.effects().isWanted()) {
+        keyspace.effects().add(0, 1).bulk("FLUSHALL");
+      }
+    } finally {
+      keyspace.endCommand();
+    }
   }
 
   /// Call after changing [#settings].

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElseGet;
 
 import dev.larder.engine.Engine;
 import dev.larder.engine.Environment;
+import dev.larder.engine.client.Session;
 import dev.larder.engine.settings.EngineSettings;
 import dev.larder.server.admin.ProcessDebugCommands;
 import dev.larder.server.admin.ServerInfo;
@@ -33,6 +34,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.SplittableRandom;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /// A Larder server inside this JVM.
@@ -101,6 +103,38 @@ public final class LarderServer implements AutoCloseable {
     return log;
   }
 
+  /// Does now the work that has fallen due, such as expiry and time-outs. It is for after a jump of
+  /// the [clock][Builder#clock], which the server would otherwise notice within a moment.
+  public void catchUp() {
+    while (underLock(engine::upkeep) == 0) {
+      Thread.onSpinWait();
+    }
+  }
+
+  /// Closes every client's connection.
+  public void dropConnections() {
+    change(() -> List.copyOf(engine.sessions().all()).forEach(Session::kill));
+  }
+
+  /// Removes every key, ends a `CLIENT PAUSE`, and empties the statistics and the slow log.
+  public void clear() {
+    change(
+        () -> {
+          engine.clear();
+          resetStatistics();
+        });
+  }
+
+  /// Returns what brings back the present settings, whatever clients have changed by then.
+  public Runnable rememberSettings() {
+    Runnable restore = underLock(settings.configuration()::remember);
+    return () -> change(restore);
+  }
+
+  public boolean isClosed() {
+    return closed.isDone();
+  }
+
   /// Waits until the server has been closed, and returns false if a fault made it stop.
   public boolean awaitClose() {
     return closed.join();
@@ -125,6 +159,22 @@ public final class LarderServer implements AutoCloseable {
 
   Engine engine() {
     return engine;
+  }
+
+  /// It holds the monitor, so that the engine's memory cannot be freed meanwhile.
+  private synchronized <T> T underLock(Supplier<T> action) {
+    if (isClosed()) {
+      throw new IllegalStateException("The server is closed");
+    }
+    return lock.get(action);
+  }
+
+  private void change(Runnable action) {
+    underLock(
+        () -> {
+          action.run();
+          return true;
+        });
   }
 
   private void fail(Throwable fault) {

@@ -67,7 +67,7 @@ public final class Pause implements Gate {
     gates.set(this, true);
   }
 
-  void end() {
+  public void end() {
     on = false;
     held.clear();
     gates.set(this, false);

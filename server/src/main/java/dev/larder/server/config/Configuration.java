@@ -120,6 +120,19 @@ public final class Configuration {
             blame(reading.directive(), setting, () -> setting.assign(reading.text())));
   }
 
+  /// Returns what gives a running server its present settings again.
+  public Runnable remember() {
+    var values = new LinkedHashMap<String, String>();
+    settings().forEach(setting -> values.put(setting.name(), setting.text()));
+    return () -> {
+      var changed = new LinkedHashMap<>(values);
+      changed.entrySet().removeIf(entry -> get(entry.getKey()).text().equals(entry.getValue()));
+      change(
+          changed,
+          (name, reason) -> new IllegalStateException("Cannot restore " + name + ": " + reason));
+    };
+  }
+
   /// Changes all the settings of a running server, or none.
   ///
   /// @param values by name, each of a different setting

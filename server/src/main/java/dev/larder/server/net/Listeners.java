@@ -25,12 +25,15 @@ import org.jspecify.annotations.Nullable;
 
 /// The sockets that a server listens on.
 final class Listeners {
+  private static final long CLOSE_MILLIS = 1000;
+
   private final Shared shared;
   private final ServerSettings settings;
   private final Transport transport;
   private final EventLoop loop;
   private final Supplier<EventLoop> connectionLoops;
   private final List<SocketAddress> addresses = new ArrayList<>();
+  private final List<ServerChannel> channels = new ArrayList<>();
   private @Nullable Path socketFile;
 
   Listeners(
@@ -65,7 +68,13 @@ final class Listeners {
     return List.copyOf(addresses);
   }
 
-  /// Call once the loop has stopped, which closes the sockets.
+  /// Frees the ports. Left to the loop's end, io_uring would hold them for a while after it.
+  void close() {
+    channels.stream()
+        .filter(ServerChannel::isOpen)
+        .forEach(channel -> channel.close().awaitUninterruptibly(CLOSE_MILLIS));
+  }
+
   void removeSocketFile() throws IOException {
     if (socketFile != null) {
       Files.deleteIfExists(socketFile);
@@ -135,6 +144,7 @@ final class Listeners {
       channel.close().awaitUninterruptibly();
       throw new IOException(bound.cause().getMessage(), bound.cause());
     }
+    channels.add(channel);
     return channel.localAddress();
   }
 

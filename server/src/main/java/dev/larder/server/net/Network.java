@@ -69,6 +69,9 @@ public final class Network implements AutoCloseable {
   /// Closes every socket, and waits for the loops to end. Not for a loop's own thread to call.
   @Override
   public void close() {
+    if (listeners != null) {
+      listeners.close();
+    }
     stopLoops();
     try {
       if (listeners != null) {

@@ -65,6 +65,16 @@ class TransportsTest {
   }
 
   @Test
+  void closingFreesThePortAtOnce() {
+    larder.connect().run("PING");
+    int port = larder.server.port();
+    larder.server.close();
+    try (var successor = new TestServer(builder -> builder.port(port))) {
+      assertThat(successor.connect().run("PING")).hasToString("+PONG");
+    }
+  }
+
+  @Test
   void aMalformedFrameEndsOnlyItsOwnConnection() throws IOException {
     RespClient other = larder.connect();
     assertThat(exchange("PING\r\n*1\r\nPING\r\nSET a 1\r\n"))

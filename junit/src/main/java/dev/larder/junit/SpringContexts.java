@@ -1,0 +1,61 @@
+package dev.larder.junit;
+
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.extension.ExtensionContext;
+import org.junit.jupiter.api.extension.ParameterContext;
+import org.springframework.beans.factory.support.DefaultSingletonBeanRegistry;
+import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.core.env.MapPropertySource;
+import org.springframework.test.context.ContextConfigurationAttributes;
+import org.springframework.test.context.ContextCustomizer;
+import org.springframework.test.context.ContextCustomizerFactory;
+import org.springframework.test.context.MergedContextConfiguration;
+import org.springframework.test.context.TestContextAnnotationUtils;
+import org.springframework.test.context.junit.jupiter.SpringExtension;
+
+/// Gives the application context of a test with [EmbeddedLarder] its server. The context owns it,
+/// since Spring keeps a context, with its connections, for later test classes.
+final class SpringContexts implements ContextCustomizerFactory {
+  private static final String NAME = "testLarder";
+
+  /// Spring shares a context among the classes whose customizers are equal.
+  private record Customizer(List<String> settings) implements ContextCustomizer {
+    @Override
+    public void customizeContext(
+        ConfigurableApplicationContext context, MergedContextConfiguration configuration) {
+      TestLarder larder = TestLarder.start(settings.toArray(String[]::new));
+      var beans = (DefaultSingletonBeanRegistry) context.getBeanFactory();
+      beans.registerSingleton(NAME, larder);
+      // The first to be registered is the last to be closed, after the server's clients.
+      beans.registerDisposableBean(NAME, larder::close);
+      // An application's own URL would outrank a host and a port.
+      Map<String, Object> properties =
+          Map.of(
+              "spring.data.redis.url", larder.url(),
+              "spring.data.redis.host", larder.host(),
+              "spring.data.redis.port", larder.port());
+      context
+          .getEnvironment()
+          .getPropertySources()
+          .addFirst(new MapPropertySource(NAME, properties));
+    }
+  }
+
+  @Override
+  public @Nullable ContextCustomizer createContextCustomizer(
+      Class<?> testClass, List<ContextConfigurationAttributes> attributes) {
+    EmbeddedLarder annotation =
+        TestContextAnnotationUtils.findMergedAnnotation(testClass, EmbeddedLarder.class);
+    return annotation == null ? null : new Customizer(List.of(annotation.settings()));
+  }
+
+  static TestLarder larderOf(ExtensionContext context) {
+    return SpringExtension.getApplicationContext(context).getBean(NAME, TestLarder.class);
+  }
+
+  static boolean resolves(ParameterContext parameter, ExtensionContext context) {
+    return new SpringExtension().supportsParameter(parameter, context);
+  }
+}
