@@ -156,6 +156,21 @@ public abstract class RespWriter {
     }
   }
 
+  /// Two numbers' digits around a separator, as a bulk string.
+  public final void bulkDecimals(long first, char separator, long second) {
+    int firstDigits = Decimal.length(first);
+    int secondDigits = Decimal.length(second);
+    header('$', firstDigits + 1L + secondDigits);
+    if (reserve()) {
+      Decimal.write(first, position, firstDigits);
+      Memory.putByte(position + firstDigits, separator);
+      position += firstDigits + 1;
+    }
+    if (reserve()) {
+      digitsAndCrlf(second, secondDigits);
+    }
+  }
+
   /// Text for people to read as it is.
   public final void verbatim(String text) {
     blob(resp3 ? '=' : '$', resp3 ? "txt:" + text : text);

@@ -1,5 +1,6 @@
 package dev.larder.engine.collection;
 
+import dev.larder.resp.RespWriter;
 import dev.larder.store.Bytes;
 import dev.larder.store.NativeBuffer;
 import dev.larder.store.packed.Element;
@@ -8,6 +9,15 @@ import dev.larder.store.packed.Element;
 public final class Spelling implements AutoCloseable {
   private final NativeBuffer digits = new NativeBuffer();
   private final Bytes view = new Bytes();
+
+  /// Writes an element as a bulk string, by way of `view`.
+  public static void reply(long element, Bytes view, RespWriter reply) {
+    if (Element.isInteger(element)) {
+      reply.bulkDecimal(Element.integer(element));
+    } else {
+      reply.bulk(Element.text(element, view));
+    }
+  }
 
   public Bytes ofElement(long element) {
     return Element.isInteger(element)

@@ -18,6 +18,8 @@ public enum CommandFlag {
   FAST("fast"),
   /// Allowed before authentication.
   NO_AUTH("no_auth"),
+  /// May reach keys that are not among its words.
+  UNNAMED_KEYS(""),
   /// Refused inside a transaction.
   NO_MULTI("no_multi"),
   /// Allowed while a script runs long.

@@ -25,7 +25,7 @@ final class Grammar {
   /// Options in any order. Each bit of `requiredGroups` is a group of which one must be given.
   record Options(Option[] options, long requiredGroups, boolean endsWithLast) implements Step {}
 
-  /// [Operations], which are matched one at a time as the handler asks for them.
+  /// [Operations] or a [Syntax.Sequence], which are matched as the handler goes.
   record Rest() implements Step {}
 
   /// `flag` is set if the word stands alone. Two options of one `group` exclude each other.
@@ -110,7 +110,7 @@ final class Grammar {
               Integer.MAX_VALUE,
               repeated.count(),
               wordsAfter);
-      case Operations _ -> new Rest();
+      case Operations _, Syntax.Sequence _ -> new Rest();
       case Arg arg -> new Values(new Arg[] {arg}, least, 1, null, wordsAfter);
       default -> throw new IllegalArgumentException("Cannot parse " + part);
     };
@@ -143,7 +143,7 @@ final class Grammar {
     return inner instanceof Flag || inner instanceof Keyword || inner instanceof OneOf;
   }
 
-  private static Syntax unwrap(Syntax part) {
+  static Syntax unwrap(Syntax part) {
     return part instanceof Omissible omissible ? omissible.part() : part;
   }
 
@@ -151,8 +151,9 @@ final class Grammar {
     return parts.stream().mapToInt(Grammar::leastWords).sum();
   }
 
-  private static int leastWords(Syntax part) {
+  static int leastWords(Syntax part) {
     return switch (part) {
+      case Syntax.Sequence sequence -> leastWords(sequence.parts());
       case Arg _ -> 1;
       case Omissible _, Operations _ -> 0;
       case OneOf oneOf ->

@@ -52,6 +52,7 @@ final class Help {
       case OneOf oneOf -> "(" + spell(oneOf.options(), " | ") + ")";
       case Syntax.Operations operations -> "[" + spell(operations.kinds(), " | ") + " ...]";
       case Keyword keyword -> keyword.word() + " " + spell(keyword.values(), " ");
+      case Syntax.Sequence sequence -> spell(sequence.parts(), " ");
       case Repeated repeated -> spell(repeated.values(), " ") + " ...";
     };
   }

@@ -16,6 +16,8 @@ public record KeyOption(String word, KeyArg arg, int first) {
   private static Stream<KeyOption> within(Syntax part, int first) {
     return switch (part) {
       case Syntax.Omissible omissible -> within(omissible.part(), first);
+      case Syntax.Sequence sequence ->
+          sequence.parts().stream().flatMap(inner -> within(inner, first));
       case Syntax.OneOf oneOf -> oneOf.options().stream().flatMap(option -> within(option, first));
       case Syntax.Keyword(String word, List<Arg> values)
           when !values.isEmpty() && values.getFirst() instanceof KeyArg key ->

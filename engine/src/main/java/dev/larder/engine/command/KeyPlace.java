@@ -23,6 +23,7 @@ public record KeyPlace(KeyArg arg, int word) {
         }
       }
     }
+    KeyList.of(command).ifPresent(list -> places.addAll(list.placesIn(call, start)));
     return places;
   }
 }

@@ -14,7 +14,8 @@ public sealed interface Syntax
         Syntax.OneOf,
         Syntax.Keyword,
         Syntax.Repeated,
-        Syntax.Operations {
+        Syntax.Operations,
+        Syntax.Sequence {
   /// A part that may be left out.
   record Omissible(Syntax part) implements Syntax {}
 
@@ -30,6 +31,14 @@ public sealed interface Syntax
   /// Keywords that come in any number and order, and each of which counts. They end a command,
   /// whose handler goes through them with [Call#nextOperation].
   record Operations(String name, List<Keyword> kinds) implements Syntax {}
+
+  /// Parts whose order and errors no general rule gives. They end a command, whose handler reads
+  /// them with a [WordCursor].
+  record Sequence(String name, List<Syntax> parts) implements Syntax {}
+
+  static Syntax sequence(String name, Syntax... parts) {
+    return new Sequence(name, List.of(parts));
+  }
 
   static Syntax optional(Syntax part) {
     return new Omissible(part);

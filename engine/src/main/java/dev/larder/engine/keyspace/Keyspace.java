@@ -249,6 +249,10 @@ public final class Keyspace implements AutoCloseable {
     reportChange(database, key, event);
   }
 
+  void countChange() {
+    changeCount++;
+  }
+
   void reportChange(int database, Key key, Event event) {
     changeCount++;
     announce(database, key, event);

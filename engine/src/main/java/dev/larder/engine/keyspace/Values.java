@@ -108,6 +108,11 @@ public final class Values {
     return effects.isWanted() ? effects.add(database.number(), 2 + moreWords, command, key) : null;
   }
 
+  /// Counts a change that no reader of the key's value would notice, and so no listener hears of.
+  public void changedUnseen() {
+    keyspace.countChange();
+  }
+
   /// Undoes [#create] for a key that was missing, when not even a first element could be added.
   public void abandon(Key key) {
     database.removeUnreported(key);

@@ -2,6 +2,7 @@ package dev.larder.engine.list;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.larder.engine.collection.Spelling;
 import dev.larder.resp.RespWriter;
 import dev.larder.store.Bytes;
 import dev.larder.store.packed.Element;
@@ -51,11 +52,7 @@ public final class ListCursor {
   }
 
   void replyWithNext(RespWriter reply) {
-    if (Element.isInteger(next())) {
-      reply.bulkDecimal(Element.integer(element));
-    } else {
-      reply.bulk(Element.text(element, text));
-    }
+    Spelling.reply(next(), text, reply);
   }
 
   ListCursor moveTo(PackChain newChain, long index, boolean goingBack) {

@@ -5,6 +5,7 @@ import dev.larder.engine.command.ChoiceArg;
 import dev.larder.engine.command.Command;
 import dev.larder.engine.command.CommandTable;
 import dev.larder.engine.command.Flag;
+import dev.larder.engine.command.KeyList;
 import dev.larder.engine.command.KeyOption;
 import dev.larder.engine.command.KeySpec;
 import dev.larder.engine.command.Syntax;
@@ -132,6 +133,8 @@ final class CommandDocs {
           Argument.group(operations.name(), "oneof", arguments(command, operations.kinds()))
               .flagged("multiple")
               .flagged("optional");
+      case Syntax.Sequence sequence ->
+          Argument.group(sequence.name(), "block", arguments(command, sequence.parts()));
       case Syntax.Repeated repeated ->
           sequence(command, repeated.name(), repeated.values()).flagged("multiple");
     };
@@ -147,7 +150,9 @@ final class CommandDocs {
     int keySpec =
         Stream.<Arg>concat(
                 command.keySpecs().stream().map(KeySpec::arg),
-                KeyOption.of(command).stream().map(KeyOption::arg))
+                Stream.concat(
+                    KeyOption.of(command).stream().map(KeyOption::arg),
+                    KeyList.of(command).stream().map(KeyList::arg)))
             .toList()
             .indexOf(arg);
     return new Argument(arg.name(), arg.type(), "", List.of(), keySpec, List.of());

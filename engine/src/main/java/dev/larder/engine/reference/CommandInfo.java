@@ -4,11 +4,13 @@ import dev.larder.engine.command.Command;
 import dev.larder.engine.command.CommandFlag;
 import dev.larder.engine.command.KeyAccess;
 import dev.larder.engine.command.KeyArg;
+import dev.larder.engine.command.KeyList;
 import dev.larder.engine.command.KeyOption;
 import dev.larder.engine.command.KeySpec;
 import dev.larder.resp.RespWriter;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /// Writes a command as `COMMAND INFO` gives it. Cluster clients route requests by this.
@@ -52,9 +54,14 @@ final class CommandInfo {
         reply);
     writeSet(Stream.empty(), reply); // Tips for proxies.
     List<KeyOption> options = KeyOption.of(command);
-    reply.set((long) command.keySpecs().size() + options.size());
+    Optional<KeyList> list = KeyList.of(command);
+    reply.set((long) command.keySpecs().size() + options.size() + (list.isPresent() ? 1 : 0));
     command.keySpecs().forEach(spec -> writeKeySpec(spec, reply));
-    options.forEach(option -> writeKeyOption(option, reply));
+    options.forEach(
+        option ->
+            writeAfterWord(option.arg(), option.word(), option.first(), List.of(0, 1, 0), reply));
+    list.ifPresent(
+        keys -> writeAfterWord(keys.arg(), keys.word(), keys.first(), List.of(-1, 1, 2), reply));
     if (command.subcommands().isEmpty()) {
       reply.set(0);
     } else {
@@ -81,7 +88,9 @@ final class CommandInfo {
 
   private static Stream<String> flags(Command command) {
     boolean movable =
-        !KeyOption.of(command).isEmpty()
+        command.is(CommandFlag.UNNAMED_KEYS)
+            || !KeyOption.of(command).isEmpty()
+            || KeyList.of(command).isPresent()
             || command.keySpecs().stream()
                 .anyMatch(spec -> spec.extent() == KeySpec.Extent.COUNTED);
     return Stream.concat(
@@ -105,26 +114,27 @@ final class CommandInfo {
       writeSearch(
           "keynum", List.of("keynumidx", "firstkey", "keystep"), List.of(0, 1, spec.step()), reply);
     } else {
-      writeRange(lastKey(spec), spec.step(), reply);
+      writeRange(List.of(lastKey(spec), spec.step(), 0), reply);
     }
   }
 
-  private static void writeKeyOption(KeyOption option, RespWriter reply) {
+  private static void writeAfterWord(
+      KeyArg key, String word, int first, List<Integer> range, RespWriter reply) {
     reply.map(3);
     reply.bulk("flags");
-    writeAccess(option.arg(), reply);
+    writeAccess(key, reply);
     reply.bulk("begin_search");
     reply.map(2);
     List.of("type", "keyword", "spec").forEach(reply::bulk);
     reply.map(2);
-    List.of("keyword", option.word(), "startfrom").forEach(reply::bulk);
-    reply.integer(option.first());
+    List.of("keyword", word, "startfrom").forEach(reply::bulk);
+    reply.integer(first);
     reply.bulk("find_keys");
-    writeRange(0, 1, reply);
+    writeRange(range, reply);
   }
 
-  private static void writeRange(int lastKey, int step, RespWriter reply) {
-    writeSearch("range", List.of("lastkey", "keystep", "limit"), List.of(lastKey, step, 0), reply);
+  private static void writeRange(List<Integer> range, RespWriter reply) {
+    writeSearch("range", List.of("lastkey", "keystep", "limit"), range, reply);
   }
 
   private static void writeSearch(

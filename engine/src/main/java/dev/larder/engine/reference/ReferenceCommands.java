@@ -17,6 +17,7 @@ import dev.larder.engine.command.Command;
 import dev.larder.engine.command.CommandBuilder;
 import dev.larder.engine.command.CommandException;
 import dev.larder.engine.command.CommandTable;
+import dev.larder.engine.command.KeyList;
 import dev.larder.engine.command.KeyPlace;
 import dev.larder.engine.command.KeySpec;
 import dev.larder.engine.command.Syntax;
@@ -162,7 +163,7 @@ public final class ReferenceCommands {
     if (command == null) {
       throw new CommandException("Invalid command specified");
     }
-    if (command.keySpecs().isEmpty()) {
+    if (command.keySpecs().isEmpty() && KeyList.of(command).isEmpty()) {
       throw new CommandException("The command has no key arguments");
     }
     if (!command.accepts(call.wordCount() - OWN_WORDS)) {

@@ -52,6 +52,11 @@ public final class EngineSettings {
 
   public final FilterSettings filters = new FilterSettings();
 
+  /// When a stream's block is full; 0 for no limit.
+  public long streamNodeMaxBytes = 4096;
+
+  public long streamNodeMaxEntries = 100;
+
   /// Negative to log nothing.
   public long slowLogMicros = 10_000;
 

@@ -48,6 +48,10 @@ final class Comparability {
     if (SEE_EXPIRED_FIELDS.contains(command.name()) && words.size() > 1) {
       return Optional.of("HRANDFIELD " + words.get(1) + " ~shape; " + request);
     }
+    if (command.name().equals("xinfo|stream")) {
+      // Two of its figures describe the server's own index.
+      return Optional.of(request + " ~shape");
+    }
     String dropKey = words.size() > 1 ? "; DEL " + words.get(1) : "";
 
     if (request.matches("(?i)Z\\w*LEX\\w* .*|.* BYLEX\\b.*") && words.size() > 2) {
@@ -103,6 +107,10 @@ final class Comparability {
       // Billions of members, or hundreds of megabytes.
       case "hrandfield", "srandmember", "zrandmember" -> request.matches(".* -\\d{10,}\\b.*");
       case "setrange", "setbit", "bitfield" -> request.matches(".* #?\\d{10}\\b.*");
+      // Redis allocates for the whole count at once, and forgives a few repeated options.
+      case "xautoclaim" -> request.matches("(?i).* COUNT \\d{9,}\\b.*");
+      case "xgroup|create", "xgroup|setid" ->
+          request.matches("(?i).* (MKSTREAM|ENTRIESREAD) .*\\1.*");
       default -> false;
     };
   }

@@ -39,6 +39,7 @@ final class RandomRequests {
   private static final List<String> BOUNDS =
       words("0 1 2 -1 5 (1 (2 (0 1.5 -inf +inf (inf - + - + [a [b (a (c [m5 [ (");
   private static final List<String> IDS = words("* * 0 1 1-1 2-0 2-* 5-5 0-0 - + $ > (1-1");
+  private static final List<String> LOOKUPS = words("# k* k* k*->a k*-> nothing");
   private static final List<String> PATTERNS = words("* k* ? [a-b] [^a]* *1 k[12] \\a m1? [ a");
   private static final List<String> TEXTS =
       words("a a b b c d 1 2 10 -5 1.5 m5 m77 \"\" {x*70} {y*300} \"\\xff\\r\\n\"");
@@ -47,16 +48,22 @@ final class RandomRequests {
 
   /// Strings whose name says that they have a form of their own.
   private static final Map<String, List<String>> BY_NAME =
-      Map.of(
-          "min", BOUNDS,
-          "max", BOUNDS,
-          "start", BOUNDS,
-          "stop", BOUNDS,
-          "id", IDS,
-          "cursor", words("0"),
-          "type", words("string hash list set zset STRING other"),
-          "encoding", words("u1 u8 i8 i5 u63 i64 u64 i0"),
-          "offset", words("0 1 7 8 100 #1 #3 -1"));
+      Map.ofEntries(
+          Map.entry("start-id", IDS),
+          Map.entry("end-id", IDS),
+          Map.entry("group", words("a a a b")),
+          Map.entry("consumer", words("a b")),
+          Map.entry("by-pattern", LOOKUPS),
+          Map.entry("get-pattern", LOOKUPS),
+          Map.entry("min", BOUNDS),
+          Map.entry("max", BOUNDS),
+          Map.entry("start", BOUNDS),
+          Map.entry("stop", BOUNDS),
+          Map.entry("id", IDS),
+          Map.entry("cursor", words("0")),
+          Map.entry("type", words("string hash list set zset STRING other")),
+          Map.entry("encoding", words("u1 u8 i8 i5 u63 i64 u64 i0")),
+          Map.entry("offset", words("0 1 7 8 100 #1 #3 -1")));
 
   /// Past the size at which Redis and Larder stop packing a collection.
   private static final int MANY = 600;
@@ -84,6 +91,7 @@ final class RandomRequests {
       case Arg arg -> words.add(pick(oneIn(30) ? pick(POOLS) : pool(arg)));
       case Syntax.OneOf oneOf -> add(pick(oneOf.options()), words);
       case Syntax.Repeated repeated -> addRepeated(repeated, words);
+      case Syntax.Sequence sequence -> sequence.parts().forEach(inner -> add(inner, words));
       case Syntax.Omissible omissible -> {
         if (random.nextInt(5) < 2) {
           add(omissible.part(), words);
@@ -121,7 +129,7 @@ final class RandomRequests {
       case "integer" -> oneIn(6) ? EDGES : SMALL;
       case "unix-time" -> oneIn(6) ? EDGES : TIMES;
       case "double" -> oneIn(6) ? EDGE_FLOATS : BY_NAME.getOrDefault(arg.name(), FLOATS);
-      case "pattern" -> PATTERNS;
+      case "pattern" -> BY_NAME.getOrDefault(arg.name(), PATTERNS);
       default -> BY_NAME.getOrDefault(arg.name(), oneIn(12) ? EDGES : TEXTS);
     };
   }

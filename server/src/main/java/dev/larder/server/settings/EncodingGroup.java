@@ -75,8 +75,17 @@ final class EncodingGroup {
             value -> engine.zsetMaxListpackValue = value,
             "The longest member in a packed sorted set.")
         .alias("zset-max-ziplist-value");
-
-    group.kept("stream-node-max-bytes", BYTES, "4096", "The size of a stream's block.");
-    group.kept("stream-node-max-entries", COUNT, "100", "The most entries in a stream's block.");
+    group.obeyed(
+        "stream-node-max-bytes",
+        BYTES,
+        () -> engine.streamNodeMaxBytes,
+        value -> engine.streamNodeMaxBytes = value,
+        "The size of a stream's block.");
+    group.obeyed(
+        "stream-node-max-entries",
+        COUNT,
+        () -> engine.streamNodeMaxEntries,
+        value -> engine.streamNodeMaxEntries = value,
+        "The most entries in a stream's block.");
   }
 }

@@ -137,6 +137,10 @@ public final class RankedTree {
     return size() == 0 ? 0 : bytesBelow(topNode());
   }
 
+  public long nodeCount() {
+    return size() == 0 ? 0 : nodesFrom(topNode());
+  }
+
   long topNode() {
     return Memory.getLong(root + TOP_NODE);
   }
@@ -272,6 +276,14 @@ public final class RankedTree {
     for (int row = firstRow; row < firstRow + count; row++) {
       items.add(Node.item(leaf, row));
     }
+  }
+
+  private static long nodesFrom(long node) {
+    long nodes = 1;
+    for (int row = 0; Node.height(node) > 0 && row < Node.rows(node); row++) {
+      nodes += nodesFrom(Node.child(node, row));
+    }
+    return nodes;
   }
 
   private static long bytesBelow(long node) {
