@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.larder.engine.blocking.Waiters;
 import dev.larder.engine.client.Session;
+import dev.larder.engine.client.Sessions;
 import dev.larder.engine.command.Batch;
 import dev.larder.engine.command.Call;
 import dev.larder.engine.command.Command;
@@ -17,6 +18,7 @@ import dev.larder.engine.monitor.Monitors;
 import dev.larder.engine.settings.EngineSettings;
 import dev.larder.engine.stats.CommandStats;
 import dev.larder.engine.stats.Tally;
+import dev.larder.engine.tracking.Tracking;
 import dev.larder.engine.transaction.Transactions;
 import dev.larder.resp.RespWriter;
 import dev.larder.store.MemoryRefusedException;
@@ -28,6 +30,7 @@ import org.jspecify.annotations.Nullable;
 final class Dispatcher implements Runner, AutoCloseable {
   private final CommandTable commands;
   private final Keyspace keyspace;
+  private final Sessions sessions;
   private final EngineSettings settings;
   private final Environment environment;
   private final Admission admission;
@@ -35,6 +38,7 @@ final class Dispatcher implements Runner, AutoCloseable {
   private final Waiters waiters;
   private final Stopwatch stopwatch;
   private final Monitors monitors;
+  private final Tracking tracking;
   private final CommandStats stats;
   private final Batch retried;
 
@@ -44,15 +48,18 @@ final class Dispatcher implements Runner, AutoCloseable {
       CommandTable commands,
       Keyspace keyspace,
       EngineSettings settings,
+      Sessions sessions,
       Environment environment,
       Admission admission,
       Transactions transactions,
       Waiters waiters,
       Stopwatch stopwatch,
       Monitors monitors,
+      Tracking tracking,
       CommandStats stats) {
     this.commands = commands;
     this.keyspace = keyspace;
+    this.sessions = sessions;
     this.settings = settings;
     this.environment = environment;
     this.admission = admission;
@@ -60,6 +67,7 @@ final class Dispatcher implements Runner, AutoCloseable {
     this.waiters = waiters;
     this.stopwatch = stopwatch;
     this.monitors = monitors;
+    this.tracking = tracking;
     this.stats = stats;
     retried = newBatch(false);
   }
@@ -77,7 +85,7 @@ final class Dispatcher implements Runner, AutoCloseable {
         batch.defer(request);
       } else {
         requestNumber++;
-        totalBytes += answer(batch, request);
+        totalBytes += answerOutermost(batch, request);
         serveWaiters();
       }
     }
@@ -117,7 +125,20 @@ final class Dispatcher implements Runner, AutoCloseable {
     retried.clear();
     retried.requests().add(request);
     retried.accept(session);
-    answer(retried, 0);
+    answerOutermost(retried, 0);
+  }
+
+  private long answerOutermost(Batch batch, int request) {
+    Session session = batch.session(request);
+    Session interrupted = sessions.beginRequest(session);
+    try {
+      return answer(batch, request);
+    } finally {
+      if (tracking.isInUse()) {
+        tracking.endRequest(session, batch.command(request));
+      }
+      sessions.endRequest(session, interrupted);
+    }
   }
 
   /// Returns the bytes in the request.
@@ -131,6 +152,11 @@ final class Dispatcher implements Runner, AutoCloseable {
     boolean ran = false;
     try {
       admission.admit(call, batch.command(request));
+      if (!call.isNested()) {
+        // News of the keys that were evicted to make room goes ahead of the reply.
+        session.sendHeldPushes();
+        mark = session.replies.written();
+      }
       if (session.queueing && !call.command().isUnqueued()) {
         transactions.queue(call);
       } else {
@@ -174,6 +200,9 @@ final class Dispatcher implements Runner, AutoCloseable {
           && !command.isReplayedAsChanges()
           && call.appliedWords() > 0) {
         addRequestAsEffect(call, database);
+      }
+      if (tracking.isInUse()) {
+        tracking.noteReads(call);
       }
       keyspace.endCommand();
       if (counted) {

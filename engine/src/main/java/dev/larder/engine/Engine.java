@@ -44,6 +44,7 @@ import dev.larder.engine.list.PushCommands;
 import dev.larder.engine.list.SearchCommands;
 import dev.larder.engine.memory.MemoryCommands;
 import dev.larder.engine.monitor.Monitors;
+import dev.larder.engine.pubsub.Broker;
 import dev.larder.engine.reference.ReferenceCommands;
 import dev.larder.engine.script.ScriptCommands;
 import dev.larder.engine.set.Sets;
@@ -61,6 +62,7 @@ import dev.larder.engine.string.EditCommands;
 import dev.larder.engine.string.GetCommands;
 import dev.larder.engine.string.LcsCommand;
 import dev.larder.engine.string.SetCommands;
+import dev.larder.engine.tracking.Tracking;
 import dev.larder.engine.transaction.TransactionCommands;
 import dev.larder.engine.transaction.Transactions;
 import java.util.List;
@@ -88,6 +90,8 @@ public final class Engine implements AutoCloseable {
   private final Transactions transactions;
   private final TransactionCommands transactionCommands;
   private final Waiters waiters;
+  private final Broker broker;
+  private final Tracking tracking;
   private final Sets sets;
   private final Hashes hashes;
   private final SortedSets sortedSets;
@@ -112,6 +116,8 @@ public final class Engine implements AutoCloseable {
     waiters = new Waiters(keyspace, sessions.suspensions());
     pause = new Pause(keyspace, sessions, gates);
     clientReports = new ClientReports(sessions, transactions, pause);
+    broker = new Broker(keyspace, settings, sessions, gates);
+    tracking = new Tracking(keyspace, settings, sessions, environment.random());
     var monitors = new Monitors(sessions, gates, environment.clock());
     var admission = new Admission(keyspace.snapshots(), gates, evictor, transactions);
     dispatcher =
@@ -119,12 +125,14 @@ public final class Engine implements AutoCloseable {
             commands,
             keyspace,
             settings,
+            sessions,
             environment,
             admission,
             transactions,
             waiters,
             stopwatch,
             monitors,
+            tracking,
             stats);
     transactionCommands = new TransactionCommands(transactions, dispatcher);
 
@@ -165,6 +173,7 @@ public final class Engine implements AutoCloseable {
     commands.add("stream", streams.commands());
     commands.add("generic", new SortCommands(keyspace, sets, sortedSets, hashes).all());
     commands.add("transactions", transactionCommands.all());
+    commands.add("pubsub", broker.commands());
     commands.add("generic", new ObjectCommands(usage::frequency).all());
     commands.add("scripting", ScriptCommands.ALL);
     addAdministration(stalls, monitors);
@@ -175,7 +184,10 @@ public final class Engine implements AutoCloseable {
     new KeyspaceInfo(keyspace, settings, compactor, stats::peakMemoryBytes).addTo(info);
     clientReports.addTo(info, waiters);
     stats.addTo(info);
+    broker.addTo(info, clientReports);
+    tracking.addTo(info, clientReports);
     commands.add("connection", ClientCommands.ALL);
+    commands.extend("client", tracking.commands());
     commands.extend("client", new ClientSelectionCommands(clientReports).all());
     commands.extend("client", new ClientWaitCommands(sessions, pause, commands, stats).all());
     commands.add(
@@ -199,6 +211,7 @@ public final class Engine implements AutoCloseable {
     batch.prefetch();
     long changes = keyspace.changeCount();
     long requestBytes = dispatcher.run(batch);
+    tracking.broadcast();
     stats.noteMemory(keyspace.allocator().usedBytes());
     if (keyspace.changeCount() != changes && settings.maxMemoryBytes != 0) {
       compactor.keepUpWith(requestBytes);
@@ -225,6 +238,7 @@ public final class Engine implements AutoCloseable {
     stopwatch.lap("active-defrag-cycle");
     more |= ager.work();
     dispatcher.serveWaiters();
+    more |= tracking.work();
     long nextDue = Math.min(nextExpiry, sessions.suspensions().timeOutDue(now));
     long longestWait = keyspace.snapshots().isRunning() ? 1 : 1000 / settings.hz;
     return more ? 0 : Math.clamp(nextDue - now, 0, longestWait);
@@ -295,6 +309,10 @@ public final class Engine implements AutoCloseable {
     return transactions;
   }
 
+  public Broker broker() {
+    return broker;
+  }
+
   public Waiters waiters() {
     return waiters;
   }
@@ -312,6 +330,8 @@ public final class Engine implements AutoCloseable {
     List.copyOf(sessions.all()).forEach(sessions::close);
     transactionCommands.close();
     dispatcher.close();
+    broker.close();
+    tracking.close();
     evictor.close();
     keyspace.close();
   }

@@ -1,6 +1,7 @@
 package dev.larder.engine.client;
 
 import dev.larder.engine.settings.EngineSettings;
+import dev.larder.resp.RespBuffer;
 import dev.larder.resp.RespWriter;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -58,6 +59,10 @@ public final class Session {
   private final List<PerSession<?>> features;
   private boolean authenticated;
   private boolean closing;
+  private final RespBuffer heldPushes = new RespBuffer();
+
+  /// Whether a reply may be half written.
+  private boolean answering;
 
   Session(
       long id, Link link, EngineSettings settings, List<PerSession<?>> features, long nowMillis) {
@@ -98,6 +103,34 @@ public final class Session {
         };
   }
 
+  /// Whether it may send only commands about subscriptions.
+  public boolean isInSubscriberMode() {
+    return type == ClientType.PUBSUB && replies.protocol() == 2;
+  }
+
+  /// Starts a message that answers no request, and returns where its `elements` go. One that comes
+  /// while the session's own request runs is held until after the reply, so that it neither splits
+  /// that nor is taken back with it.
+  public RespWriter push(int elements) {
+    RespWriter writer = replies;
+    if (answering) {
+      writer = heldPushes;
+      writer.setProtocol(replies.protocol());
+    } else {
+      link.wake();
+    }
+    writer.push(elements);
+    return writer;
+  }
+
+  /// Sends the pushes that are held. Only between replies.
+  public void sendHeldPushes() {
+    if (heldPushes.written() > 0) {
+      replies.raw(heldPushes.address(), heldPushes.written());
+      heldPushes.clear();
+    }
+  }
+
   /// Whether it will run no more commands.
   public boolean isClosing() {
     return closing;
@@ -126,7 +159,17 @@ public final class Session {
     replies.setProtocol(2);
   }
 
-  void releaseFeatures() {
+  void setAnswering(boolean isAnswering) {
+    answering = isAnswering;
+  }
+
+  void close() {
+    closing = true;
+    releaseFeatures();
+    heldPushes.close();
+  }
+
+  private void releaseFeatures() {
     features.forEach(feature -> feature.release(this));
   }
 }

@@ -9,6 +9,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /// The open sessions, oldest first.
 public final class Sessions {
@@ -18,6 +19,7 @@ public final class Sessions {
   private final List<PerSession<?>> features = new ArrayList<>();
   private final Suspensions suspensions;
   private long lastId;
+  private @Nullable Session caller;
 
   public Sessions(EngineSettings settings, InstantSource clock) {
     this.settings = settings;
@@ -44,7 +46,27 @@ public final class Sessions {
 
   public void close(Session session) {
     open.remove(session);
-    session.releaseFeatures();
+    session.close();
+  }
+
+  /// The session whose request is running, with all that is nested in it. Null during upkeep.
+  public @Nullable Session caller() {
+    return caller;
+  }
+
+  /// Starts a request that is not nested, and returns the caller that it interrupts, as one may a
+  /// long script.
+  public @Nullable Session beginRequest(Session session) {
+    Session interrupted = caller;
+    caller = session;
+    session.setAnswering(true);
+    return interrupted;
+  }
+
+  public void endRequest(Session session, @Nullable Session interrupted) {
+    caller = interrupted;
+    session.setAnswering(false);
+    session.sendHeldPushes();
   }
 
   public Collection<Session> all() {

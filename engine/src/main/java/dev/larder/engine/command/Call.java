@@ -17,6 +17,7 @@ import dev.larder.store.NativeBuffer;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Consumer;
 import java.util.random.RandomGenerator;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -189,6 +190,16 @@ public final class Call {
   /// As [#word], for a key.
   public Key keyAt(int index) {
     return view(Objects.checkIndex(index, wordCount));
+  }
+
+  /// Visits the request's keys, but for those that are the values of options.
+public void forEachKey(Consumer<Key> action) {
+if (command().grammar().keys.length == 0) { KeyList.of(command()).ifPresent(list -> list.placesIn(this, 0).forEach(place -> action.accept(view(place.word())))); }
+    for (KeySpec spec : command().grammar().keys) {
+      for (int n = 0, count = spec.count(this, 0); n < count; n++) {
+        action.accept(view(spec.first() + n * spec.step()));
+      }
+    }
   }
 
   /// Notes that the request has been carried out up to the `n`th of a repeated argument. If memory

@@ -14,6 +14,7 @@ import dev.larder.engine.command.Arg;
 import dev.larder.engine.command.BytesArg;
 import dev.larder.engine.command.Call;
 import dev.larder.engine.command.Command;
+import dev.larder.store.Bytes;
 import java.util.List;
 
 /// Commands that test, reset and end a connection.
@@ -32,7 +33,11 @@ public final class ConnectionCommands {
           .handler(ConnectionCommands::ping);
 
   private static void ping(Call call) {
-    if (call.has(MESSAGE)) {
+    if (call.session().isInSubscriberMode()) {
+      call.reply().array(2);
+      call.reply().bulk("pong");
+      call.reply().bulk(call.has(MESSAGE) ? call.get(MESSAGE) : new Bytes());
+    } else if (call.has(MESSAGE)) {
       call.reply().bulk(call.get(MESSAGE));
     } else {
       call.reply().simple("PONG");

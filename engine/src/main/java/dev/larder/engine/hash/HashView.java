@@ -29,7 +29,7 @@ public final class HashView implements Members {
   /// The field that a failed lookup gives.
   public static final long ABSENT = Fields.ABSENT;
 
-  private static final Event EXPIRED = new Event("hexpired", 'h');
+  private static final Event EXPIRED = new Event("hexpired", 'h', true);
 
   private final Workshop workshop;
   private final EngineSettings settings;

@@ -78,6 +78,7 @@ public final class Database {
     long entry = peek(key);
     if (entry == Entry.ABSENT) {
       keyspace.stats().misses++;
+      keyspace.notice(number, key, Event.MISS);
     } else {
       keyspace.stats().hits++;
     }
@@ -306,6 +307,7 @@ public final class Database {
       entries.free(entry);
       throw e;
     }
+    keyspace.notice(number, key, Event.NEW);
   }
 
   private boolean remove(Key key, Event event) {

@@ -4,7 +4,8 @@ package dev.larder.engine.keyspace;
 /// its own beside its commands.
 ///
 /// @param category the letter that `notify-keyspace-events` selects it by
-public record Event(String name, char category) {
+/// @param isLapse whether time or a lack of memory brings it about, rather than a command
+public record Event(String name, char category, boolean isLapse) {
   public static final Event SET = new Event("set", '$');
   public static final Event SETRANGE = new Event("setrange", '$');
   public static final Event APPEND = new Event("append", '$');
@@ -22,6 +23,12 @@ public record Event(String name, char category) {
   static final Event MOVE_FROM = new Event("move_from", 'g');
   static final Event MOVE_TO = new Event("move_to", 'g');
   static final Event COPY_TO = new Event("copy_to", 'g');
-  static final Event EXPIRED = new Event("expired", 'x');
-  static final Event EVICTED = new Event("evicted", 'e');
+  static final Event EXPIRED = new Event("expired", 'x', true);
+  static final Event EVICTED = new Event("evicted", 'e', true);
+  static final Event NEW = new Event("new", 'n');
+  static final Event MISS = new Event("keymiss", 'm');
+
+  public Event(String name, char category) {
+    this(name, category, false);
+  }
 }

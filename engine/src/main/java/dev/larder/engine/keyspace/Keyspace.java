@@ -115,6 +115,7 @@ public final class Keyspace implements AutoCloseable {
       reclaimer.add(database.exchangeTable(empty.removeLast()));
       announceReplaced(database);
     }
+    announceFlushedOrSwapped();
     if (!lazily) {
       reclaimer.finish();
     }
@@ -128,6 +129,7 @@ public final class Keyspace implements AutoCloseable {
       effects.swapped(first.number(), second.number());
       announceReplaced(first);
       announceReplaced(second);
+      announceFlushedOrSwapped();
     }
   }
 
@@ -261,6 +263,18 @@ public final class Keyspace implements AutoCloseable {
   void announce(int database, Key key, Event event) {
     for (KeyspaceListener listener : listeners) {
       listener.changed(database, key, event);
+    }
+  }
+
+  void notice(int database, Key key, Event event) {
+    for (KeyspaceListener listener : listeners) {
+      listener.noticed(database, key, event);
+    }
+  }
+
+  private void announceFlushedOrSwapped() {
+    for (KeyspaceListener listener : listeners) {
+      listener.flushedOrSwapped();
     }
   }
 

@@ -1,5 +1,6 @@
 package dev.larder.engine.reference;
 
+import dev.larder.engine.command.ChannelArg;
 import dev.larder.engine.command.Command;
 import dev.larder.engine.command.CommandFlag;
 import dev.larder.engine.command.KeyAccess;
@@ -40,7 +41,13 @@ final class CommandInfo {
   private CommandInfo() {}
 
   static void write(Command command, RespWriter reply) {
-    KeyRange range = KeyRange.of(command.keySpecs());
+    // A shard channel is no key, but it is routed as one.
+    Optional<KeyRange> shardChannels =
+        command
+            .channels()
+            .filter(spec -> spec.arg().kind() == ChannelArg.Kind.SHARD_CHANNEL)
+            .map(spec -> new KeyRange(spec.first(), spec.repeated() ? -1 : spec.first(), 1));
+    KeyRange range = shardChannels.orElseGet(() -> KeyRange.of(command.keySpecs()));
     reply.array(10);
     reply.bulk(command.name());
     reply.integer(command.arity());
@@ -56,6 +63,9 @@ final class CommandInfo {
     List<KeyOption> options = KeyOption.of(command);
     Optional<KeyList> list = KeyList.of(command);
     reply.set((long) command.keySpecs().size() + options.size() + (list.isPresent() ? 1 : 0));
+    reply.set(
+        (long) command.keySpecs().size() + options.size() + (shardChannels.isPresent() ? 1 : 0));
+    shardChannels.ifPresent(channels -> writeShardChannels(channels, reply));
     command.keySpecs().forEach(spec -> writeKeySpec(spec, reply));
     options.forEach(
         option ->
@@ -120,6 +130,17 @@ final class CommandInfo {
 
   private static void writeAfterWord(
       KeyArg key, String word, int first, List<Integer> range, RespWriter reply) {
+  private static void writeShardChannels(KeyRange channels, RespWriter reply) {
+    reply.map(3);
+    reply.bulk("flags");
+    writeSet(Stream.of("not_key"), reply);
+    reply.bulk("begin_search");
+    writeSearch("index", List.of("index"), List.of(channels.first), reply);
+    reply.bulk("find_keys");
+    writeRange(Math.min(channels.last, 0), 1, reply);
+  }
+
+  private static void writeKeyOption(KeyOption option, RespWriter reply) {
     reply.map(3);
     reply.bulk("flags");
     writeAccess(key, reply);

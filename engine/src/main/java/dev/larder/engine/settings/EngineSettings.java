@@ -57,6 +57,11 @@ public final class EngineSettings {
 
   public long streamNodeMaxEntries = 100;
 
+  public EventClasses notifiedEvents = EventClasses.NONE;
+
+  /// The most keys whose readers are remembered for `CLIENT TRACKING`; 0 for no limit.
+  public long mostTrackedKeys = 1_000_000;
+
   /// Negative to log nothing.
   public long slowLogMicros = 10_000;
 

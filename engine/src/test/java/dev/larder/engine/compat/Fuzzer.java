@@ -26,7 +26,10 @@ final class Fuzzer {
   private final Set<String> reported = new HashSet<>();
   private final RealRedis redis;
 
-  private Fuzzer(RealRedis redis) {
+  private final boolean withEvents;
+
+  private Fuzzer(RealRedis redis, boolean withEvents) {
+    this.withEvents = withEvents;
     this.redis = redis;
     try (Subject subject = redis.open(2)) {
       Declared.GROUPS.forEach(
@@ -50,16 +53,18 @@ final class Fuzzer {
     var groups = new ArrayList<>(List.of(arguments));
     long seed = takeOption(groups, "--seed", new SplittableRandom().nextLong(1_000_000_000));
     long rounds = takeOption(groups, "--rounds", 1000);
+    boolean withEvents = groups.remove("--events");
     int status;
     try (var redis = new RealRedis()) {
-      status = new Fuzzer(redis).run(seed, rounds, groups);
+      status = new Fuzzer(redis, withEvents).run(seed, rounds, groups);
     }
     System.exit(status);
   }
 
   private int run(long seed, long rounds, List<String> chosen) {
     if (!commands.keySet().containsAll(chosen)) {
-      System.err.println("usage: scripts/fuzz [--seed N] [--rounds N] " + commands.keySet());
+      System.err.println(
+          "usage: scripts/fuzz [--seed N] [--rounds N] [--events] " + commands.keySet());
       return 2;
     }
     List<String> groups = List.copyOf(chosen.isEmpty() ? commands.keySet() : chosen);
@@ -81,6 +86,9 @@ final class Fuzzer {
     var requests = new RandomRequests(random);
     String main = groups.get(random.nextInt(groups.size()));
     var moves = new ArrayList<String>();
+    if (withEvents) {
+      moves.add("@notify EAmn; @2 PSUBSCRIBE *");
+    }
     while (moves.size() < MOVES) {
       int roll = random.nextInt(100);
       if (roll < 3) {
@@ -91,7 +99,9 @@ final class Fuzzer {
         String group =
             roll < 15 ? "generic" : roll < 25 ? groups.get(random.nextInt(groups.size())) : main;
         Command command = commands.get(group).get(random.nextInt(commands.get(group).size()));
-        Comparability.steps(command, requests.next(command)).ifPresent(moves::add);
+        Comparability.steps(command, requests.next(command))
+            .map(steps -> withEvents ? steps + "; @2 @all" : steps)
+            .ifPresent(moves::add);
       }
     }
     moves.add(Trial.LOOK);

@@ -2,6 +2,7 @@ package dev.larder.engine.compat;
 
 import dev.larder.engine.TestClient;
 import dev.larder.engine.TestEngine;
+import dev.larder.engine.settings.EventClasses;
 import dev.larder.resp.Reply;
 import java.util.HashMap;
 import java.util.List;
@@ -20,6 +21,20 @@ final class LarderSubject implements Subject {
   @Override
   public Reply call(int client, List<String> words) {
     return clients.computeIfAbsent(client, _ -> connect()).call(words);
+  }
+
+  @Override
+  public List<Reply> drain(int client, List<String> words) {
+    TestClient connection = clients.computeIfAbsent(client, _ -> connect());
+    if (!words.isEmpty()) {
+      connection.send(words);
+    }
+    return connection.receive();
+  }
+
+  @Override
+  public void notifyOf(String eventClasses) {
+    engine.settings.notifiedEvents = EventClasses.parse(eventClasses).orElseThrow();
   }
 
   @Override

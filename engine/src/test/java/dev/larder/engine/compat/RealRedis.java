@@ -4,6 +4,7 @@ import dev.larder.engine.ManualClock;
 import dev.larder.resp.Reply;
 import dev.larder.resp.RespClient;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -15,6 +16,8 @@ final class RealRedis implements Subject.Source, AutoCloseable {
   /// Commands that leave more behind than `FLUSHALL` removes.
   private static final Set<String> LASTING =
       Set.of("acl", "client", "config", "debug", "eval", "function", "script", "slowlog");
+
+  private static final String END = "end-of-pushes";
 
   private RedisProcess process = new RedisProcess();
   private boolean needsRestart;
@@ -43,6 +46,7 @@ final class RealRedis implements Subject.Source, AutoCloseable {
       this.protocol = protocol;
       process.setClock(clock.millis());
       try (RespClient client = process.connect()) {
+        client.call("CONFIG", "SET", "notify-keyspace-events", "");
         client.run("FLUSHALL");
         // As in a TestEngine, what expires stays in memory until it is touched.
         client.run("DEBUG SET-ACTIVE-EXPIRE 0");
@@ -55,6 +59,30 @@ final class RealRedis implements Subject.Source, AutoCloseable {
       RespClient connection = clients.computeIfAbsent(client, _ -> connect());
       connection.send(words);
       return connection.receive();
+    }
+
+    @Override
+    public List<Reply> drain(int client, List<String> words) {
+      RespClient connection = clients.computeIfAbsent(client, _ -> connect());
+      if (!words.isEmpty()) {
+        connection.send(words);
+      }
+      var received = new ArrayList<Reply>();
+      // Twice, since Redis sends some pushes only after the replies to all that it read together.
+      for (int i = 0; i < 2; i++) {
+        connection.send(List.of("PING", END));
+        for (Reply reply; !(reply = connection.receive()).toString().contains(END); ) {
+          received.add(reply);
+        }
+      }
+      return received;
+    }
+
+    @Override
+    public void notifyOf(String eventClasses) {
+      try (RespClient client = process.connect()) {
+        client.call("CONFIG", "SET", "notify-keyspace-events", eventClasses);
+      }
     }
 
     @Override

@@ -14,6 +14,8 @@ import java.util.stream.Stream;
 /// @param text as it was written
 record Step(String text, int client, List<String> words, Match match) {
   private static final String ADVANCE = "@advance";
+  private static final String NOTIFY = "@notify";
+  private static final String ALL = "@all";
   private static final Pattern STEP =
       Pattern.compile("(?:\"(?:[^\"\\\\]++|\\\\.)*+\"|'[^']*+'|[^;])++");
   private static final Pattern PARTS = Pattern.compile("(?:@(\\d) )?(.*?)(?: +(~[a-z-]{4,}))?");
@@ -48,6 +50,14 @@ record Step(String text, int client, List<String> words, Match match) {
     if (movesClock()) {
       subject.advance(Long.parseLong(words.get(1)));
       return Optional.empty();
+    }
+    if (words.getFirst().equals(NOTIFY)) {
+      subject.notifyOf(words.get(1));
+      return Optional.empty();
+    }
+    if (words.getFirst().equals(ALL)) {
+      return Optional.of(
+          match.apply(new Reply('*', null, subject.drain(client, words.subList(1, words.size())))));
     }
     return Optional.of(match.apply(subject.call(client, words)));
   }

@@ -13,7 +13,14 @@ interface Subject extends AutoCloseable {
   /// Sends a request on the connection with that number, which is opened at its first use.
   Reply call(int client, List<String> words);
 
+  /// Sends a request unless `words` is empty, and gives all that the connection has been sent since
+  /// it was last read, pushes too.
+  List<Reply> drain(int client, List<String> words);
+
   void advance(long millis);
+
+  /// Sets `notify-keyspace-events`.
+  void notifyOf(String eventClasses);
 
   @Override
   void close();

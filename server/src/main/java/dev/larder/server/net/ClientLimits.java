@@ -54,7 +54,7 @@ final class ClientLimits {
     if (connection.session.isClosing()) {
       return;
     }
-    long hardBytes = settings.outputLimit.hardBytes();
+    long hardBytes = connection.outputLimit().hardBytes();
     long inputLimit =
         connection.session.needsAuthentication()
             ? UNAUTHENTICATED_INPUT_BYTES
@@ -113,7 +113,7 @@ final class ClientLimits {
   }
 
   private boolean isOverSoftLimitTooLong(Connection connection, long nowMillis) {
-    OutputLimit limit = settings.outputLimit;
+    OutputLimit limit = connection.outputLimit();
     Watch watch = connection.watch;
     if (limit.softBytes() == 0 || connection.outputBytes() < limit.softBytes()) {
       watch.overSoftLimitSince = NOT_OVER;

@@ -1,11 +1,14 @@
 package dev.larder.server.net;
 
+import static dev.larder.engine.command.CommandFlag.PUBSUB;
+
 import dev.larder.engine.client.Link;
 import dev.larder.engine.client.Session;
 import dev.larder.engine.command.Batch;
 import dev.larder.resp.ProtocolException;
 import dev.larder.resp.RequestParser;
 import dev.larder.resp.RespWriter;
+import dev.larder.server.settings.OutputLimit;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
@@ -74,7 +77,7 @@ final class Connection implements Link {
     this.shared = shared;
     this.loop = loop;
     this.channel = channel;
-    output = new Output(channel.alloc(), shared.settings());
+    output = new Output(channel.alloc(), shared.settings(), this::outputLimit);
     remoteAddress = spell(channel.remoteAddress());
     localAddress = spell(channel.localAddress());
     session = shared.engine().sessions().open(this);
@@ -127,6 +130,14 @@ final class Connection implements Link {
     output.discard();
     // As a task, so that it cannot free a request that is being run.
     loop.execute(channel::close);
+  }
+
+  OutputLimit outputLimit() {
+    return switch (session.type) {
+      case NORMAL, MASTER -> shared.settings().outputLimit;
+      case PUBSUB -> shared.settings().subscriberOutputLimit;
+      case REPLICA -> shared.settings().replicaOutputLimit;
+    };
   }
 
   void receive(ByteBuf bytes) {

@@ -1,12 +1,14 @@
 package dev.larder.server.net;
 
 import dev.larder.resp.RespWriter;
+import dev.larder.server.settings.OutputLimit;
 import dev.larder.server.settings.ServerSettings;
 import dev.larder.store.Memory;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufAllocator;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Supplier;
 
 /// The replies that a connection has yet to hand to its channel, written straight into the buffers
 /// that the channel will send. Guarded by the engine lock.
@@ -17,6 +19,7 @@ final class Output extends RespWriter {
 
   private final ByteBufAllocator allocator;
   private final ServerSettings settings;
+  private final Supplier<OutputLimit> limit;
   private final List<ByteBuf> chunks = new ArrayList<>();
 
   /// Where in all that was ever written the first chunk, and the last, start.
@@ -26,7 +29,8 @@ final class Output extends RespWriter {
   private long lastDetachedBytes;
   private boolean overflowed;
 
-  Output(ByteBufAllocator allocator, ServerSettings settings) {
+  Output(ByteBufAllocator allocator, ServerSettings settings, Supplier<OutputLimit> limit) {
+    this.limit = limit;
     this.allocator = allocator;
     this.settings = settings;
   }
@@ -107,7 +111,7 @@ final class Output extends RespWriter {
   }
 
   private boolean exceedsLimit(long bytes) {
-    long hardBytes = settings.outputLimit.hardBytes();
+    long hardBytes = limit.get().hardBytes();
     return (hardBytes != 0 && bytes > hardBytes) || bytes > settings.effectiveClientBudgetBytes();
   }
 

@@ -2,23 +2,20 @@ package dev.larder.server.settings;
 
 import static dev.larder.server.config.Setting.Trait.FIXED;
 import static dev.larder.server.config.Types.COUNT;
-import static dev.larder.server.config.Types.TEXT;
 import static dev.larder.server.config.Types.oneOf;
 
 import dev.larder.engine.settings.Access;
 import dev.larder.server.config.Configuration;
 import dev.larder.server.config.SettingGroup;
 
-/// Scripts, notifications and modules, which Larder does not have.
+/// Scripts and modules, which Larder does not have.
 final class ExtensionGroup {
 
   private ExtensionGroup() {}
 
   static void declare(Configuration configuration) {
-    SettingGroup group = configuration.group("Scripts, notifications and modules");
-    group.unsupported("notify-keyspace-events", TEXT, "", "keyspace notifications");
-    group.kept(
-        "tracking-table-max-keys", COUNT, "1000000", "The most keys watched for clients' caches.");
+    SettingGroup group = configuration.group("Scripts and modules");
+
     group
         .kept(
             "busy-reply-threshold",

@@ -21,6 +21,7 @@ public final class Settings {
     SketchGroup.declare(configuration, engine);
     ProcessGroup.declare(configuration, server, process);
     MonitoringGroup.declare(configuration, engine);
+    MessagingGroup.declare(configuration, engine);
     PersistenceGroup.declare(configuration);
     ReplicationGroup.declare(configuration);
     ClusterGroup.declare(configuration);
