@@ -142,7 +142,7 @@ public final class Database {
   public void putCopy(Key key, long source) {
     long slot = slotToChange(key);
     long entry = entries.duplicate(source, key);
-    install(key, slot, entry);
+    installAsNew(key, slot, entry);
     keyspace.noteCreation(key.hash(), entry);
     keyspace.reportWrite(number, key, Event.COPY_TO);
   }
@@ -153,7 +153,7 @@ public final class Database {
     long source = HashIndex.memberAt(slotToChange(key));
     long slot = target.slotToChange(newKey);
     long entry = entries.copy(source, newKey);
-    target.install(newKey, slot, entry);
+    target.installAsNew(newKey, slot, entry);
     Entries.handOverBlocks(source, entry);
     remove(key, renaming ? Event.RENAME_FROM : Event.MOVE_FROM);
     keyspace.reportWrite(target.number, newKey, renaming ? Event.RENAME_TO : Event.MOVE_TO);
@@ -291,6 +291,14 @@ public final class Database {
     Entry.setUsage(entry, Entry.lastUsed(old), Entry.heat(old));
     install(key, slot, entry);
     return entry;
+  }
+
+  /// As [#install], for a key that counts as new even if it takes another's place.
+  private void installAsNew(Key key, long slot, long entry) {
+    install(key, slot, entry);
+    if (slot != HashIndex.ABSENT) {
+      keyspace.notice(number, key, Event.NEW);
+    }
   }
 
   /// Links a new entry in, at the slot of the one it replaces if there is one.

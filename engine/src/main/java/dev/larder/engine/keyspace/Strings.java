@@ -35,11 +35,13 @@ public final class Strings {
   /// Stores a value in place of whatever the key holds. This is a use of the key.
   public void put(Key key, Bytes value, long deadline) {
     fill(key, database.put(key, value.length(), deadline, true), value, Event.SET);
+    noticeDeadline(key, deadline);
   }
 
   /// As [#put], for a command whose lookup has already counted as the use.
   public void update(Key key, Bytes value, long deadline, Event event) {
     fill(key, database.put(key, value.length(), deadline, false), value, event);
+    noticeDeadline(key, deadline);
   }
 
   /// Writes `part` into the value at `offset`, and returns the value's length. A missing key counts
@@ -71,6 +73,12 @@ public final class Strings {
     Entry.markEdited(entry);
     keyspace.reportWrite(database.number(), key, event);
     return Entry.valueAddress(entry);
+  }
+
+  private void noticeDeadline(Key key, long deadline) {
+    if (deadline != Deadline.NONE && deadline != Deadline.KEEP) {
+      keyspace.notice(database.number(), key, Event.EXPIRE);
+    }
   }
 
   private void fill(Key key, long entry, Bytes value, Event event) {

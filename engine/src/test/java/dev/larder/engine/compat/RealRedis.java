@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /// Lends out real Redis as one fresh [Subject] after another.
 final class RealRedis implements Subject.Source, AutoCloseable {
@@ -71,9 +72,9 @@ final class RealRedis implements Subject.Source, AutoCloseable {
       // Twice, since Redis sends some pushes only after the replies to all that it read together.
       for (int i = 0; i < 2; i++) {
         connection.send(List.of("PING", END));
-        for (Reply reply; !(reply = connection.receive()).toString().contains(END); ) {
-          received.add(reply);
-        }
+        Stream.generate(connection::receive)
+            .takeWhile(reply -> !reply.toString().contains(END))
+            .forEach(received::add);
       }
       return received;
     }
