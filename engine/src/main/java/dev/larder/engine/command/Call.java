@@ -193,8 +193,12 @@ public final class Call {
   }
 
   /// Visits the request's keys, but for those that are the values of options.
-public void forEachKey(Consumer<Key> action) {
-if (command().grammar().keys.length == 0) { KeyList.of(command()).ifPresent(list -> list.placesIn(this, 0).forEach(place -> action.accept(view(place.word())))); }
+  public void forEachKey(Consumer<Key> action) {
+    if (command().grammar().keys.length == 0) {
+      KeyList.of(command())
+          .ifPresent(
+              list -> list.placesIn(this, 0).forEach(place -> action.accept(view(place.word()))));
+    }
     for (KeySpec spec : command().grammar().keys) {
       for (int n = 0, count = spec.count(this, 0); n < count; n++) {
         action.accept(view(spec.first() + n * spec.step()));

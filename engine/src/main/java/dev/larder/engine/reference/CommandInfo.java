@@ -62,9 +62,10 @@ final class CommandInfo {
     writeSet(Stream.empty(), reply); // Tips for proxies.
     List<KeyOption> options = KeyOption.of(command);
     Optional<KeyList> list = KeyList.of(command);
-    reply.set((long) command.keySpecs().size() + options.size() + (list.isPresent() ? 1 : 0));
     reply.set(
-        (long) command.keySpecs().size() + options.size() + (shardChannels.isPresent() ? 1 : 0));
+        (long) command.keySpecs().size()
+            + options.size()
+            + (list.isPresent() || shardChannels.isPresent() ? 1 : 0));
     shardChannels.ifPresent(channels -> writeShardChannels(channels, reply));
     command.keySpecs().forEach(spec -> writeKeySpec(spec, reply));
     options.forEach(
@@ -128,8 +129,6 @@ final class CommandInfo {
     }
   }
 
-  private static void writeAfterWord(
-      KeyArg key, String word, int first, List<Integer> range, RespWriter reply) {
   private static void writeShardChannels(KeyRange channels, RespWriter reply) {
     reply.map(3);
     reply.bulk("flags");
@@ -137,10 +136,11 @@ final class CommandInfo {
     reply.bulk("begin_search");
     writeSearch("index", List.of("index"), List.of(channels.first), reply);
     reply.bulk("find_keys");
-    writeRange(Math.min(channels.last, 0), 1, reply);
+    writeRange(List.of(Math.min(channels.last, 0), 1, 0), reply);
   }
 
-  private static void writeKeyOption(KeyOption option, RespWriter reply) {
+  private static void writeAfterWord(
+      KeyArg key, String word, int first, List<Integer> range, RespWriter reply) {
     reply.map(3);
     reply.bulk("flags");
     writeAccess(key, reply);
