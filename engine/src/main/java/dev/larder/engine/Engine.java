@@ -1,5 +1,6 @@
 package dev.larder.engine;
 
+import dev.larder.engine.acl.AccessControl;
 import dev.larder.engine.bitmap.BitCommands;
 import dev.larder.engine.bitmap.BitRangeCommands;
 import dev.larder.engine.bitmap.BitfieldCommands;
@@ -91,6 +92,7 @@ public final class Engine implements AutoCloseable {
   private final TransactionCommands transactionCommands;
   private final Waiters waiters;
   private final Broker broker;
+  private final AccessControl access;
   private final Tracking tracking;
   private final Sets sets;
   private final Hashes hashes;
@@ -117,6 +119,9 @@ public final class Engine implements AutoCloseable {
     pause = new Pause(keyspace, sessions, gates);
     clientReports = new ClientReports(sessions, transactions, pause);
     broker = new Broker(keyspace, settings, sessions, gates);
+    access =
+        new AccessControl(
+            commands, settings, sessions, gates, clientReports::line, broker::subscriptions);
     tracking = new Tracking(keyspace, settings, sessions, environment.random());
     var monitors = new Monitors(sessions, gates, environment.clock());
     var admission = new Admission(keyspace.snapshots(), gates, evictor, transactions);
@@ -152,7 +157,7 @@ public final class Engine implements AutoCloseable {
     commands.add("generic", ScanCommands.ALL);
     commands.add("server", DatabaseCommands.ALL);
     commands.add("connection", ConnectionCommands.ALL);
-    commands.add("connection", HandshakeCommands.ALL);
+    commands.add("connection", new HandshakeCommands(access).all());
     keyspace.register(new ListType(keyspace.allocator()));
     commands.add("list", new PushCommands(keyspace.allocator()).all());
     commands.add("list", new PopCommands(keyspace.allocator()).all());
@@ -171,7 +176,9 @@ public final class Engine implements AutoCloseable {
     var streams = new Streams(keyspace.allocator(), settings);
     keyspace.register(streams);
     commands.add("stream", streams.commands());
-    commands.add("generic", new SortCommands(keyspace, sets, sortedSets, hashes).all());
+    commands.add(
+        "generic",
+        new SortCommands(keyspace, sets, sortedSets, hashes, access::mayReadAnyKey).all());
     commands.add("transactions", transactionCommands.all());
     commands.add("pubsub", broker.commands());
     commands.add("generic", new ObjectCommands(usage::frequency).all());
@@ -184,11 +191,13 @@ public final class Engine implements AutoCloseable {
     new KeyspaceInfo(keyspace, settings, compactor, stats::peakMemoryBytes).addTo(info);
     clientReports.addTo(info, waiters);
     stats.addTo(info);
+    access.addTo(info);
+    commands.add("server", access.commands());
     broker.addTo(info, clientReports);
     tracking.addTo(info, clientReports);
     commands.add("connection", ClientCommands.ALL);
     commands.extend("client", tracking.commands());
-    commands.extend("client", new ClientSelectionCommands(clientReports).all());
+    commands.extend("client", new ClientSelectionCommands(clientReports, access.users()).all());
     commands.extend("client", new ClientWaitCommands(sessions, pause, commands, stats).all());
     commands.add(
         "server", new InfoCommands(info, environment.clock(), dispatcher::requestNumber).all());
@@ -244,10 +253,12 @@ public final class Engine implements AutoCloseable {
     return more ? 0 : Math.clamp(nextDue - now, 0, longestWait);
   }
 
-  /// Removes every key as `FLUSHALL` does, ends a pause, and empties the slow log.
+  /// Removes every key as `FLUSHALL` does, ends a pause, and empties the logs of slow and refused
+  /// commands.
   public void clear() {
     pause.end();
     slowLog.clear();
+    access.clearLog();
     keyspace.beginCommand(false, false, false);
     try {
       keyspace.flush(keyspace.databases(), false);
@@ -262,6 +273,7 @@ public final class Engine implements AutoCloseable {
   /// Call after changing [#settings].
   public void settingsChanged() {
     evictor.settingsChanged();
+    access.users().settingsChanged();
   }
 
   /// Add to it only before the first request.
@@ -299,6 +311,10 @@ public final class Engine implements AutoCloseable {
 
   public ClientReports clientReports() {
     return clientReports;
+  }
+
+  public AccessControl access() {
+    return access;
   }
 
   public Gates gates() {

@@ -31,6 +31,7 @@ class DispatcherTest {
   void nothingButTheHandshakeRunsWithoutThePassword() {
     try (var larder = new TestEngine()) {
       larder.settings.password = "secret";
+      larder.engine.settingsChanged();
       TestClient client = larder.connect();
       assertThat(client.run("GET a")).hasToString("-NOAUTH Authentication required.");
       assertThat(client.run("HELLO 3").asText()).startsWith("NOAUTH");

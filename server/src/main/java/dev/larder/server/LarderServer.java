@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElseGet;
 
 import dev.larder.engine.Engine;
 import dev.larder.engine.Environment;
+import dev.larder.engine.acl.User;
 import dev.larder.engine.client.Session;
 import dev.larder.engine.settings.EngineSettings;
 import dev.larder.server.admin.ProcessDebugCommands;
@@ -20,6 +21,7 @@ import dev.larder.server.net.Network;
 import dev.larder.server.process.PidFile;
 import dev.larder.server.process.ServerLog;
 import dev.larder.server.process.ShutdownCommand;
+import dev.larder.server.security.UserFiles;
 import dev.larder.server.settings.ServerSettings;
 import dev.larder.server.settings.Settings;
 import dev.larder.store.Hasher;
@@ -51,6 +53,7 @@ public final class LarderServer implements AutoCloseable {
   private final Network network;
   private final System.Logger log;
   private final PidFile pidFile;
+  private final UserFiles userFiles;
   private final CompletableFuture<Boolean> closed = new CompletableFuture<>();
   private volatile boolean failed;
 
@@ -79,6 +82,9 @@ public final class LarderServer implements AutoCloseable {
             this::resetStatistics,
             log);
     engine.commands().add("server", config.all());
+    userFiles = new UserFiles(engine.access(), settings.server(), log);
+    engine.commands().extend("acl", userFiles.commands());
+    configuration.onRewrite("user", userFiles::userLines);
     engine.commands().extend("debug", ProcessDebugCommands.all(log));
     new ServerInfo(settings, network, engine.sessions(), secrets).addTo(engine.info());
     engine.commands().add("server", new ShutdownCommand(log, this::closeSoon).all());
@@ -116,7 +122,8 @@ public final class LarderServer implements AutoCloseable {
     change(() -> List.copyOf(engine.sessions().all()).forEach(Session::kill));
   }
 
-  /// Removes every key, ends a `CLIENT PAUSE`, and empties the statistics and the slow log.
+  /// Removes every key, ends a `CLIENT PAUSE`, and empties the statistics and the logs that clients
+  /// can read.
   public void clear() {
     change(
         () -> {
@@ -125,10 +132,17 @@ public final class LarderServer implements AutoCloseable {
         });
   }
 
-  /// Returns what brings back the present settings, whatever clients have changed by then.
+  /// Returns what brings back the present settings and users, whatever clients have changed by
+  /// then.
   public Runnable rememberSettings() {
     Runnable restore = underLock(settings.configuration()::remember);
-    return () -> change(restore);
+    List<User> users = underLock(engine.access().users()::all);
+    return () ->
+        change(
+            () -> {
+              restore.run();
+              engine.access().users().replaceAll(users);
+            });
   }
 
   public boolean isClosed() {
@@ -192,11 +206,13 @@ public final class LarderServer implements AutoCloseable {
   private void resetStatistics() {
     engine.stats().reset();
     engine.keyspace().stats().reset();
+    engine.access().resetStatistics();
     network.stats().reset();
   }
 
   private void start() throws IOException {
     ConfigCommands.logInVain(log, settings.configuration().givenInVain());
+    userFiles.loadAtStart();
     network.start();
     pidFile.write();
   }
@@ -277,7 +293,8 @@ public final class LarderServer implements AutoCloseable {
 
     /// Starts the server, which accepts connections once this returns.
     ///
-    /// @throws UncheckedIOException if it cannot listen or log where it was told to
+    /// @throws UncheckedIOException if it cannot listen or log where it was told to, or load its
+    ///   users
     public LarderServer start() {
       var server = new LarderServer(this);
       try {

@@ -9,7 +9,6 @@ import static dev.larder.engine.command.KeyAccess.ACCESS;
 import static dev.larder.engine.command.KeyAccess.RO;
 import static dev.larder.engine.command.KeyAccess.RW;
 import static dev.larder.engine.command.KeyAccess.UPDATE;
-import static dev.larder.engine.command.KeyAccess.VARIABLE_FLAGS;
 import static dev.larder.engine.command.Syntax.operation;
 import static dev.larder.engine.command.Syntax.operations;
 import static java.util.Objects.requireNonNull;
@@ -20,6 +19,7 @@ import dev.larder.engine.command.Call;
 import dev.larder.engine.command.ChoiceArg;
 import dev.larder.engine.command.Command;
 import dev.larder.engine.command.CommandException;
+import dev.larder.engine.command.KeyAccess;
 import dev.larder.engine.command.KeyArg;
 import dev.larder.engine.command.LongArg;
 import dev.larder.engine.command.Syntax.Operations;
@@ -56,7 +56,8 @@ public final class BitfieldCommands {
           operation("INCRBY", TYPE, OFFSET, INCREMENT),
           operation("OVERFLOW", OVERFLOW));
 
-  private static final KeyArg CHANGED = Arg.key("key", RW, ACCESS, UPDATE, VARIABLE_FLAGS);
+  private static final KeyArg CHANGED =
+      Arg.key("key", RW, ACCESS, UPDATE).narrowedBy(BitfieldCommands::access);
 
   private static final Command BITFIELD =
       Command.named("BITFIELD")
@@ -83,6 +84,16 @@ public final class BitfieldCommands {
   public static final List<Command> ALL = List.of(BITFIELD, BITFIELD_RO);
 
   private BitfieldCommands() {}
+
+  /// Only a request that is well formed and has no `SET` or `INCRBY` counts as a read.
+  private static List<KeyAccess> access(Call call, int start) {
+    int word = start + 2;
+    while (word < call.wordCount()
+        && (call.word(word).is("GET") || call.word(word).is("OVERFLOW"))) {
+      word += call.word(word).is("GET") ? 3 : 2;
+    }
+    return word == call.wordCount() ? List.of(RO, ACCESS) : List.of(RW, ACCESS, UPDATE);
+  }
 
   private static void run(Call call, Key key) {
     int replies = 0;

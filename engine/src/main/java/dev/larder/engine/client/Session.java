@@ -73,15 +73,16 @@ public final class Session {
     replies = link.replies();
     createdAtMillis = nowMillis;
     lastCommandAtMillis = nowMillis;
-    authenticated = settings.password.isEmpty();
+    authenticated = !settings.loginRequired;
   }
 
   /// The thread that runs the session's commands may ask this without the lock.
   public boolean needsAuthentication() {
-    return !authenticated && !settings.password.isEmpty();
+    return !authenticated && settings.loginRequired;
   }
 
-  public void authenticate() {
+  public void authenticate(String userName) {
+    user = userName;
     authenticated = true;
   }
 
@@ -151,11 +152,12 @@ public final class Session {
   public void reset() {
     releaseFeatures();
     database = 0;
+    user = DEFAULT_USER;
     name = "";
     replyMode = ReplyMode.ON;
     noTouch = false;
     noEvict = false;
-    authenticated = settings.password.isEmpty();
+    authenticated = !settings.loginRequired;
     replies.setProtocol(2);
   }
 

@@ -195,7 +195,8 @@ public final class Call {
   /// Visits the request's keys, but for those that are the values of options.
   public void forEachKey(Consumer<Key> action) {
     if (command().grammar().keys.length == 0) {
-      KeyList.of(command())
+      command()
+          .keyList()
           .ifPresent(
               list -> list.placesIn(this, 0).forEach(place -> action.accept(view(place.word()))));
     }

@@ -31,6 +31,9 @@ public final class Command implements Traits {
   private final List<Syntax> syntax;
   private final Grammar grammar;
   private final Optional<ChannelSpec> channels;
+  private final List<KeySpec> keySpecs;
+  private final List<KeyOption> keyOptions;
+  private final Optional<KeyList> keyList;
   private final int arity;
   private final long flagBits;
   private final Set<AclCategory> categories;
@@ -61,6 +64,9 @@ public final class Command implements Traits {
     syntax = declared.syntax;
     grammar = new Grammar(name.equals(lastWord) ? 1 : 2, syntax);
     channels = ChannelSpec.in(grammar);
+    keySpecs = List.of(grammar.keys);
+    keyOptions = KeyOption.in(syntax, grammar);
+    keyList = KeyList.in(syntax, grammar);
     subcommands = declared.withHelp(ownSubcommands);
     hasSubcommands = !subcommands.isEmpty();
     arity =
@@ -114,7 +120,15 @@ public final class Command implements Traits {
   }
 
   public List<KeySpec> keySpecs() {
-    return List.of(grammar.keys);
+    return keySpecs;
+  }
+
+  public List<KeyOption> keyOptions() {
+    return keyOptions;
+  }
+
+  public Optional<KeyList> keyList() {
+    return keyList;
   }
 
   public Optional<ChannelSpec> channels() {

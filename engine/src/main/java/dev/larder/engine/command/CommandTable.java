@@ -53,6 +53,14 @@ public final class CommandTable {
     return null;
   }
 
+  /// The command or subcommand of the request that starts at word `start` of a call.
+  public @Nullable Command find(Call call, int start) {
+    Command command = find(call.word(start));
+    return command != null && command.hasSubcommands() && call.wordCount() > start + 1
+        ? command.subcommand(call.word(start + 1))
+        : command;
+  }
+
   /// Finds a command or a subcommand by the name in replies, such as `client|list`, in any letter
   /// case.
   public Optional<Command> named(String name) {

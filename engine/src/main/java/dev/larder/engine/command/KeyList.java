@@ -10,8 +10,7 @@ import java.util.stream.IntStream;
 /// @param first the earliest word at which the fixed one may stand
 /// @param options those that may come before it, whose values might be mistaken for it
 public record KeyList(String word, KeyArg arg, int first, List<Syntax.Keyword> options) {
-  public static Optional<KeyList> of(Command command) {
-    List<Syntax> parts = command.syntax();
+  static Optional<KeyList> in(List<Syntax> parts, Grammar grammar) {
     if (!parts.isEmpty()
         && parts.getLast() instanceof Syntax.Sequence last
         && last.parts().size() > 1
@@ -25,8 +24,7 @@ public record KeyList(String word, KeyArg arg, int first, List<Syntax.Keyword> o
               .map(Syntax.Keyword.class::cast)
               .toList();
       return Optional.of(
-          new KeyList(
-              flag.word(), key, command.grammar().leastWords - Grammar.leastWords(last), options));
+          new KeyList(flag.word(), key, grammar.leastWords - Grammar.leastWords(last), options));
     }
     return Optional.empty();
   }

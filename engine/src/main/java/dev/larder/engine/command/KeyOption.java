@@ -7,10 +7,8 @@ import java.util.stream.Stream;
 ///
 /// @param first the earliest word at which the option may stand
 public record KeyOption(String word, KeyArg arg, int first) {
-  public static List<KeyOption> of(Command command) {
-    return command.syntax().stream()
-        .flatMap(part -> within(part, command.grammar().leastWords))
-        .toList();
+  static List<KeyOption> in(List<Syntax> parts, Grammar grammar) {
+    return parts.stream().flatMap(part -> within(part, grammar.leastWords)).toList();
   }
 
   private static Stream<KeyOption> within(Syntax part, int first) {

@@ -16,14 +16,14 @@ public record KeyPlace(KeyArg arg, int word) {
         places.add(new KeyPlace(spec.arg(), start + spec.first() + n * spec.step()));
       }
     }
-    for (KeyOption option : KeyOption.of(command)) {
+    for (KeyOption option : command.keyOptions()) {
       for (int word = start + option.first() + 1; word < call.wordCount(); word++) {
         if (call.word(word - 1).is(option.word())) {
           places.add(new KeyPlace(option.arg(), word));
         }
       }
     }
-    KeyList.of(command).ifPresent(list -> places.addAll(list.placesIn(call, start)));
+    command.keyList().ifPresent(list -> places.addAll(list.placesIn(call, start)));
     return places;
   }
 }

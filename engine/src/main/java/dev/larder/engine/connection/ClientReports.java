@@ -53,7 +53,8 @@ public final class ClientReports {
     return sessions.all().stream().filter(session -> !session.isClosing());
   }
 
-  String line(Session session, long nowMillis) {
+  /// A session's line in `CLIENT LIST`.
+  public String line(Session session, long nowMillis) {
     var fields = new LinkedHashMap<String, Object>();
     fields.put("id", session.id);
     fields.put("addr", session.link.remoteAddress());

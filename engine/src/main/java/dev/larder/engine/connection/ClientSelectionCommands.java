@@ -6,6 +6,7 @@ import static dev.larder.engine.command.Syntax.optional;
 import static dev.larder.engine.command.Syntax.repeated;
 import static dev.larder.engine.connection.ClientCommands.subcommand;
 
+import dev.larder.engine.acl.Users;
 import dev.larder.engine.client.ClientType;
 import dev.larder.engine.client.Session;
 import dev.larder.engine.command.Arg;
@@ -51,7 +52,10 @@ public final class ClientSelectionCommands {
 
   private final ClientReports reports;
 
-  public ClientSelectionCommands(ClientReports reports) {
+  private final Users users;
+
+  public ClientSelectionCommands(ClientReports reports, Users users) {
+    this.users = users;
     this.reports = reports;
   }
 
@@ -118,11 +122,11 @@ public final class ClientSelectionCommands {
     call.reply().ok();
   }
 
-  private static Predicate<Session> filters(Call call) {
+  private Predicate<Session> filters(Call call) {
     if (call.has(LONE_ADDRESS)) {
       throw CommandException.syntax();
     }
-    if (call.has(USER) && !call.get(USER).text().equals(Session.DEFAULT_USER)) {
+    if (call.has(USER) && !users.contains(call.get(USER).text())) {
       throw new CommandException("No such user '" + call.get(USER) + "'");
     }
     boolean skipsCaller = !call.has(SKIP_ME) || call.get(SKIP_ME) == YesOrNo.YES;

@@ -9,8 +9,8 @@ import static dev.larder.engine.command.CommandFlag.NO_SCRIPT;
 import static dev.larder.engine.command.CommandFlag.STALE;
 import static dev.larder.engine.command.Syntax.after;
 import static dev.larder.engine.command.Syntax.optional;
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import dev.larder.engine.acl.AccessControl;
 import dev.larder.engine.client.Session;
 import dev.larder.engine.command.Arg;
 import dev.larder.engine.command.BytesArg;
@@ -21,7 +21,6 @@ import dev.larder.engine.command.LongArg;
 import dev.larder.engine.info.Versions;
 import dev.larder.resp.RespWriter;
 import dev.larder.store.Bytes;
-import java.security.MessageDigest;
 import java.util.List;
 import java.util.stream.IntStream;
 
@@ -31,7 +30,7 @@ public final class HandshakeCommands {
   private static final BytesArg USER = Arg.string("username");
   private static final BytesArg PASSWORD = Arg.string("password");
 
-  private static final Command AUTH =
+  private final Command auth =
       Command.named("AUTH")
           .args(optional(USER), PASSWORD)
           .acl(CONNECTION)
@@ -39,11 +38,11 @@ public final class HandshakeCommands {
           .since("1.0.0")
           .complexity("O(1)")
           .summary("Authenticates this connection.")
-          .handler(HandshakeCommands::auth);
+          .handler(this::auth);
 
-  private static void auth(Call call) {
+  private void auth(Call call) {
     IntStream.range(1, call.wordCount()).forEach(call::redact);
-    if (!call.has(USER) && call.settings().password.isEmpty()) {
+    if (!call.has(USER) && !access.defaultUserHasPassword()) {
       throw new CommandException(
           "AUTH <password> called without any password configured for the default user. Are you"
               + " sure your configuration is correct?");
@@ -55,7 +54,7 @@ public final class HandshakeCommands {
   private static final LongArg PROTOCOL =
       Arg.integer("protover").failingWith("Protocol version is not an integer or out of range");
   private static final BytesArg NAME = Arg.string("clientname");
-  private static final Command HELLO =
+  private final Command hello =
       Command.named("HELLO")
           .args(
               optional(PROTOCOL),
@@ -69,9 +68,9 @@ public final class HandshakeCommands {
           .summary(
               "Chooses RESP2 or RESP3, may authenticate and name this connection, and describes the"
                   + " server.")
-          .handler(HandshakeCommands::hello);
+          .handler(this::hello);
 
-  private static void hello(Call call) {
+  private void hello(Call call) {
     for (int word = 2; word < call.wordCount(); word++) {
       if (call.word(word - 1).is("AUTH") || call.word(word - 2).is("AUTH")) {
         call.redact(word);
@@ -101,9 +100,15 @@ public final class HandshakeCommands {
     return new CommandException("Syntax error in HELLO option '" + call.word(word) + "'");
   }
 
-  public static final List<Command> ALL = List.of(AUTH, HELLO);
+  private final AccessControl access;
 
-  private HandshakeCommands() {}
+  public HandshakeCommands(AccessControl access) {
+    this.access = access;
+  }
+
+  public List<Command> all() {
+    return List.of(auth, hello);
+  }
 
   static String clientName(Bytes word) {
     return printable(word, "Client names");
@@ -125,18 +130,9 @@ public final class HandshakeCommands {
     return (int) version;
   }
 
-  private static void authenticate(Call call) {
-    String password = call.settings().password;
-    boolean knownUser = !call.has(USER) || call.get(USER).text().equals(Session.DEFAULT_USER);
-    // This comparison takes a time that depends only on the length of the guess.
-    if (!knownUser
-        || !(password.isEmpty()
-            || MessageDigest.isEqual(
-                call.get(PASSWORD).toArray(), password.getBytes(ISO_8859_1)))) {
-      throw new CommandException(
-          "WRONGPASS", "invalid username-password pair or user is disabled.");
-    }
-    call.session().authenticate();
+  private void authenticate(Call call) {
+    String user = call.has(USER) ? call.get(USER).text() : Session.DEFAULT_USER;
+    access.logIn(call, user, call.get(PASSWORD).text());
   }
 
   private static void describeServer(RespWriter reply, Session session) {

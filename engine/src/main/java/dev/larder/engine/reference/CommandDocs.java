@@ -151,8 +151,8 @@ final class CommandDocs {
         Stream.<Arg>concat(
                 command.keySpecs().stream().map(KeySpec::arg),
                 Stream.concat(
-                    KeyOption.of(command).stream().map(KeyOption::arg),
-                    KeyList.of(command).stream().map(KeyList::arg)))
+                    command.keyOptions().stream().map(KeyOption::arg),
+                    command.keyList().stream().map(KeyList::arg)))
             .toList()
             .indexOf(arg);
     return new Argument(arg.name(), arg.type(), "", List.of(), keySpec, List.of());

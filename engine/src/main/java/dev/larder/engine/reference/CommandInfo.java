@@ -60,8 +60,8 @@ final class CommandInfo {
             .map(category -> "@" + category.name().toLowerCase(Locale.ROOT)),
         reply);
     writeSet(Stream.empty(), reply); // Tips for proxies.
-    List<KeyOption> options = KeyOption.of(command);
-    Optional<KeyList> list = KeyList.of(command);
+    List<KeyOption> options = command.keyOptions();
+    Optional<KeyList> list = command.keyList();
     reply.set(
         (long) command.keySpecs().size()
             + options.size()
@@ -82,9 +82,9 @@ final class CommandInfo {
   }
 
   /// Redis spells `RO`, `RW`, `OW` and `RM` in capitals, and the others not.
-  static void writeAccess(KeyArg key, RespWriter reply) {
+  static void writeAccess(List<KeyAccess> access, RespWriter reply) {
     writeSet(
-        key.access().stream()
+        access.stream()
             .sorted()
             .map(KeyAccess::name)
             .map(name -> name.length() == 2 ? name : name.toLowerCase(Locale.ROOT)),
@@ -100,8 +100,8 @@ final class CommandInfo {
   private static Stream<String> flags(Command command) {
     boolean movable =
         command.is(CommandFlag.UNNAMED_KEYS)
-            || !KeyOption.of(command).isEmpty()
-            || KeyList.of(command).isPresent()
+            || !command.keyOptions().isEmpty()
+            || command.keyList().isPresent()
             || command.keySpecs().stream()
                 .anyMatch(spec -> spec.extent() == KeySpec.Extent.COUNTED);
     return Stream.concat(
@@ -116,7 +116,7 @@ final class CommandInfo {
     boolean counted = spec.extent() == KeySpec.Extent.COUNTED;
     reply.map(3);
     reply.bulk("flags");
-    writeAccess(spec.arg(), reply);
+    writeAccess(spec.arg().access(), reply);
     reply.bulk("begin_search");
     writeSearch(
         "index", List.of("index"), List.of(counted ? spec.first() - 1 : spec.first()), reply);
@@ -143,7 +143,7 @@ final class CommandInfo {
       KeyArg key, String word, int first, List<Integer> range, RespWriter reply) {
     reply.map(3);
     reply.bulk("flags");
-    writeAccess(key, reply);
+    writeAccess(key.access(), reply);
     reply.bulk("begin_search");
     reply.map(2);
     List.of("type", "keyword", "spec").forEach(reply::bulk);

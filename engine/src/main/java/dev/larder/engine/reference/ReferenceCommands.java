@@ -17,7 +17,6 @@ import dev.larder.engine.command.Command;
 import dev.larder.engine.command.CommandBuilder;
 import dev.larder.engine.command.CommandException;
 import dev.larder.engine.command.CommandTable;
-import dev.larder.engine.command.KeyList;
 import dev.larder.engine.command.KeyPlace;
 import dev.larder.engine.command.KeySpec;
 import dev.larder.engine.command.Syntax;
@@ -148,7 +147,7 @@ public final class ReferenceCommands {
       if (withAccess) {
         reply.array(2);
         reply.bulk(call.word(place.word()));
-        CommandInfo.writeAccess(place.arg(), reply);
+        CommandInfo.writeAccess(place.arg().access(call, OWN_WORDS), reply);
       } else {
         reply.bulk(call.word(place.word()));
       }
@@ -156,14 +155,11 @@ public final class ReferenceCommands {
   }
 
   private Command askedAbout(Call call) {
-    Command command = table.find(call.get(COMMAND));
-    if (command != null && !command.subcommands().isEmpty() && call.wordCount() > OWN_WORDS + 1) {
-      command = command.subcommand(call.word(OWN_WORDS + 1));
-    }
+    Command command = table.find(call, OWN_WORDS);
     if (command == null) {
       throw new CommandException("Invalid command specified");
     }
-    if (command.keySpecs().isEmpty() && KeyList.of(command).isEmpty()) {
+    if (command.keySpecs().isEmpty() && command.keyList().isEmpty()) {
       throw new CommandException("The command has no key arguments");
     }
     if (!command.accepts(call.wordCount() - OWN_WORDS)) {

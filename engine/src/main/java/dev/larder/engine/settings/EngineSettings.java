@@ -11,8 +11,16 @@ public final class EngineSettings {
   /// Read once, at the start.
   public int databases = 16;
 
-  /// Empty for none.
-  public volatile String password = "";
+  /// The default user's password; empty for none.
+  public String password = "";
+
+  /// Whether a new session must log in. It follows from the default user.
+  public volatile boolean loginRequired;
+
+  /// Whether a new user may use every channel.
+  public boolean allChannelsByDefault;
+
+  public long aclLogLength = 128;
 
   /// Who may call `DEBUG`.
   public Access debugAccess = Access.NO;

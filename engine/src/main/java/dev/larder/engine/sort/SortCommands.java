@@ -41,6 +41,7 @@ import dev.larder.store.LongList;
 import dev.larder.store.floating.DoubleParser;
 import dev.larder.store.packed.Element;
 import java.util.List;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 
 /// Commands that give a collection's elements in another order.
@@ -55,10 +56,17 @@ public final class SortCommands {
   private final SortedSets sortedSets;
   private final HashView hash;
   private final Key lookedUp;
+  private final Predicate<Call> mayReadAnyKey;
   private final Bytes left = new Bytes();
   private final Bytes right = new Bytes();
 
-  public SortCommands(Keyspace keyspace, Sets sets, SortedSets sortedSets, Hashes hashes) {
+  public SortCommands(
+      Keyspace keyspace,
+      Sets sets,
+      SortedSets sortedSets,
+      Hashes hashes,
+      Predicate<Call> mayReadAnyKey) {
+    this.mayReadAnyKey = mayReadAnyKey;
     list = new ListView(keyspace.allocator());
     set = sets.newView();
     this.sortedSets = sortedSets;
@@ -77,13 +85,13 @@ public final class SortCommands {
                 "Gives or stores the elements of a list, set or sorted set, ordered as numbers or"
                     + " with ALPHA as bytes. BY and GET look up other keys, with * for the"
                     + " element.")
-            .handler(call -> sort(call, new SortRequest(call, true))),
+            .handler(call -> sort(call, new SortRequest(call, true, mayReadAnyKey))),
         named("SORT_RO")
             .args(KEY, SortRequest.syntax())
             .flags(READ_ONLY)
             .since("7.0.0")
             .summary("As SORT, without STORE.")
-            .handler(call -> sort(call, new SortRequest(call, false))));
+            .handler(call -> sort(call, new SortRequest(call, false, mayReadAnyKey))));
   }
 
   private static CommandBuilder named(String name) {

@@ -12,6 +12,7 @@ import dev.larder.engine.command.Syntax;
 import dev.larder.engine.command.WordCursor;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -35,7 +36,7 @@ final class SortRequest {
   long count = -1;
   int destinationWord = NO_DESTINATION;
 
-  SortRequest(Call call, boolean mayStore) {
+  SortRequest(Call call, boolean mayStore, Predicate<Call> mayReadAnyKey) {
     for (var words = new WordCursor(call, AFTER_KEY); words.hasNext(); ) {
       if (words.take("ASC", 0)) {
         descending = false;
@@ -52,12 +53,23 @@ final class SortRequest {
       } else if (words.take("BY", 1)) {
         by = new Lookup(words.next().text());
         ordered &= by.hasStar();
+        if (by.hasStar() && !mayReadAnyKey.test(call)) {
+          throw denied("BY");
+        }
       } else if (words.take("GET", 1)) {
         gets.add(new Lookup(words.next().text()));
+        if (!mayReadAnyKey.test(call)) {
+          throw denied("GET");
+        }
       } else {
         throw CommandException.syntax();
       }
     }
+  }
+
+  private static CommandException denied(String option) {
+    return new CommandException(
+        option + " option of SORT denied due to insufficient ACL permissions.");
   }
 
   static Syntax syntax(Syntax... more) {

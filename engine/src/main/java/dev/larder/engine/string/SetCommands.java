@@ -8,9 +8,9 @@ import static dev.larder.engine.command.KeyAccess.ACCESS;
 import static dev.larder.engine.command.KeyAccess.DELETE;
 import static dev.larder.engine.command.KeyAccess.INSERT;
 import static dev.larder.engine.command.KeyAccess.OW;
+import static dev.larder.engine.command.KeyAccess.RM;
 import static dev.larder.engine.command.KeyAccess.RW;
 import static dev.larder.engine.command.KeyAccess.UPDATE;
-import static dev.larder.engine.command.KeyAccess.VARIABLE_FLAGS;
 import static dev.larder.engine.command.Syntax.after;
 import static dev.larder.engine.command.Syntax.counted;
 import static dev.larder.engine.command.Syntax.oneOf;
@@ -23,6 +23,7 @@ import dev.larder.engine.command.Call;
 import dev.larder.engine.command.Command;
 import dev.larder.engine.command.CommandException;
 import dev.larder.engine.command.Flag;
+import dev.larder.engine.command.KeyAccess;
 import dev.larder.engine.command.KeyArg;
 import dev.larder.engine.command.LongArg;
 import dev.larder.engine.keyspace.Deadline;
@@ -41,7 +42,8 @@ public final class SetCommands {
   private static final BytesArg IF_DIFFERENT = Arg.string("ifne-value");
   private static final Flag KEEP_TTL = Arg.flag("KEEPTTL");
 
-  private static final KeyArg KEY = Arg.key("key", RW, ACCESS, UPDATE, VARIABLE_FLAGS);
+  private static final KeyArg KEY =
+      Arg.key("key", RW, ACCESS, UPDATE).narrowedBy(SetCommands::accessOfSet);
   private static final Flag GET = Arg.flag("GET");
   private static final Command SET =
       Command.named("SET")
@@ -59,6 +61,17 @@ public final class SetCommands {
           .complexity("O(1)")
           .summary("Stores a string at a key, in place of whatever it held.")
           .handler(SetCommands::set);
+
+  /// A comparison tells of the old value, as `GET` does.
+  private static List<KeyAccess> accessOfSet(Call call, int start) {
+    for (int word = start + 3; word < call.wordCount(); word++) {
+      Bytes option = call.word(word);
+      if (option.is("GET") || option.is("IFEQ") || option.is("IFNE")) {
+        return List.of(RW, ACCESS, UPDATE);
+      }
+    }
+    return List.of(OW, UPDATE);
+  }
 
   private static void set(Call call) {
     long deadline = deadline(call);
@@ -219,7 +232,11 @@ public final class SetCommands {
     call.reply().integer(holds);
   }
 
-  private static final KeyArg COMPARED = Arg.key("key", RW, DELETE, VARIABLE_FLAGS);
+  private static final KeyArg COMPARED =
+      Arg.key("key", RW, ACCESS, DELETE)
+          .narrowedBy(
+              (call, start) ->
+                  call.wordCount() > start + 2 ? List.of(RW, ACCESS, DELETE) : List.of(RM, DELETE));
   private static final Command DELEX =
       Command.named("DELEX")
           .args(

@@ -97,7 +97,7 @@ public final class ConfigFile {
     return List.copyOf(directives);
   }
 
-  static String withoutMark(String text) {
+  public static String withoutMark(String text) {
     return text.startsWith(BYTE_ORDER_MARK) ? text.substring(BYTE_ORDER_MARK.length()) : text;
   }
 

@@ -12,6 +12,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiFunction;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -25,6 +26,8 @@ public final class Configuration {
 
   private final List<SettingGroup> groups = new ArrayList<>();
   private final List<Hook> hooks = new ArrayList<>();
+  private final Map<Setting<?>, UnaryOperator<List<List<String>>>> lineWriters =
+      new LinkedHashMap<>();
   private final Map<String, Setting<?>> byName = new LinkedHashMap<>();
   private @Nullable Path file;
 
@@ -72,6 +75,16 @@ public final class Configuration {
   /// As [#onChange], for a change of any setting.
   public void onAnyChange(Runnable action) {
     hooks.add(new Hook(action, settings()));
+  }
+
+  /// Has `CONFIG REWRITE` update the lines of an instruction, each of which is about what its first
+  /// word names. `writer` gets the words of those that are there, and gives those that should be.
+  public void onRewrite(String instruction, UnaryOperator<List<List<String>>> writer) {
+    lineWriters.put(get(instruction), writer);
+  }
+
+  Optional<UnaryOperator<List<List<String>>>> lineWriter(Setting<?> instruction) {
+    return Optional.ofNullable(lineWriters.get(instruction));
   }
 
   /// The file that the server started from.

@@ -1,17 +1,13 @@
 package dev.larder.server.config;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
-import static java.nio.file.StandardOpenOption.SYNC;
-import static java.nio.file.StandardOpenOption.WRITE;
-import static java.util.Objects.requireNonNull;
 
 import dev.larder.server.config.SettingType.Shape;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.PosixFileAttributeView;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -56,6 +52,10 @@ final class Rewriter {
       if (!setting.is(Setting.Trait.INSTRUCTION) && !isCurrent(setting, directives)) {
         rewriter.update(setting, directives);
       }
+      configuration
+          .lineWriter(setting)
+          .map(writer -> writer.apply(directives.stream().map(Directive::values).toList()))
+          .ifPresent(wanted -> rewriter.updateLines(setting.name(), directives, wanted));
     }
     rewriter.save();
   }
@@ -93,11 +93,32 @@ final class Rewriter {
     }
   }
 
+  private void updateLines(String name, List<Directive> directives, List<List<String>> wanted) {
+    var unplaced = new LinkedHashMap<String, List<String>>();
+    wanted.forEach(words -> unplaced.put(words.getFirst(), words));
+    for (Directive directive : directives) {
+      List<String> words = unplaced.remove(directive.values().stream().findFirst().orElse(""));
+      if (directive.values().equals(words)) {
+        continue;
+      }
+      if (!directive.source().equals(file.toString())) {
+        throw directive.error("this line is out of date, and an included file is never rewritten.");
+      }
+      lines.set(
+          directive.line() - 1, words == null ? List.of() : List.of(line(name, words.stream())));
+    }
+    unplaced.values().forEach(words -> appended.add(line(name, words.stream())));
+  }
+
+  private static String line(String name, Stream<String> words) {
+    return name + " " + words.map(Directive::spell).collect(Collectors.joining(" "));
+  }
+
   private static String line(Setting<?> setting) {
     String text = setting.spelling();
     Stream<String> words =
         setting.type().takesManyWords() ? Stream.of(text.split(" ")) : Stream.of(text);
-    return setting.name() + " " + words.map(Directive::spell).collect(Collectors.joining(" "));
+    return line(setting.name(), words);
   }
 
   private void save() throws IOException {
@@ -107,22 +128,7 @@ final class Rewriter {
       all.add(HEADING);
     }
     all.addAll(appended);
-    Path draft = Files.createTempFile(requireNonNull(file.getParent()), ".larder-", ".conf");
-    try {
-      String text = all.stream().map(line -> line + newline).collect(Collectors.joining());
-      Files.writeString(draft, byteOrderMark + text, ISO_8859_1, WRITE, SYNC);
-      copyPermissions(draft);
-      Files.move(draft, file, ATOMIC_MOVE);
-    } finally {
-      Files.deleteIfExists(draft);
-    }
-  }
-
-  /// The file may hold a password, so it must stay as private as it was.
-  private void copyPermissions(Path draft) throws IOException {
-    PosixFileAttributeView view = Files.getFileAttributeView(draft, PosixFileAttributeView.class);
-    if (view != null) {
-      view.setPermissions(Files.getPosixFilePermissions(file));
-    }
+    String text = all.stream().map(line -> line + newline).collect(Collectors.joining());
+    TextFiles.replace(file, byteOrderMark + text);
   }
 }

@@ -89,13 +89,14 @@ final class Acceptor extends ChannelInboundHandlerAdapter {
       return TOO_MANY_CLIENTS;
     }
     return peer != null
-            && isDenied(peer, shared.settings().protectedMode, shared.engine().settings().password)
+            && isDenied(
+                peer, shared.settings().protectedMode, shared.engine().settings().loginRequired)
         ? PROTECTED_MODE
         : null;
   }
 
-  static boolean isDenied(InetAddress peer, boolean protectedMode, String password) {
-    return protectedMode && password.isEmpty() && !peer.isLoopbackAddress();
+  static boolean isDenied(InetAddress peer, boolean protectedMode, boolean loginRequired) {
+    return protectedMode && !loginRequired && !peer.isLoopbackAddress();
   }
 
   private void configure(ChannelConfig config, boolean tcp) {

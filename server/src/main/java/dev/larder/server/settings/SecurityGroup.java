@@ -11,6 +11,7 @@ import static dev.larder.server.config.Types.oneOf;
 import dev.larder.engine.settings.Access;
 import dev.larder.engine.settings.EngineSettings;
 import dev.larder.server.config.Configuration;
+import dev.larder.server.config.SettingException;
 import dev.larder.server.config.SettingGroup;
 
 /// Who may connect, and what they may do.
@@ -26,7 +27,7 @@ final class SecurityGroup {
             TEXT,
             () -> engine.password,
             value -> engine.password = value,
-            "The password that clients must give; empty for none.")
+            "The default user's password; empty for none.")
         .with(SECRET);
     group.obeyed(
         "protected-mode",
@@ -50,14 +51,38 @@ final class SecurityGroup {
             value -> engine.debugAccess = value,
             "Who may call `DEBUG`.")
         .with(FIXED);
-    group.unsupportedInstruction("user", "ACL users").with(SECRET);
-    group.unsupported("aclfile", PATH, "", "a file of ACL users").with(FIXED);
+    group
+        .instruction(
+            "user",
+            words -> {
+              if (words.isEmpty()) {
+                throw new SettingException(
+                    "wrong number of arguments", "The user's name is missing.");
+              }
+              server.userLines.add(words);
+            },
+            "A user's name and [rules](security.md#rules). One line for each user.")
+        .with(SECRET);
+    group
+        .obeyed(
+            "aclfile",
+            PATH,
+            () -> server.aclFile,
+            value -> server.aclFile = value,
+            "A file of users, in place of `user` lines.")
+        .with(FIXED);
     group.unsupportedInstruction("rename-command", "renaming or hiding commands").with(SECRET);
-    group.kept(
+    group.obeyed(
         "acl-pubsub-default",
         oneOf("allchannels", "resetchannels"),
-        "resetchannels",
+        () -> engine.allChannelsByDefault ? "allchannels" : "resetchannels",
+        value -> engine.allChannelsByDefault = value.equals("allchannels"),
         "The channels that a new ACL user may use.");
-    group.kept("acllog-max-len", COUNT, "128", "The refusals that the ACL log keeps.");
+    group.obeyed(
+        "acllog-max-len",
+        COUNT,
+        () -> engine.aclLogLength,
+        value -> engine.aclLogLength = value,
+        "The refusals that the ACL log keeps.");
   }
 }

@@ -2,6 +2,7 @@ package dev.larder.server.settings;
 
 import dev.larder.engine.settings.Access;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 
 /// The volatile fields may change while the server runs. The others are read once, at the start.
@@ -49,6 +50,12 @@ public final class ServerSettings {
 
   /// What relative paths start from. A JVM cannot change its working folder, and may be shared.
   public volatile Path dir = Path.of("");
+
+  /// Empty for none.
+  public String aclFile = "";
+
+  /// The words after `user` of each such line that the server started with.
+  public final List<List<String>> userLines = new ArrayList<>();
 
   /// Who may change the settings that decide where files are written.
   public Access protectedSettings = Access.NO;

@@ -104,7 +104,8 @@ class ClientLimitsTest {
   })
   void protectedModeDeniesOtherMachinesUntilThereIsAPassword(
       String peer, boolean on, String password, boolean denied) {
-    assertThat(Acceptor.isDenied(InetAddress.ofLiteral(peer), on, password)).isEqualTo(denied);
+    assertThat(Acceptor.isDenied(InetAddress.ofLiteral(peer), on, !password.isEmpty()))
+        .isEqualTo(denied);
   }
 
   private static TestServer with(String setting, String value) {
