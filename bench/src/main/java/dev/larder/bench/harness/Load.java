@@ -49,6 +49,16 @@ public final class Load {
     return with("-e");
   }
 
+  /// Each connection runs this script once, before the timed ones.
+  public Load greeting(String script) {
+    return with("-g" + script);
+  }
+
+  /// Adds connections that subscribe and then only read. A run lasts until they have every message.
+  public Load subscribers(int count, String subscription) {
+    return with("-l" + count).with("-L" + subscription);
+  }
+
   public Load lasting(Duration time) {
     return with("-t" + time.toMillis() / 1000.0);
   }

@@ -11,6 +11,7 @@ public final class Scenarios {
     var all = new LinkedHashMap<String, Scenario>();
     all.put("throughput", new Throughput());
     all.put("sizes", new Sizes());
+    all.put("messaging", new Messaging());
     all.put("evicting", new Evicting());
     all.put("volatile", new FewDeadlines());
     all.put("hit-ratio", new HitRatio());
