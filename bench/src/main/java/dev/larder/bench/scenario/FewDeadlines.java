@@ -6,6 +6,8 @@ import dev.larder.bench.harness.Load;
 import dev.larder.bench.harness.LoadResult;
 import dev.larder.bench.harness.Samples;
 import dev.larder.bench.harness.Server;
+import dev.larder.bench.report.Target;
+import dev.larder.bench.report.Unit;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -40,7 +42,14 @@ final class FewDeadlines implements Scenario {
         lineup.each(server -> server.call("CONFIG", "SET", "maxmemory-policy", policy));
         Samples<LoadResult> samples = lineup.time(writes);
         lineup.each(Standard::requireEvictions);
-        bench.report().add(bench.rate(name(policy), 1, samples));
+        bench
+            .report()
+            .add(
+                samples.figure(
+                    name(policy),
+                    Unit.REQUESTS_PER_SECOND,
+                    new Target.None(),
+                    LoadResult::requestsPerSecond));
       }
     }
   }
