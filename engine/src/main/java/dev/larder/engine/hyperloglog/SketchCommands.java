@@ -43,6 +43,7 @@ final class SketchCommands {
   List<Command> all() {
     return List.of(
         Command.named("PFADD")
+            .brief()
             .args(EXTENDED, optional(repeated(ELEMENT)))
             .acl(HYPERLOGLOG)
             .flags(WRITE, DENY_OOM, FAST)

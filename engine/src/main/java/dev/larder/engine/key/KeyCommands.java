@@ -36,6 +36,7 @@ public final class KeyCommands {
 
   private static final Command EXISTS =
       Command.named("EXISTS")
+          .brief()
           .args(repeated(KEY))
           .acl(KEYSPACE)
           .flags(READ_ONLY, FAST)
@@ -47,6 +48,7 @@ public final class KeyCommands {
 
   private static final Command TOUCH =
       Command.named("TOUCH")
+          .brief()
           .args(repeated(KEY))
           .acl(KEYSPACE)
           .flags(READ_ONLY, FAST)
@@ -58,6 +60,7 @@ public final class KeyCommands {
   private static final KeyArg REMOVED = Arg.key("key", RM, DELETE);
   private static final Command DEL =
       Command.named("DEL")
+          .brief()
           .args(repeated(REMOVED))
           .acl(KEYSPACE)
           .flags(WRITE)
@@ -68,6 +71,7 @@ public final class KeyCommands {
 
   private static final Command UNLINK =
       Command.named("UNLINK")
+          .brief()
           .args(repeated(REMOVED))
           .acl(KEYSPACE)
           .flags(WRITE, FAST)

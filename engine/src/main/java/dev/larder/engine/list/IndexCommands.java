@@ -55,18 +55,21 @@ public final class IndexCommands {
                     call.reply()
                         .integer(list.read(call.values(), call.get(MEASURED)) ? list.size() : 0)),
         named("LINDEX")
+            .brief()
             .args(READ, INDEX)
             .flags(READ_ONLY)
             .complexity("O(distance from the nearer end)")
             .summary("Gives the element at an index. 0 is the leftmost, and -1 the rightmost.")
             .handler(this::get),
         named("LSET")
+            .brief()
             .args(UPDATED, INDEX, ELEMENT)
             .flags(WRITE, DENY_OOM)
             .complexity("O(distance from the nearer end)")
             .summary("Replaces the element at an index.")
             .handler(this::set),
         named("LRANGE")
+            .brief()
             .args(READ, START, STOP)
             .flags(READ_ONLY)
             .complexity("O(distance from the nearer end + elements given)")

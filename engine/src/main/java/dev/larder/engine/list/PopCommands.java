@@ -85,7 +85,8 @@ public final class PopCommands {
         .acl(LIST)
         .flags(WRITE, FAST)
         .since("1.0.0")
-        .complexity("O(1) for each element");
+        .complexity("O(1) for each element")
+        .brief();
   }
 
   private void pop(Call call, End end) {
@@ -110,7 +111,8 @@ public final class PopCommands {
         .acl(LIST)
         .flags(WRITE, BLOCKING)
         .since("2.0.0")
-        .complexity("O(keys)");
+        .complexity("O(keys)")
+        .brief();
   }
 
   private void popOrBlock(Call call, End end) {
@@ -127,7 +129,8 @@ public final class PopCommands {
         .acl(LIST)
         .flags(WRITE)
         .since("7.0.0")
-        .complexity("O(keys + elements taken)");
+        .complexity("O(keys + elements taken)")
+        .brief();
   }
 
   private void popMany(Call call, boolean blocking) {

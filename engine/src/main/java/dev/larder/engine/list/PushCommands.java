@@ -87,7 +87,8 @@ public final class PushCommands {
         .acl(LIST)
         .flags(WRITE, DENY_OOM, FAST)
         .since(since)
-        .complexity("O(1) for each element");
+        .complexity("O(1) for each element")
+        .brief();
   }
 
   private void push(Call call, End end, boolean creating) {

@@ -47,6 +47,7 @@ final class SetWalkCommands {
 
   private final Command smembers =
       Command.named("SMEMBERS")
+          .brief()
           .args(KEY)
           .acl(SET)
           .flags(READ_ONLY)

@@ -79,6 +79,7 @@ final class EditCommands {
                     + " removes only whole blocks.")
             .handler(this::trim),
         named("XDEL")
+            .brief()
             .args(CUT, repeated(ID))
             .flags(WRITE, FAST)
             .complexity("O(log N) for each id")

@@ -50,6 +50,7 @@ final class PendingCommands {
   List<Command> all() {
     return List.of(
         Command.named("XACK")
+            .brief()
             .args(UPDATED, GROUP, repeated(ID))
             .acl(STREAM)
             .flags(WRITE, FAST)

@@ -61,7 +61,8 @@ final class RangeCommands {
         .acl(STREAM)
         .flags(READ_ONLY)
         .since("5.0.0")
-        .complexity("O(log N + entries given)");
+        .complexity("O(log N + entries given)")
+        .brief();
   }
 
   private void range(Call call, boolean backwards) {

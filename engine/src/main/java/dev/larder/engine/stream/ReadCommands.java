@@ -79,6 +79,7 @@ final class ReadCommands {
     return Command.named(name)
         .acl(STREAM)
         .flags(BLOCKING)
+        .brief()
         .since("5.0.0")
         .complexity("O(log N + entries given) for each stream");
   }

@@ -44,6 +44,7 @@ public final class GetCommands {
 
   private static final Command MGET =
       Command.named("MGET")
+          .brief()
           .args(repeated(KEY))
           .acl(STRING)
           .flags(READ_ONLY, FAST)
@@ -126,6 +127,7 @@ public final class GetCommands {
   private static final LongArg END = Arg.integer("end");
   private static final Command GETRANGE =
       Command.named("GETRANGE")
+          .brief()
           .args(KEY, START, END)
           .acl(STRING)
           .flags(READ_ONLY)

@@ -162,6 +162,7 @@ public final class SetCommands {
 
   private static final Command MSET =
       Command.named("MSET")
+          .brief()
           .args(repeated("data", OVERWRITTEN, VALUE))
           .onMismatch(Command.Mismatch.WRONG_ARITY)
           .acl(STRING)
@@ -179,6 +180,7 @@ public final class SetCommands {
 
   private static final Command MSETNX =
       Command.named("MSETNX")
+          .brief()
           .args(repeated("data", INSERTED, VALUE))
           .onMismatch(Command.Mismatch.WRONG_ARITY)
           .acl(STRING)
