@@ -67,7 +67,10 @@ final class ServerProcess {
     log.log(Level.INFO, "Larder " + Versions.LARDER + " listens on " + addresses);
     log.log(Level.WARNING, "Data is kept in memory only: no snapshot or log is loaded or written");
     // Redis's words, which test containers and scripts wait for.
-    log.log(Level.INFO, "Ready to accept connections " + (server.port() == 0 ? "unix" : "tcp"));
+    log.log(
+        Level.INFO,
+        "Ready to accept connections "
+            + (server.port() != 0 ? "tcp" : server.tlsPort() != 0 ? "tls" : "unix"));
   }
 
   private static String spell(SocketAddress address) {

@@ -21,6 +21,7 @@ import dev.larder.server.net.Network;
 import dev.larder.server.process.PidFile;
 import dev.larder.server.process.ServerLog;
 import dev.larder.server.process.ShutdownCommand;
+import dev.larder.server.security.Tls;
 import dev.larder.server.security.UserFiles;
 import dev.larder.server.settings.ServerSettings;
 import dev.larder.server.settings.Settings;
@@ -53,6 +54,7 @@ public final class LarderServer implements AutoCloseable {
   private final Network network;
   private final System.Logger log;
   private final PidFile pidFile;
+  private final Tls tls;
   private final UserFiles userFiles;
   private final CompletableFuture<Boolean> closed = new CompletableFuture<>();
   private volatile boolean failed;
@@ -72,8 +74,19 @@ public final class LarderServer implements AutoCloseable {
             new Hasher(secrets),
             fault -> log.log(Level.ERROR, "A command failed. This is a bug in Larder.", fault));
     engine = new Engine(settings.engine(), environment);
+    tls = new Tls(settings.server(), log);
     network = new Network(engine, lock, settings.server(), log, this::fail);
     Configuration configuration = settings.configuration();
+    configuration.onChange(
+        tls::load,
+        "tls-cert-file",
+        "tls-key-file",
+        "tls-key-file-pass",
+        "tls-ca-cert-file",
+        "tls-ca-cert-dir",
+        "tls-auth-clients",
+        "tls-protocols",
+        "tls-ciphers");
     configuration.onAnyChange(engine::settingsChanged);
     var config =
         new ConfigCommands(
@@ -97,6 +110,11 @@ public final class LarderServer implements AutoCloseable {
   /// The TCP port that the server listens on, or 0 if there is none.
   public int port() {
     return settings.server().port;
+  }
+
+  /// The port for TLS, or 0 if there is none.
+  public int tlsPort() {
+    return settings.server().tls.port;
   }
 
   /// The TCP addresses and the Unix socket that the server listens on.
@@ -162,6 +180,7 @@ public final class LarderServer implements AutoCloseable {
     }
     try {
       network.close();
+      tls.close();
       if (!failed) {
         engine.close();
       }
@@ -213,7 +232,8 @@ public final class LarderServer implements AutoCloseable {
   private void start() throws IOException {
     ConfigCommands.logInVain(log, settings.configuration().givenInVain());
     userFiles.loadAtStart();
-    network.start();
+    tls.loadAtStart();
+    network.start(tls::secure);
     pidFile.write();
   }
 
@@ -227,11 +247,21 @@ public final class LarderServer implements AutoCloseable {
 
     /// The TCP port, 6379 by default. With 0 the system picks a free one.
     public Builder port(int port) {
+      settings.server().port = chosen(port);
+      return this;
+    }
+
+    /// Adds a port for TLS, which needs the `tls-*` settings. With 0 the system picks a free one.
+    public Builder tlsPort(int port) {
+      settings.server().tls.port = chosen(port);
+      return this;
+    }
+
+    private static int chosen(int port) {
       if (port < 0 || port > 0xFFFF) {
         throw new IllegalArgumentException("port (" + port + ") is not between 0 and 65535");
       }
-      settings.server().port = port == 0 ? ServerSettings.ANY_PORT : port;
-      return this;
+      return port == 0 ? ServerSettings.ANY_PORT : port;
     }
 
     /// The most memory that data may take; 0, the default, for no limit.
@@ -294,7 +324,7 @@ public final class LarderServer implements AutoCloseable {
     /// Starts the server, which accepts connections once this returns.
     ///
     /// @throws UncheckedIOException if it cannot listen or log where it was told to, or load its
-    ///   users
+    ///   users or certificates
     public LarderServer start() {
       var server = new LarderServer(this);
       try {

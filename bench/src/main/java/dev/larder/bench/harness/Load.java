@@ -59,6 +59,15 @@ public final class Load {
     return with("-l" + count).with("-L" + subscription);
   }
 
+  /// For a server that was given a `tls-cert-file`.
+  public Load overTls() {
+    return with("-T");
+  }
+
+  boolean isOverTls() {
+    return options.contains("-T");
+  }
+
   public Load lasting(Duration time) {
     return with("-t" + time.toMillis() / 1000.0);
   }

@@ -25,10 +25,13 @@ public record Machine(Path checkout, int serverCore, int loadCore, int firstPort
     }
   }
 
-  int freePort() throws IOException {
+  /// One other than `taken`, on which nothing may listen yet.
+  int freePort(int taken) throws IOException {
     for (int port = firstPort; ; port++) {
       try (var socket = new ServerSocket(port, 1, InetAddress.getLoopbackAddress())) {
-        return socket.getLocalPort();
+        if (socket.getLocalPort() != taken) {
+          return socket.getLocalPort();
+        }
       } catch (BindException e) {
         if (port == 0) {
           throw e;

@@ -25,6 +25,7 @@ public final class Server implements AutoCloseable {
   private final Machine machine;
   private final Path folder;
   private final int port;
+  private final int tlsPort;
   private final Process process;
   private final Duration startTime;
   private int timedRuns;
@@ -34,9 +35,10 @@ public final class Server implements AutoCloseable {
     this.machine = machine;
     try {
       folder = Files.createTempDirectory("larder-bench");
-      port = machine.freePort();
+      port = machine.freePort(0);
+      tlsPort = settings.containsKey("tls-cert-file") ? machine.freePort(port) : 0;
       var builder =
-          new ProcessBuilder(commandLine(contender, machine, port, settings))
+          new ProcessBuilder(commandLine(settings))
               .directory(folder.toFile())
               .redirectErrorStream(true)
               .redirectOutput(folder.resolve(LOG).toFile());
@@ -141,10 +143,12 @@ public final class Server implements AutoCloseable {
     }
   }
 
-  private static List<String> commandLine(
-      Contender contender, Machine machine, int port, Map<String, String> settings) {
+  private List<String> commandLine(Map<String, String> settings) {
     var all = new TreeMap<>(Map.of("bind", "127.0.0.1", "save", "", "appendonly", "no"));
     all.put("port", "" + port);
+    if (tlsPort != 0) {
+      all.put("tls-port", "" + tlsPort);
+    }
     all.putAll(settings);
     all.putAll(contender.settings());
     var line = new ArrayList<>(List.of("taskset", "-c", "" + machine.serverCore()));
@@ -175,7 +179,7 @@ public final class Server implements AutoCloseable {
   private byte[] execute(Load load) {
     var command = new ArrayList<String>();
     command.add(machine.checkout().resolve("scripts/load").toString());
-    command.addAll(List.of("-p" + port, "-s" + process.pid()));
+    command.addAll(List.of("-p" + (load.isOverTls() ? tlsPort : port), "-s" + process.pid()));
     command.addAll(load.arguments());
     try {
       return Programs.output(command);

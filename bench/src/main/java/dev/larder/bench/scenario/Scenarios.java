@@ -12,6 +12,7 @@ public final class Scenarios {
     all.put("throughput", new Throughput());
     all.put("sizes", new Sizes());
     all.put("messaging", new Messaging());
+    all.put("tls", new Encrypted());
     all.put("evicting", new Evicting());
     all.put("volatile", new FewDeadlines());
     all.put("hit-ratio", new HitRatio());

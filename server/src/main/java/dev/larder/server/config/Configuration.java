@@ -161,7 +161,7 @@ public final class Configuration {
         Setting<?> setting = get(suspect);
         String before = setting.text();
         undo.add(setting.assign(entry.getValue()));
-        if (!setting.text().equals(before)) {
+        if (!setting.text().equals(before) || setting.is(Trait.REREAD)) {
           changed.put(setting, suspect);
         }
       }

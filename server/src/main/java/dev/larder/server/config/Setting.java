@@ -1,5 +1,6 @@
 package dev.larder.server.config;
 
+
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
@@ -28,6 +29,8 @@ public final class Setting<T> {
     PROTECTED,
     /// Its value stays out of errors and logs.
     SECRET,
+    /// Names a file, so that setting it counts as a change even if the name is the same.
+    REREAD,
     /// `CONFIG GET` shows it only when asked by its exact name.
     HIDDEN,
     /// Each line of it in a file is an instruction of its own, and `CONFIG` does not know it.

@@ -17,6 +17,7 @@ import java.net.Inet6Address;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -37,9 +38,17 @@ final class Acceptor extends ChannelInboundHandlerAdapter {
   private final Transport transport;
   private final Supplier<EventLoop> loops;
   private final boolean ipv4Only;
+  private final Consumer<Channel> prepare;
 
   /// @param ipv4Only whether to close IPv6 connections, which a socket on `0.0.0.0` also takes
-  Acceptor(Shared shared, Transport transport, Supplier<EventLoop> loops, boolean ipv4Only) {
+  /// @param prepare gets each channel first, under the engine lock
+  Acceptor(
+      Shared shared,
+      Transport transport,
+      Supplier<EventLoop> loops,
+      boolean ipv4Only,
+      Consumer<Channel> prepare) {
+    this.prepare = prepare;
     this.shared = shared;
     this.transport = transport;
     this.loops = loops;
@@ -60,6 +69,7 @@ final class Acceptor extends ChannelInboundHandlerAdapter {
         .lock()
         .run(
             () -> {
+              prepare.accept(channel);
               String refusal = refusal(peer);
               if (refusal == null) {
                 shared.stats().accepted++;

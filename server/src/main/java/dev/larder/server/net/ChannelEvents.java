@@ -4,8 +4,10 @@ import io.netty.buffer.ByteBuf;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.channel.socket.ChannelInputShutdownEvent;
+import io.netty.handler.ssl.NotSslRecordException;
 import java.io.IOException;
 import java.lang.System.Logger.Level;
+import javax.net.ssl.SSLException;
 
 /// Turns Netty's callbacks for a connection into work for its loop's next turn.
 final class ChannelEvents extends ChannelInboundHandlerAdapter {
@@ -21,7 +23,8 @@ final class ChannelEvents extends ChannelInboundHandlerAdapter {
 
   @Override
   public void channelRead(ChannelHandlerContext context, Object message) {
-    connection.receive((ByteBuf) message);
+    ByteBuf bytes = (ByteBuf) message;
+    connection.receive(bytes.isDirect() ? bytes : offHeap(context, bytes));
     turn.include(connection);
   }
 
@@ -42,15 +45,32 @@ final class ChannelEvents extends ChannelInboundHandlerAdapter {
 
   @Override
   public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
-    log.log(
-        cause instanceof IOException ? Level.DEBUG : Level.WARNING,
-        "Closing the connection from " + connection.remoteAddress(),
-        cause);
+    String event = "Closing the connection from " + connection.remoteAddress();
+    if (cause.getCause() instanceof SSLException refusal) {
+      log.log(
+          Level.INFO,
+          event
+              + ": "
+              + (refusal instanceof NotSslRecordException
+                  ? "it does not speak TLS"
+                  : refusal.getMessage()));
+    } else {
+      log.log(cause instanceof IOException ? Level.DEBUG : Level.WARNING, event, cause);
+    }
     context.close();
   }
 
   @Override
   public void channelUnregistered(ChannelHandlerContext context) {
     connection.release();
+  }
+
+  /// Requests are parsed in native memory, and the JDK's TLS decrypts onto the heap.
+  private static ByteBuf offHeap(ChannelHandlerContext context, ByteBuf bytes) {
+    try {
+      return context.alloc().directBuffer(bytes.readableBytes()).writeBytes(bytes);
+    } finally {
+      bytes.release();
+    }
   }
 }

@@ -1,6 +1,7 @@
 package dev.larder.server.net;
 
 import dev.larder.server.settings.ServerSettings;
+import io.netty.channel.Channel;
 import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelOption;
 import io.netty.channel.ServerChannel;
@@ -18,6 +19,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -45,16 +47,12 @@ final class Listeners {
     this.connectionLoops = connectionLoops;
   }
 
-  void open() throws IOException {
+  void open(Consumer<Channel> secure) throws IOException {
     if (settings.port != 0) {
-      // A socket on every IPv6 address takes IPv4 as well, so it must come first.
-      List<String> hosts =
-          settings.bind.stream()
-              .sorted(Comparator.comparing(host -> !host.matches("-?::\\*?")))
-              .toList();
-      for (String host : hosts) {
-        openTcp(host);
-      }
+      settings.port = openPort(settings.port, _ -> {});
+    }
+    if (settings.tls.port != 0) {
+      settings.tls.port = openPort(settings.tls.port, secure);
     }
     if (!settings.unixSocket.isEmpty()) {
       openUnix(settings.dir.resolve(settings.unixSocket));
@@ -81,37 +79,41 @@ final class Listeners {
     }
   }
 
-  private void openTcp(String spelled) throws IOException {
-    boolean optional = spelled.startsWith("-");
-    String host = optional ? spelled.substring(1) : spelled;
-    if (addresses.stream()
-            .anyMatch(open -> ((InetSocketAddress) open).getAddress().isAnyLocalAddress())
-        && host.matches("\\*|0\\.0\\.0\\.0")) {
-      return;
-    }
-    try {
-      InetAddress address =
-          InetAddress.getByName(host.equals("*") ? "0.0.0.0" : host.replace("::*", "::"));
-      SocketAddress bound =
-          listen(
-              transport.tcpListener().get(),
-              new InetSocketAddress(address, Math.max(0, settings.port)),
-              address instanceof Inet4Address);
-      settings.port = ((InetSocketAddress) bound).getPort();
-      addresses.add(new InetSocketAddress(address, settings.port));
-    } catch (IOException e) {
-      String problem =
-          "Cannot listen on "
-              + host
-              + " port "
-              + Math.max(0, settings.port)
-              + ": "
-              + e.getMessage();
-      if (!optional) {
-        throw new IOException(problem, e);
+  /// Listens on each address of `bind`, and returns the port, which the system may have chosen.
+  private int openPort(int wanted, Consumer<Channel> prepare) throws IOException {
+    int port = Math.max(0, wanted);
+    boolean everywhere = false;
+    // A socket on every IPv6 address takes IPv4 as well, so it must come first.
+    for (String spelled :
+        settings.bind.stream()
+            .sorted(Comparator.comparing(host -> !host.matches("-?::\\*?")))
+            .toList()) {
+      boolean optional = spelled.startsWith("-");
+      String host = optional ? spelled.substring(1) : spelled;
+      if (everywhere && host.matches("\\*|0\\.0\\.0\\.0")) {
+        continue;
       }
-      shared.log().log(Level.DEBUG, problem);
+      try {
+        InetAddress address =
+            InetAddress.getByName(host.equals("*") ? "0.0.0.0" : host.replace("::*", "::"));
+        SocketAddress bound =
+            listen(
+                transport.tcpListener().get(),
+                new InetSocketAddress(address, port),
+                address instanceof Inet4Address,
+                prepare);
+        port = ((InetSocketAddress) bound).getPort();
+        addresses.add(new InetSocketAddress(address, port));
+        everywhere |= address.isAnyLocalAddress();
+      } catch (IOException e) {
+        String problem = "Cannot listen on " + host + " port " + port + ": " + e.getMessage();
+        if (!optional) {
+          throw new IOException(problem, e);
+        }
+        shared.log().log(Level.DEBUG, problem);
+      }
     }
+    return port;
   }
 
   private void openUnix(Path file) throws IOException {
@@ -124,7 +126,8 @@ final class Listeners {
           listen(
               transport.unixListener().get(),
               transport.unixAddress().apply(file.toString()),
-              false));
+              false,
+              _ -> {}));
       socketFile = file;
       if (settings.unixSocketMode != 0) {
         Files.setPosixFilePermissions(file, permissions(settings.unixSocketMode));
@@ -134,10 +137,11 @@ final class Listeners {
     }
   }
 
-  private SocketAddress listen(ServerChannel channel, SocketAddress address, boolean ipv4Only)
+  private SocketAddress listen(
+      ServerChannel channel, SocketAddress address, boolean ipv4Only, Consumer<Channel> prepare)
       throws IOException {
     channel.config().setOption(ChannelOption.SO_BACKLOG, settings.backlog);
-    channel.pipeline().addLast(new Acceptor(shared, transport, connectionLoops, ipv4Only));
+    channel.pipeline().addLast(new Acceptor(shared, transport, connectionLoops, ipv4Only, prepare));
     loop.register(channel).syncUninterruptibly();
     ChannelFuture bound = channel.bind(address).awaitUninterruptibly();
     if (!bound.isSuccess()) {

@@ -3,6 +3,7 @@ package dev.larder.server.net;
 import dev.larder.engine.Engine;
 import dev.larder.server.settings.IoTransport;
 import dev.larder.server.settings.ServerSettings;
+import io.netty.channel.Channel;
 import java.io.IOException;
 import java.lang.System.Logger.Level;
 import java.net.SocketAddress;
@@ -36,7 +37,9 @@ public final class Network implements AutoCloseable {
   }
 
   /// Starts serving. After a failure, [#close] frees what was started.
-  public void start() throws IOException {
+  ///
+  /// @param secure prepares, under the engine lock, each channel that comes to the TLS port
+  public void start(Consumer<Channel> secure) throws IOException {
     IoTransport wanted = shared.settings().transport;
     Transport chosen =
         Transport.available(wanted)
@@ -50,7 +53,7 @@ public final class Network implements AutoCloseable {
                             + ". Set it to auto."));
     transport = chosen.kind();
     listeners = new Listeners(shared, chosen, loops.getFirst(), this::nextLoop);
-    listeners.open();
+    listeners.open(secure);
   }
 
   public List<SocketAddress> addresses() {

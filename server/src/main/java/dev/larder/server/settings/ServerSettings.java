@@ -13,6 +13,8 @@ public final class ServerSettings {
   /// 0 for no TCP.
   public int port = 6379;
 
+  public final TlsSettings tls = new TlsSettings();
+
   /// `*` and `::*` are every IPv4 and IPv6 address. One that starts with `-` may be unavailable.
   public List<String> bind = List.of("127.0.0.1", "-::1");
 

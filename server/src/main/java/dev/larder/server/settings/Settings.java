@@ -25,7 +25,7 @@ public final class Settings {
     PersistenceGroup.declare(configuration);
     ReplicationGroup.declare(configuration);
     ClusterGroup.declare(configuration);
-    TlsGroup.declare(configuration);
+    TlsGroup.declare(configuration, server.tls);
     ExtensionGroup.declare(configuration);
     InternalsGroup.declare(configuration);
   }

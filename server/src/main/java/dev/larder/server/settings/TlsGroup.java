@@ -1,5 +1,7 @@
 package dev.larder.server.settings;
 
+import static dev.larder.server.config.Setting.Trait.FIXED;
+import static dev.larder.server.config.Setting.Trait.REREAD;
 import static dev.larder.server.config.Setting.Trait.SECRET;
 import static dev.larder.server.config.Types.NATURAL;
 import static dev.larder.server.config.Types.PATH;
@@ -12,19 +14,47 @@ import static dev.larder.server.config.Types.oneOf;
 import dev.larder.server.config.Configuration;
 import dev.larder.server.config.SettingGroup;
 
-/// TLS, which Larder does not speak.
+/// Encrypted connections.
 final class TlsGroup {
 
   private TlsGroup() {}
 
-  static void declare(Configuration configuration) {
+  static void declare(Configuration configuration, TlsSettings tls) {
     SettingGroup group = configuration.group("TLS");
-    group.unsupported("tls-port", PORT, "0", "TLS");
+    group
+        .obeyed(
+            "tls-port",
+            PORT,
+            () -> Math.max(0, tls.port),
+            value -> tls.port = value,
+            "The port for TLS, on the addresses of `bind`; 0 for none.")
+        .with(FIXED);
     group.unsupported("tls-replication", YES_NO, "no", "TLS to a primary");
     group.unsupported("tls-cluster", YES_NO, "no", "TLS between nodes");
-    group.kept("tls-cert-file", PATH, "", "The server's certificate.");
-    group.kept("tls-key-file", PATH, "", "That certificate's key.");
-    group.kept("tls-key-file-pass", TEXT, "", "That key's passphrase.").with(SECRET);
+    group
+        .obeyed(
+            "tls-cert-file",
+            PATH,
+            () -> tls.certificateFile,
+            value -> tls.certificateFile = value,
+            "The server's certificate, and after it any intermediate ones.")
+        .with(REREAD);
+    group
+        .obeyed(
+            "tls-key-file",
+            PATH,
+            () -> tls.keyFile,
+            value -> tls.keyFile = value,
+            "That certificate's key.")
+        .with(REREAD);
+    group
+        .obeyed(
+            "tls-key-file-pass",
+            TEXT,
+            () -> tls.keyPassphrase,
+            value -> tls.keyPassphrase = value,
+            "That key's passphrase.")
+        .with(SECRET);
     group.kept("tls-client-cert-file", PATH, "", "The certificate for outgoing connections.");
     group.kept("tls-client-key-file", PATH, "", "The key for outgoing connections.");
     group
@@ -35,15 +65,40 @@ final class TlsGroup {
             "The passphrase of the key for outgoing connections.")
         .with(SECRET);
     group.kept("tls-dh-params-file", PATH, "", "Diffie-Hellman parameters.");
-    group.kept("tls-ca-cert-file", PATH, "", "A file of trusted authorities.");
-    group.kept("tls-ca-cert-dir", PATH, "", "A folder of trusted authorities.");
-    group.kept(
+    group
+        .obeyed(
+            "tls-ca-cert-file",
+            PATH,
+            () -> tls.authoritiesFile,
+            value -> tls.authoritiesFile = value,
+            "A file of trusted authorities.")
+        .with(REREAD);
+    group
+        .obeyed(
+            "tls-ca-cert-dir",
+            PATH,
+            () -> tls.authoritiesFolder,
+            value -> tls.authoritiesFolder = value,
+            "A folder of trusted authorities, prepared by `openssl rehash`.")
+        .with(REREAD);
+    group.obeyed(
         "tls-auth-clients",
-        oneOf("no", "yes", "optional"),
-        "yes",
+        oneOf(TlsSettings.ClientCertificate.class),
+        () -> tls.clientCertificate,
+        value -> tls.clientCertificate = value,
         "Whether clients need a certificate.");
-    group.kept("tls-protocols", TEXT, "", "The versions on offer.");
-    group.kept("tls-ciphers", TEXT, "", "The ciphers on offer up to TLS 1.2.");
+    group.obeyed(
+        "tls-protocols",
+        TEXT,
+        () -> tls.protocols,
+        value -> tls.protocols = value,
+        "The versions on offer, of `TLSv1.2` and `TLSv1.3`; empty for both.");
+    group.obeyed(
+        "tls-ciphers",
+        TEXT,
+        () -> tls.ciphers,
+        value -> tls.ciphers = value,
+        "The [suites](security.md#tls) on offer in TLS 1.2.");
     group.kept("tls-ciphersuites", TEXT, "", "The ciphers on offer in TLS 1.3.");
     group.kept(
         "tls-prefer-server-ciphers", YES_NO, "no", "Whether the server's order of ciphers wins.");

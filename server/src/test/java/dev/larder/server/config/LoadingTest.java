@@ -84,7 +84,6 @@ class LoadingTest {
           include /no/such.conf        | Cannot read /no/such.conf: No such file
           appendonly yes               | does not support an append-only log. To run without, remove it or set it to no.
           save 900 1                   | does not support snapshots
-          tls-port 6380                | does not support TLS
           replicaof 127.0.0.1 6380     | does not support replication
           min-slaves-to-write 1        | does not support writes that need replicas
           """)

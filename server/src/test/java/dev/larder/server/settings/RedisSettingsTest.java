@@ -18,7 +18,7 @@ import org.junit.jupiter.api.Test;
 class RedisSettingsTest {
   private static final List<String> BAD_VALUES = List.of("z z z", "-99999999999");
   private static final Set<String> OTHER_DEFAULT = Set.of("io-threads", "save");
-  private static final Set<String> OTHER_ERRORS = Set.of("locale-collate");
+  private static final Set<String> OTHER_ERRORS = Set.of("locale-collate", "tls-port");
   private static final Map<String, String> MORE_CHOICES =
       Map.of("maxmemory-policy", ", volatile-adaptive, allkeys-adaptive");
 

@@ -1,0 +1,142 @@
+package dev.larder.server.security;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.larder.server.config.ByteText;
+import dev.larder.server.config.FileErrors;
+import dev.larder.server.config.SettingException;
+import dev.larder.server.settings.ServerSettings;
+import dev.larder.server.settings.TlsSettings;
+import io.netty.channel.Channel;
+import io.netty.handler.ssl.ClientAuth;
+import io.netty.handler.ssl.OpenSsl;
+import io.netty.handler.ssl.SslContext;
+import io.netty.handler.ssl.SslContextBuilder;
+import io.netty.handler.ssl.SslHandler;
+import io.netty.handler.ssl.SslProvider;
+import io.netty.util.ReferenceCountUtil;
+import java.io.IOException;
+import java.lang.System.Logger.Level;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.cert.X509Certificate;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import javax.net.ssl.SSLException;
+import org.jspecify.annotations.Nullable;
+
+/// Secures connections as the `tls-*` settings say. Until it is loaded it costs nothing. Guarded by
+/// the engine lock.
+public final class Tls implements AutoCloseable {
+  /// Replies have left before an orderly close, and a client that is dropped is not waited for.
+  private static final long FAREWELL_MILLIS = 100;
+
+  private final ServerSettings server;
+  private final TlsSettings settings;
+  private final System.Logger log;
+  private @Nullable SslContext context;
+
+  public Tls(ServerSettings server, System.Logger log) {
+    this.server = server;
+    this.log = log;
+    settings = server.tls;
+  }
+
+  public void loadAtStart() throws IOException {
+    try {
+      load();
+    } catch (SettingException e) {
+      throw new IOException(
+          "Cannot use TLS: " + ByteText.decode(requireNonNull(e.getMessage())), e);
+    }
+    if (context != null && !OpenSsl.isAvailable()) {
+      log.log(Level.INFO, "BoringSSL cannot load here, so TLS uses the JDK's slower code");
+    }
+  }
+
+  /// Reads the files again for the connections to come, if there is a TLS port.
+  ///
+  /// @throws SettingException and goes on as before
+  public void load() {
+    if (settings.port == 0) {
+      return;
+    }
+    try {
+      SslContext fresh = builder().build();
+      close();
+      context = fresh;
+    } catch (SSLException e) {
+      throw new SettingException("Unable to update TLS configuration: " + e.getMessage());
+    }
+  }
+
+  /// Makes an accepted channel speak TLS.
+  public void secure(Channel channel) {
+    SslHandler handler = requireNonNull(context).newHandler(channel.alloc());
+    handler.setCloseNotifyFlushTimeoutMillis(FAREWELL_MILLIS);
+    channel.pipeline().addFirst(handler);
+  }
+
+  /// Connections keep the native context alive for as long as they use it.
+  @Override
+  public void close() {
+    if (context != null) {
+      ReferenceCountUtil.release(context);
+      context = null;
+    }
+  }
+
+  private SslContextBuilder builder() {
+    List<X509Certificate> chain = read("tls-cert-file", settings.certificateFile).certificates();
+    PemFile keyFile = read("tls-key-file", settings.keyFile);
+    SslContextBuilder builder =
+        SslContextBuilder.forServer(keyFile.keyOf(chain.getFirst(), settings.keyPassphrase), chain)
+            .sslProvider(OpenSsl.isAvailable() ? SslProvider.OPENSSL_REFCNT : SslProvider.JDK)
+            .protocols(TlsChoices.protocols(settings.protocols))
+            .ciphers(TlsChoices.suites(settings.ciphers));
+    return switch (settings.clientCertificate) {
+      case NO -> builder;
+      case YES -> builder.clientAuth(ClientAuth.REQUIRE).trustManager(authorities());
+      case OPTIONAL -> builder.clientAuth(ClientAuth.OPTIONAL).trustManager(authorities());
+    };
+  }
+
+  /// Never empty, which would mean every public authority that the JVM trusts.
+  private List<X509Certificate> authorities() {
+    var found = new ArrayList<X509Certificate>();
+    if (!settings.authoritiesFile.isEmpty()) {
+      found.addAll(read("tls-ca-cert-file", settings.authoritiesFile).certificates());
+    }
+    if (!settings.authoritiesFolder.isEmpty()) {
+      found.addAll(authoritiesIn(server.dir.resolve(settings.authoritiesFolder)));
+    }
+    if (found.isEmpty()) {
+      throw new SettingException(
+          "tls-auth-clients needs an authority in tls-ca-cert-file or tls-ca-cert-dir. To let"
+              + " clients in without a certificate, set it to no");
+    }
+    return found;
+  }
+
+  /// As for OpenSSL, only the files that `openssl rehash` has named are trusted.
+  private static List<X509Certificate> authoritiesIn(Path folder) {
+    try (Stream<Path> files = Files.list(folder)) {
+      return files
+          .filter(file -> String.valueOf(file.getFileName()).matches("\\p{XDigit}{8}\\.\\d+"))
+          .flatMap(file -> new PemFile("tls-ca-cert-dir", file).certificates().stream())
+          .toList();
+    } catch (IOException e) {
+      throw new SettingException(
+          ByteText.encode(
+              "tls-ca-cert-dir " + folder + " cannot be read: " + FileErrors.reason(e)));
+    }
+  }
+
+  private PemFile read(String setting, String path) {
+    if (path.isEmpty()) {
+      throw new SettingException("tls-port needs " + setting);
+    }
+    return new PemFile(setting, server.dir.resolve(path));
+  }
+}
