@@ -1,6 +1,5 @@
 package dev.larder.server.config;
 
-
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
