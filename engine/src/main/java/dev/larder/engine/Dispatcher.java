@@ -86,6 +86,9 @@ final class Dispatcher implements Runner, AutoCloseable {
       } else {
         requestNumber++;
         totalBytes += answerOutermost(batch, request);
+        if (stopwatch.hasMillisecondPassed()) {
+          keyspace.setTime(environment.clock().millis());
+        }
         serveWaiters();
       }
     }

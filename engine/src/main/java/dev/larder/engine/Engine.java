@@ -38,11 +38,8 @@ import dev.larder.engine.keyspace.Ager;
 import dev.larder.engine.keyspace.Compactor;
 import dev.larder.engine.keyspace.Keyspace;
 import dev.larder.engine.keyspace.Recency;
-import dev.larder.engine.list.IndexCommands;
 import dev.larder.engine.list.ListType;
-import dev.larder.engine.list.PopCommands;
-import dev.larder.engine.list.PushCommands;
-import dev.larder.engine.list.SearchCommands;
+import dev.larder.engine.list.Lists;
 import dev.larder.engine.memory.MemoryCommands;
 import dev.larder.engine.monitor.Monitors;
 import dev.larder.engine.pubsub.Broker;
@@ -159,10 +156,8 @@ public final class Engine implements AutoCloseable {
     commands.add("connection", ConnectionCommands.ALL);
     commands.add("connection", new HandshakeCommands(access).all());
     keyspace.register(new ListType(keyspace.allocator()));
-    commands.add("list", new PushCommands(keyspace.allocator()).all());
-    commands.add("list", new PopCommands(keyspace.allocator()).all());
-    commands.add("list", new IndexCommands(keyspace.allocator()).all());
-    commands.add("list", new SearchCommands(keyspace.allocator()).all());
+    var lists = new Lists(keyspace.allocator());
+    commands.add("list", lists.commands());
     sets = new Sets(keyspace, settings, environment.random());
     keyspace.register(sets);
     commands.add("set", sets.commands());
@@ -184,6 +179,7 @@ public final class Engine implements AutoCloseable {
     commands.add("generic", new ObjectCommands(usage::frequency).all());
     commands.add("scripting", ScriptCommands.ALL);
     addAdministration(stalls, monitors);
+    commands.extend("debug", lists.debugCommands());
   }
 
   private void addAdministration(Stalls stalls, Monitors monitors) {

@@ -26,6 +26,8 @@ final class Stopwatch {
   /// The timer's last reading. At most a batch of brief commands have run since.
   private long lastNanos;
 
+  private long millisecondStartNanos;
+
   Stopwatch(EngineSettings settings, LongSupplier timer, SlowLog slowLog, Stalls stalls) {
     this.settings = settings;
     this.timer = timer;
@@ -34,7 +36,7 @@ final class Stopwatch {
   }
 
   void startBatch() {
-    read();
+    millisecondStartNanos = read();
   }
 
   /// Gives what [#stop] takes as `started`.
@@ -50,6 +52,15 @@ final class Stopwatch {
       long from = started == UNTIMED ? lastNanos : started;
       record(call, tally, read() - from, bytes);
     }
+  }
+
+  /// Whether commands have taken a millisecond since the batch began, or since this last said so.
+  boolean hasMillisecondPassed() {
+    boolean passed = lastNanos - millisecondStartNanos >= 1_000_000;
+    if (passed) {
+      millisecondStartNanos = lastNanos;
+    }
+    return passed;
   }
 
   void startUpkeep() {

@@ -46,6 +46,22 @@ public final class RandomWrites {
           "ZADD k n v n n",
           "ZPOPMIN k",
           "ZUNIONSTORE k 2 k k",
+          "RPUSH k v n v",
+          "LMOVE k k LEFT RIGHT",
+          "LPOP k",
+          "SORT k ALPHA STORE k",
+          "XADD k MAXLEN 3 * a v",
+          "XGROUP CREATE k g 0 MKSTREAM",
+          "XREADGROUP GROUP g n STREAMS k >",
+          "XAUTOCLAIM k g n 0 0",
+          "SETBIT k n 1",
+          "BITOP XOR k k k",
+          "PFADD k n v",
+          "PFCOUNT k",
+          "PFMERGE k k",
+          "BF.ADD k n",
+          "CF.INSERT k CAPACITY 4 ITEMS n n n",
+          "GEOADD k 1 2 v",
           "RANDOMKEY");
   private static final List<String> RARE_FORMS =
       List.of("FLUSHDB", "FLUSHDB ASYNC", "FLUSHALL ASYNC", "SWAPDB d d", "SWAPDB d d");

@@ -1,11 +1,23 @@
 package dev.larder.resp;
 
 import dev.larder.store.Memory;
+import dev.larder.store.MemoryRefusedException;
 import dev.larder.store.NativeBuffer;
+import java.util.function.LongSupplier;
 
 /// A [RespWriter] that keeps what is written in one piece.
 public final class RespBuffer extends RespWriter implements AutoCloseable {
   private final NativeBuffer buffer = new NativeBuffer();
+  private final LongSupplier mostBytes;
+
+  public RespBuffer() {
+    this(() -> Long.MAX_VALUE);
+  }
+
+  /// One that throws [MemoryRefusedException] if it has to grow for content beyond `mostBytes`.
+  public RespBuffer(LongSupplier mostBytes) {
+    this.mostBytes = mostBytes;
+  }
 
   /// Where the [#written] bytes start, until the next write.
   public long address() {
@@ -37,6 +49,7 @@ public final class RespBuffer extends RespWriter implements AutoCloseable {
   @Override
   protected boolean nextRegion(long wanted) {
     long written = written();
+    MemoryRefusedException.requireWithin(written + wanted, mostBytes.getAsLong());
     buffer.extend(wanted);
     rollBack(written);
     return true;

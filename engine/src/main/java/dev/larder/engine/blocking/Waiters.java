@@ -9,8 +9,10 @@ import dev.larder.engine.keyspace.KeyObservers;
 import dev.larder.engine.keyspace.Keyspace;
 import dev.larder.resp.RespWriter;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.SequencedSet;
 import java.util.Set;
 
@@ -24,10 +26,14 @@ public final class Waiters {
   private final class Waiter implements Suspensions.Cause {
     final Session session;
     final Wait wait;
+    final long keptBytes;
 
     Waiter(Session session, Wait wait) {
       this.session = session;
       this.wait = wait;
+      keptBytes =
+          Session.bytesToKeep(
+              wait.request().size(), wait.request().stream().mapToLong(String::length).sum());
     }
 
     @Override
@@ -38,7 +44,8 @@ public final class Waiters {
     @Override
     public void end() {
       wait.keys().forEach(key -> waiters.remove(key, this));
-      endingWithKey -= wait.endsWithKey() ? 1 : 0;
+      countEndingKeys(wait, -1);
+      session.keep(-keptBytes);
     }
   }
 
@@ -46,7 +53,10 @@ public final class Waiters {
   private final Suspensions suspensions;
   private final KeyObservers<Waiter> waiters;
   private final SequencedSet<KeyName> ready = new LinkedHashSet<>();
-  private int endingWithKey;
+
+  /// For each key, the number of waits that end with it.
+  private final Map<KeyName, Integer> endingKeys = new HashMap<>();
+
   private boolean blockedAgain;
 
   public Waiters(Keyspace keyspace, Suspensions suspensions) {
@@ -72,6 +82,11 @@ public final class Waiters {
     return waiters.keyCount();
   }
 
+  /// The number of keys whose removal would wake a session.
+  public int keyCountEndingWaits() {
+    return endingKeys.size();
+  }
+
   /// Suspends a session. One that is being retried keeps its place and its deadline.
   public void add(Session session, Wait wait) {
     if (session.isSuspended()) {
@@ -79,8 +94,9 @@ public final class Waiters {
       return;
     }
     var waiter = new Waiter(session, wait);
+    session.keep(waiter.keptBytes);
     wait.keys().forEach(key -> waiters.add(key, waiter));
-    endingWithKey += wait.endsWithKey() ? 1 : 0;
+    countEndingKeys(wait, 1);
     suspensions.suspend(session, wait.deadline(), waiter);
   }
 
@@ -96,11 +112,18 @@ public final class Waiters {
     }
   }
 
+  private void countEndingKeys(Wait wait, int change) {
+    if (wait.endsWithKey()) {
+      wait.keys()
+          .forEach(key -> endingKeys.merge(key, change, (a, b) -> a + b == 0 ? null : a + b));
+    }
+  }
+
   private List<Waiter> serve(KeyName key, Retry retry) {
     var served = new ArrayList<Waiter>();
     for (Waiter waiter : waiters.of(key)) {
       long entry = keyspace.peek(key);
-      if (entry == Entry.ABSENT && endingWithKey == 0) {
+      if (entry == Entry.ABSENT && !endingKeys.containsKey(key)) {
         break;
       }
       boolean concerned =

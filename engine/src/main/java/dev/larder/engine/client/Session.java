@@ -3,6 +3,7 @@ package dev.larder.engine.client;
 import dev.larder.engine.settings.EngineSettings;
 import dev.larder.resp.RespBuffer;
 import dev.larder.resp.RespWriter;
+import dev.larder.store.MemoryRefusedException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -18,6 +19,8 @@ public final class Session {
   }
 
   public static final String DEFAULT_USER = "default";
+  private static final int BYTES_PER_KEPT_WORD = 1024;
+  private static final int BYTES_PER_KEPT_BYTE = 4;
 
   public final long id;
   public final Link link;
@@ -52,6 +55,8 @@ public final class Session {
   /// The memory that its transaction's commands take.
   public long queuedBytes;
 
+  private long keptBytes;
+
   boolean suspended;
   @Nullable Object[] attachments = {};
 
@@ -84,6 +89,27 @@ public final class Session {
   public void authenticate(String userName) {
     user = userName;
     authenticated = true;
+  }
+
+  /// The Java heap that is reserved for its watched keys and its blocked request.
+  public long keptBytes() {
+    return keptBytes;
+  }
+
+  /// What to reserve for words that are copied to the heap and indexed. It errs high, so that the
+  /// budget for clients' buffers runs out before the heap does.
+  public static long bytesToKeep(long words, long textBytes) {
+    return words * BYTES_PER_KEPT_WORD + textBytes * BYTES_PER_KEPT_BYTE;
+  }
+
+  /// Refuses more than one session's share of the heap.
+  public void requireRoomToKeep(long bytes) {
+    MemoryRefusedException.requireWithin(keptBytes + bytes, settings.mostWorkingBytes / 2);
+  }
+
+  /// Counts more [#keptBytes], or fewer if negative.
+  public void keep(long bytes) {
+    keptBytes += bytes;
   }
 
   /// Whether its last command has yet to be answered.

@@ -156,6 +156,10 @@ public final class Call {
 
   /// A copy of the words, which may be kept.
   public List<String> words() {
+    long textBytes = IntStream.range(0, wordCount).mapToLong(i -> word(i).length()).sum();
+    if (!session().isSuspended()) {
+      session().requireRoomToKeep(Session.bytesToKeep(wordCount, textBytes));
+    }
     return IntStream.range(0, wordCount).mapToObj(i -> word(i).text()).toList();
   }
 

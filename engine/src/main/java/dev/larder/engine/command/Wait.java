@@ -15,10 +15,11 @@ public record Wait(
     List<KeyName> keys, TypeCode type, long deadline, boolean endsWithKey, List<String> request) {
   /// For a request that waits on each occurrence of `keys`, and runs again as it is.
   public static Wait of(Call call, KeyArg keys, TypeCode type, long deadline) {
+    List<String> request = call.words();
     List<KeyName> names =
         IntStream.range(0, call.count(keys))
             .mapToObj(n -> KeyName.of(call.session().database, call.get(keys, n)))
             .toList();
-    return new Wait(names, type, deadline, false, call.words());
+    return new Wait(names, type, deadline, false, request);
   }
 }

@@ -45,6 +45,7 @@ public final class ClientReports {
           fields.put("clients_in_timeout_table", sessions.suspensions().timed());
           fields.put("total_watched_keys", transactions.watches().keyCount());
           fields.put("total_blocking_keys", waiters.keyCount());
+          fields.put("total_blocking_keys_on_nokey", waiters.keyCountEndingWaits());
         });
   }
 
@@ -86,7 +87,8 @@ public final class ClientReports {
 
   /// The zeros stand for buffers that Redis has and Larder lacks. Clients' parsers require them.
   private static void putBuffers(Session session, Map<String, Object> fields) {
-    long unparsed = Math.max(0, session.link.inputBytes() - session.queuedBytes);
+    long unparsed =
+        Math.max(0, session.link.inputBytes() - session.queuedBytes - session.keptBytes());
     fields.put("qbuf", unparsed);
     fields.put("qbuf-free", 0);
     fields.put("argv-mem", 0);
@@ -94,7 +96,9 @@ public final class ClientReports {
     fields.put("obl", 0);
     fields.put("oll", 0);
     fields.put("omem", session.link.outputBytes());
-    fields.put("tot-mem", unparsed + session.queuedBytes + session.link.outputBytes());
+    fields.put(
+        "tot-mem",
+        unparsed + session.queuedBytes + session.keptBytes() + session.link.outputBytes());
   }
 
   private String flags(Session session) {

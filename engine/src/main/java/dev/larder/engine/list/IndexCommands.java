@@ -20,11 +20,10 @@ import dev.larder.engine.command.CommandException;
 import dev.larder.engine.command.KeyArg;
 import dev.larder.engine.command.LongArg;
 import dev.larder.engine.keyspace.Event;
-import dev.larder.store.Allocator;
 import java.util.List;
 
 /// Commands that reach a list's elements by their indexes. A negative index counts from the right.
-public final class IndexCommands {
+final class IndexCommands {
   private static final Event SET = new Event("lset", 'l');
   private static final Event TRIMMED = new Event("ltrim", 'l');
 
@@ -39,11 +38,11 @@ public final class IndexCommands {
 
   private final ListView list;
 
-  public IndexCommands(Allocator allocator) {
-    list = new ListView(allocator);
+  IndexCommands(ListView list) {
+    this.list = list;
   }
 
-  public List<Command> all() {
+  List<Command> all() {
     return List.of(
         named("LLEN")
             .args(MEASURED)

@@ -17,6 +17,7 @@ import dev.larder.store.packed.Element;
 import dev.larder.store.packed.Listpack;
 import dev.larder.store.packed.Needle;
 import dev.larder.store.packed.PackChain;
+import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /// A movable view of one list. An edit that is refused memory leaves the list as it was.
@@ -33,7 +34,11 @@ public final class ListView {
   private boolean chained;
 
   public ListView(Allocator allocator) {
-    chain = new PackChain(allocator);
+    this(new PackChain(allocator));
+  }
+
+  ListView(PackChain chain) {
+    this.chain = chain;
   }
 
   /// Views a list only to read it.
@@ -67,6 +72,28 @@ public final class ListView {
             TypeCode.LIST,
             bytes > PackChain.PACK_BYTES ? PackChain.ROOT_BYTES : (int) bytes));
     Listpack.create(value);
+  }
+
+  /// Gives a key a list of one or more elements. If memory is refused, the key keeps what it held.
+  public void replace(Values newValues, Key newKey, int count, IntFunction<Bytes> elements) {
+    try (var root = new NativeBuffer()) {
+      Memory.fill(root.extend(PackChain.ROOT_BYTES), PackChain.ROOT_BYTES, 0);
+      chain.moveTo(root.address());
+      long created;
+      try {
+        for (int i = 0; i < count; i++) {
+          chain.insert(i, elements.apply(i));
+        }
+        created = newValues.create(newKey, TypeCode.LIST, PackChain.ROOT_BYTES);
+      } catch (MemoryRefusedException e) {
+        chain.release(chain.packs());
+        throw e;
+      }
+      Memory.copy(root.address(), Entry.valueAddress(created), PackChain.ROOT_BYTES);
+      newValues.setOwnsBlocks(created, true);
+      open(newValues, newKey, created);
+    }
+    shrink();
   }
 
   public void abandonIfEmpty() {
@@ -174,7 +201,7 @@ public final class ListView {
   /// Grows the pack in the entry, or turns it into a chain and returns false.
   private boolean makeRoom(long bytes) {
     long needed = Listpack.bytes(value) + bytes;
-    if (needed > PackChain.PACK_BYTES) {
+    if (needed > chain.packLimit()) {
       toChain();
       return false;
     }
@@ -191,7 +218,7 @@ public final class ListView {
     int bytes = Listpack.bytes(pack(0));
     if (!chained && Entry.valueBytes(entry) - bytes > SPARE_BYTES + bytes / 8) {
       resize(bytes);
-    } else if (chained && chain.packs() == 1 && bytes <= PackChain.PACK_BYTES / 2) {
+    } else if (chained && chain.packs() == 1 && bytes <= chain.packLimit() / 2) {
       toPack(bytes);
     }
   }

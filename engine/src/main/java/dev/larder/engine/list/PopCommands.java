@@ -22,11 +22,10 @@ import dev.larder.engine.command.KeyArg;
 import dev.larder.engine.command.LongArg;
 import dev.larder.engine.keyspace.Key;
 import dev.larder.engine.keyspace.TypeCode;
-import dev.larder.store.Allocator;
 import java.util.List;
 
 /// Commands that take elements from the ends of lists.
-public final class PopCommands {
+final class PopCommands {
   private static final KeyArg KEY = Arg.key("key", RW, ACCESS, DELETE);
   private static final LongArg COUNT =
       Arg.integer("count")
@@ -42,11 +41,11 @@ public final class PopCommands {
 
   private final ListView list;
 
-  public PopCommands(Allocator allocator) {
-    list = new ListView(allocator);
+  PopCommands(ListView list) {
+    this.list = list;
   }
 
-  public List<Command> all() {
+  List<Command> all() {
     return List.of(
         pop("LPOP")
             .summary("Takes an element, or up to a count of them, from the left of a list.")

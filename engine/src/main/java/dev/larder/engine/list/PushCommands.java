@@ -23,13 +23,12 @@ import dev.larder.engine.command.Wait;
 import dev.larder.engine.keyspace.Key;
 import dev.larder.engine.keyspace.KeyName;
 import dev.larder.engine.keyspace.TypeCode;
-import dev.larder.store.Allocator;
 import dev.larder.store.Bytes;
 import dev.larder.store.packed.Element;
 import java.util.List;
 
 /// Commands that add elements at the ends of lists.
-public final class PushCommands {
+final class PushCommands {
   private static final KeyArg KEY = Arg.key("key", RW, INSERT);
   private static final BytesArg ELEMENT = Arg.string("element");
   private static final KeyArg SOURCE = Arg.key("source", RW, ACCESS, DELETE);
@@ -40,12 +39,12 @@ public final class PushCommands {
   private final ListView list;
   private final ListView source;
 
-  public PushCommands(Allocator allocator) {
-    list = new ListView(allocator);
-    source = new ListView(allocator);
+  PushCommands(ListView list, ListView source) {
+    this.list = list;
+    this.source = source;
   }
 
-  public List<Command> all() {
+  List<Command> all() {
     return List.of(
         push("LPUSH", "1.0.0")
             .summary("Adds each element in turn at the left of a list, and gives the new length.")
@@ -137,8 +136,9 @@ public final class PushCommands {
       return;
     }
     if (call.mayBlock()) {
+      List<String> request = call.words();
       KeyName key = KeyName.of(call.session().database, call.get(SOURCE));
-      call.block(new Wait(List.of(key), TypeCode.LIST, deadline, false, call.words()));
+      call.block(new Wait(List.of(key), TypeCode.LIST, deadline, false, request));
     } else {
       call.reply().nil();
     }

@@ -21,14 +21,13 @@ import dev.larder.engine.command.CommandBuilder;
 import dev.larder.engine.command.KeyArg;
 import dev.larder.engine.command.LongArg;
 import dev.larder.engine.keyspace.Event;
-import dev.larder.store.Allocator;
 import dev.larder.store.Bytes;
 import dev.larder.store.LongList;
 import dev.larder.store.packed.Needle;
 import java.util.List;
 
 /// Commands that find a list's elements by their content.
-public final class SearchCommands {
+final class SearchCommands {
   private enum Side {
     BEFORE,
     AFTER
@@ -59,11 +58,11 @@ public final class SearchCommands {
   private final ListView list;
   private final Needle needle = new Needle();
 
-  public SearchCommands(Allocator allocator) {
-    list = new ListView(allocator);
+  SearchCommands(ListView list) {
+    this.list = list;
   }
 
-  public List<Command> all() {
+  List<Command> all() {
     return List.of(
         named("LPOS", "6.0.6")
             .args(

@@ -28,6 +28,10 @@ public final class EngineSettings {
   /// The longest word of a request, and the longest string value.
   public volatile long longestBulkBytes = 512 << 20;
 
+  /// The most that a command may copy while it works. A short request can name one value so often
+  /// that the system would end the process.
+  public long mostWorkingBytes = Runtime.getRuntime().maxMemory();
+
   public int hz = 10;
   public ExpireStrategy expireStrategy = ExpireStrategy.TIMELY;
 

@@ -102,8 +102,8 @@ public final class SortCommands {
   }
 
   private void sort(Call call, SortRequest request) {
-    try (var elements = new Texts();
-        var results = new Texts()) {
+    try (var elements = new Texts(call.settings());
+        var results = new Texts(call.settings())) {
       long entry = call.database().read(call.get(KEY));
       if (entry != Entry.ABSENT) {
         collect(call, entry, request, elements);
@@ -112,6 +112,7 @@ public final class SortCommands {
           request.ordered
               ? order(call, request, elements)
               : IntStream.range(0, elements.size()).toArray();
+      results.expect((long) order.length * request.gets.size());
       for (int index : order) {
         if (request.gets.isEmpty()) {
           results.add(elements.get(index, left));
@@ -182,7 +183,7 @@ public final class SortCommands {
 
   /// The indexes of the elements that `LIMIT` keeps, in order.
   private int[] order(Call call, SortRequest request, Texts elements) {
-    try (var weights = new Texts()) {
+    try (var weights = new Texts(call.settings())) {
       Lookup by = request.by;
       for (int i = 0; by != null && i < elements.size(); i++) {
         weights.add(by.find(call, elements.get(i, left), lookedUp, hash));
@@ -237,27 +238,18 @@ public final class SortCommands {
     }
   }
 
-  /// If memory runs out, the destination keeps the first of the results.
   private void store(Call call, Key key, Texts results) {
     call.reply().integer(results.size());
     if (results.size() == 0) {
       call.database().remove(key);
       return;
     }
-    list.create(call.values(), key, 0);
+    list.replace(call.values(), key, results.size(), i -> results.get(i, left));
     call.values().effect("DEL", key, 0);
-    int stored = 0;
-    try {
-      for (; stored < results.size(); stored++) {
-        list.push(End.RIGHT, results.get(stored, left));
-      }
-    } finally {
-      call.values().changed(key, STORED);
-      list.abandonIfEmpty();
-      RespWriter effect = stored == 0 ? null : call.values().effect("RPUSH", key, stored);
-      for (int i = 0; effect != null && i < stored; i++) {
-        effect.bulk(results.get(i, left));
-      }
+    RespWriter effect = call.values().effect("RPUSH", key, results.size());
+    for (int i = 0; effect != null && i < results.size(); i++) {
+      effect.bulk(results.get(i, left));
     }
+    call.values().changed(key, STORED);
   }
 }

@@ -26,6 +26,7 @@ import dev.larder.resp.RespBuffer;
 import dev.larder.resp.RespWriter;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 
 /// Commands that move pending entries to another consumer.
 final class ClaimCommands {
@@ -130,7 +131,7 @@ final class ClaimCommands {
                     optional(after("LASTID", ID))))
             .summary(
                 "Gives a consumer those of some pending entries that have been idle long enough.")
-            .handler(this::claim),
+            .handler(call -> withDraft(call, this::claim)),
         named("XAUTOCLAIM")
             .since("6.2.0")
             .args(
@@ -144,7 +145,7 @@ final class ClaimCommands {
             .summary(
                 "Gives a consumer the next pending entries that have been idle long enough, with"
                     + " the id to go on from and the ids whose entries are gone.")
-            .handler(this::sweep));
+            .handler(call -> withDraft(call, this::sweep)));
   }
 
   private static CommandBuilder named(String name) {
@@ -153,6 +154,14 @@ final class ClaimCommands {
         .flags(WRITE, FAST)
         .replayedAsChanges()
         .complexity("O(log N) for each entry looked at");
+  }
+
+  private void withDraft(Call call, Consumer<Call> handler) {
+    try {
+      handler.accept(call);
+    } finally {
+      draft.clear();
+    }
   }
 
   private void claim(Call call) {
@@ -176,7 +185,9 @@ final class ClaimCommands {
         take(
             id,
             claim.deliveredAt,
-            claim.deliveries >= 0 ? claim.deliveries : before + (claim.justId ? 0 : 1),
+            claim.deliveries >= 0
+                ? claim.deliveries
+                : claim.justId ? before : Progress.incremented(before),
             claim.justId);
         claimed++;
       }
@@ -202,7 +213,8 @@ final class ClaimCommands {
         deliveries.forget(id);
         gone.add(id);
       } else if (Pending.idleMillis(pending, call.now()) >= leastIdle) {
-        take(id, call.now(), Pending.deliveries(pending) + (justId ? 0 : 1), justId);
+        long before = Pending.deliveries(pending);
+        take(id, call.now(), justId ? before : Progress.incremented(before), justId);
         claimed++;
       }
       pending = id.equals(StreamId.MAX) ? IdTree.NONE : group.pending.ceiling(id.next());
@@ -223,7 +235,6 @@ final class ClaimCommands {
 
   private void begin(Call call, Key key) {
     deliveries.begin(call, key, call.get(GROUP), call.get(CONSUMER));
-    draft.clear();
   }
 
   /// Claims the entry at the stream's cursor.

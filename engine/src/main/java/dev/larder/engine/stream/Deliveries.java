@@ -22,6 +22,7 @@ final class Deliveries {
   private @Nullable Call call;
   private @Nullable Key key;
   private long consumer;
+  private boolean counted;
 
   Deliveries(StreamView stream, GroupView group) {
     this.stream = stream;
@@ -32,6 +33,7 @@ final class Deliveries {
   void begin(Call newCall, Key newKey, Bytes newGroupName, Bytes newConsumerName) {
     call = newCall;
     key = newKey;
+    counted = false;
     groupName.moveTo(newGroupName.address(), newGroupName.length());
     consumerName.moveTo(newConsumerName.address(), newConsumerName.length());
     consumer = group.consumers.find(consumerName);
@@ -81,7 +83,7 @@ final class Deliveries {
       StreamId id = StreamId.at(items.get(i));
       if (stream.cursor.find(id)) {
         stream.cursor.writeTo(reply);
-        record(items.get(i), call().now(), Pending.deliveries(items.get(i)) + 1);
+        record(items.get(i), call().now(), Progress.incremented(Pending.deliveries(items.get(i))));
       } else {
         reply.array(2);
         id.writeTo(reply);
@@ -132,7 +134,7 @@ final class Deliveries {
   }
 
   private @Nullable RespWriter effect(String command, int wordsAfterGroup) {
-    call().values().changedUnseen();
+    countChange();
     RespWriter effect = call().values().effect(command, requireNonNull(key), 1 + wordsAfterGroup);
     if (effect != null) {
       effect.bulk(groupName);
@@ -141,7 +143,7 @@ final class Deliveries {
   }
 
   private @Nullable RespWriter groupEffect(String subcommand, int wordsAfterGroup) {
-    call().values().changedUnseen();
+    countChange();
     Effects effects = call().keyspace().effects();
     if (!effects.isWanted()) {
       return null;
@@ -152,6 +154,14 @@ final class Deliveries {
     effect.bulk(requireNonNull(key));
     effect.bulk(groupName);
     return effect;
+  }
+
+  /// However many entries are handed over, it is one change.
+  private void countChange() {
+    if (!counted) {
+      counted = true;
+      call().values().changedUnseen();
+    }
   }
 
   private Call call() {

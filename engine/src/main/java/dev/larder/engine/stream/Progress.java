@@ -8,13 +8,18 @@ final class Progress {
 
   private Progress() {}
 
+  /// A client may set a count to the greatest number, and a negative one would not replay.
+  static long incremented(long count) {
+    return count == Long.MAX_VALUE ? count : count + 1;
+  }
+
   /// A group's count of entries read once it has been given `id`, the next in a stream that starts
   /// at `firstId`.
   static long afterReading(StreamView stream, StreamId firstId, GroupView group, StreamId id) {
     if (group.entriesRead() != UNKNOWN
         && !group.lastId().isBefore(firstId)
         && !hasGapFrom(stream, group.lastId())) {
-      return group.entriesRead() + 1;
+      return incremented(group.entriesRead());
     }
     return stream.entriesAdded() == 0 ? group.entriesRead() : addedUpTo(stream, firstId, id);
   }

@@ -90,8 +90,15 @@ final class ReadCommands {
     for (int i = 0; i < places.length; i++) {
       places[i] = forGroup ? placeInGroup(call, request, i) : place(call, request, i);
     }
+    try {
+      serveAll(call, request, forGroup, places);
+    } finally {
+      draft.clear();
+    }
+  }
+
+  private void serveAll(Call call, ReadRequest request, boolean forGroup, StreamId[] places) {
     RespWriter reply = call.reply();
-    draft.clear();
     draft.setProtocol(reply.protocol());
     int served = 0;
     for (int i = 0; i < places.length; i++) {

@@ -118,7 +118,7 @@ final class StreamView {
     entry.appendTo(block, id);
     id.store(root + LAST_ID);
     add(LENGTH, 1);
-    add(ENTRIES_ADDED, 1);
+    Memory.putLong(root + ENTRIES_ADDED, Progress.incremented(entriesAdded()));
   }
 
   /// Adds a copy of a block whose ids are past all those here.

@@ -27,7 +27,7 @@ public final class Streams implements ValueType {
   private final GroupView group;
   private final GroupView originalGroup;
   private final StreamRelocation relocation;
-  private final RespBuffer draft = new RespBuffer();
+  private final RespBuffer draft;
 
   public Streams(Allocator allocator, EngineSettings settings) {
     this.allocator = allocator;
@@ -37,6 +37,7 @@ public final class Streams implements ValueType {
     group = new GroupView(allocator);
     originalGroup = new GroupView(allocator);
     relocation = new StreamRelocation(allocator);
+    draft = new RespBuffer(() -> settings.mostWorkingBytes);
   }
 
   public List<Command> commands() {

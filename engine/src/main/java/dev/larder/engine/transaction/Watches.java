@@ -19,7 +19,13 @@ public final class Watches {
     /// Whether each key existed when it was first watched.
     final Map<KeyName, Boolean> keys = new HashMap<>();
 
+    final Session session;
+    long keptBytes;
     boolean touched;
+
+    Watcher(Session session) {
+      this.session = session;
+    }
   }
 
   private final Keyspace keyspace;
@@ -53,6 +59,7 @@ public final class Watches {
             watcher -> {
               watcher.keys.keySet().forEach(key -> observers.remove(key, watcher));
               watcherCount--;
+              watcher.session.keep(-watcher.keptBytes);
             });
   }
 
@@ -81,11 +88,16 @@ public final class Watches {
   }
 
   void add(Session session, Key key) {
+    long bytes = Session.bytesToKeep(1, key.length());
+    session.requireRoomToKeep(bytes);
     boolean exists = keyspace.database(session.database).contains(key);
-    Watcher watcher = watchers.getOrCreate(session, _ -> new Watcher());
+    Watcher watcher = watchers.getOrCreate(session, Watcher::new);
     watcherCount += watcher.keys.isEmpty() ? 1 : 0;
     KeyName name = KeyName.of(session.database, key);
-    watcher.keys.putIfAbsent(name, exists);
+    if (watcher.keys.putIfAbsent(name, exists) == null) {
+      watcher.keptBytes += bytes;
+      session.keep(bytes);
+    }
     observers.add(name, watcher);
   }
 

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.larder.engine.TestClient;
 import dev.larder.engine.TestEngine;
+import dev.larder.engine.command.Command;
 import java.util.List;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
@@ -58,6 +59,29 @@ class WaitersTest {
     assertThat(first.receive()).hasToString("[*[\"q\", \"b\"]]");
   }
 
+  @Test
+  void areNotGivenWhatExpiredDuringASlowTransaction() {
+    larder
+        .engine
+        .commands()
+        .add(
+            "server",
+            List.of(
+                Command.named("DAWDLE")
+                    .since("1.0.0")
+                    .complexity("O(1)")
+                    .summary("Takes time.")
+                    .handler(
+                        call -> {
+                          larder.advance(200);
+                          call.reply().ok();
+                        })));
+    first.block("BLPOP q 0");
+    List.of("MULTI", "RPUSH q a", "PEXPIRE q 100", "DAWDLE", "LLEN q").forEach(larder::run);
+    assertThat(larder.run("EXEC")).isEqualTo("*[:1, :1, +OK, :1]");
+    assertThat(first.receive()).isEmpty();
+  }
+
   @ParameterizedTest
   @ValueSource(strings = {"MOVE q 0", "COPY q q DB 0", "SWAPDB 0 1"})
   void areWokenByAListThatArrivesWhole(String command) {
@@ -80,6 +104,18 @@ class WaitersTest {
     assertThat(first.receive()).hasToString("[*nil]");
     larder.run("RPUSH q a");
     assertThat(first.run("LLEN q")).hasToString(":1");
+  }
+
+  @Test
+  void onlyAGroupsReaderIsWokenByARemoval() {
+    larder.run("XGROUP CREATE s g $ MKSTREAM");
+    first.block("BLPOP q 0");
+    second.block("XREADGROUP GROUP g c BLOCK 0 STREAMS s s > >");
+    assertThat(larder.reply("INFO clients").asText())
+        .contains("total_blocking_keys:2", "total_blocking_keys_on_nokey:1");
+    larder.run("DEL s");
+    assertThat(second.receive().getFirst().asText()).startsWith("NOGROUP");
+    assertThat(larder.reply("INFO clients").asText()).contains("total_blocking_keys_on_nokey:0");
   }
 
   @Test

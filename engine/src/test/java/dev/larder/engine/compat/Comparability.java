@@ -81,6 +81,8 @@ final class Comparability {
 
   private static boolean isLeftOut(Command command, String request) {
     return switch (command.name()) {
+      // It takes no input, and runs for a long time.
+      case "pfselftest" -> true;
       // Options that came after Redis 8.0.
       case "set" -> request.matches("(?i).* IF(EQ|NE)\\b.*");
       // Such fusing also shows in stored distances, and puts a place just off itself.

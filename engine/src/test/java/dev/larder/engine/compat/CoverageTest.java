@@ -1,14 +1,19 @@
 package dev.larder.engine.compat;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.larder.engine.command.Command;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Locale;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
-/// None of Redis's commands is declared without a test of its replies.
+/// No command is declared without a test of its replies.
 class CoverageTest {
   private final Set<String> redis =
       CaseFiles.blocks("command-info.replies").stream()
@@ -21,6 +26,25 @@ class CoverageTest {
     assertThat(callable().map(Command::name).filter(redis::contains))
         .filteredOn(name -> !inRows.contains(name))
         .as("commands with no row in src/test/cases")
+        .isEmpty();
+  }
+
+  @Test
+  void everyCommandThatRedisLacksIsSentByATest() throws IOException {
+    var sources = new StringBuilder();
+    try (Stream<Path> files = Files.walk(Path.of("src/test"))) {
+      for (Path file : files.filter(Files::isRegularFile).toList()) {
+        sources.append(Files.readString(file, ISO_8859_1).toLowerCase(Locale.ROOT));
+      }
+    }
+    String text = sources.toString();
+    assertThat(callable().map(Command::name).filter(name -> !redis.contains(name)))
+        .isNotEmpty()
+        .filteredOn(
+            name ->
+                !text.contains(name.replace('|', ' ') + " ")
+                    && !text.contains(name.replace('|', ' ') + '"'))
+        .as("commands that no test spells out")
         .isEmpty();
   }
 

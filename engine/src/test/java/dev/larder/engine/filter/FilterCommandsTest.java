@@ -1,5 +1,6 @@
 package dev.larder.engine.filter;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.larder.engine.TestClient;
@@ -7,11 +8,14 @@ import dev.larder.engine.TestEngine;
 import dev.larder.engine.compat.Dialogue;
 import dev.larder.resp.Reply;
 import dev.larder.store.Allocator;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 
 class FilterCommandsTest {
   @Test
@@ -42,6 +46,66 @@ class FilterCommandsTest {
         CF.COMPACT k -> +OK
         CF.DEBUG k -> "bktsize:1 buckets:2 items:1 deletes:0 filters:1 max_iterations:20 expansion:0"
         """);
+  }
+
+  @Test
+  void bloomFilterAnswersAndDumps() {
+    Dialogue.verify(
+        """
+        BF.EXISTS k x -> :0  RESP3 #f
+        BF.SCANDUMP k 0 -> -ERR not found
+        BF.LOADCHUNK k 1 junk -> -ERR received bad data
+        BF.RESERVE k 0.01 1 NONSCALING -> +OK
+        BF.SCANDUMP k one -> -ERR Second argument must be numeric
+        BF.LOADCHUNK k 9 12345678 -> +OK
+        BF.LOADCHUNK k 10 12345678 -> -ERR received bad data
+        BF.SCANDUMP k 1 -> *[:9, "12345678"]
+        BF.SCANDUMP k 9 -> *[:0, ""]
+        BF.ADD other x -> :1  RESP3 #t
+        BF.EXISTS other x -> :1  RESP3 #t
+        """);
+  }
+
+  @Test
+  void cuckooFilterAnswersAndDumps() {
+    Dialogue.verify(
+        """
+        CF.INFO k -> -ERR not found
+        CF.ADDNX k x -> :1  RESP3 #t
+        CF.ADDNX k x -> :0  RESP3 #f
+        CF.EXISTS k x -> :1  RESP3 #t
+        CF.MEXISTS k y x -> *[:0, :1]  RESP3 *[#f, #t]
+        CF.LOADCHUNK small 1 junk -> -Invalid header
+        CF.RESERVE small 4 -> +OK
+        CF.LOADCHUNK small 5 abcd -> +OK
+        CF.LOADCHUNK small 6 abcd -> -Couldn't load chunk!
+        CF.SCANDUMP small 1 -> *[:5, "abcd"]
+        CF.SCANDUMP small 5 -> *[:0, $nil]
+        """);
+  }
+
+  @Test
+  @Timeout(20)
+  void aHeaderWithTheMostLayersLoadsInLinearTime() {
+    var header = ByteBuffer.allocate(38).order(ByteOrder.LITTLE_ENDIAN);
+    header
+        .putLong(0)
+        .putLong(1)
+        .putLong(0)
+        .putLong(0xFFFF)
+        .putChar((char) 1)
+        .putChar((char) 1)
+        .putChar((char) 1);
+    try (var larder = new TestEngine()) {
+      long before = larder.usedBytes();
+      larder
+          .connect()
+          .call(List.of("CF.LOADCHUNK", "k", "1", new String(header.array(), ISO_8859_1)));
+      assertThat(larder.run("CF.DEBUG k")).contains("filters:65535");
+      assertThat(larder.reply("CF.INFO k").asList().get(1).asLong())
+          .isBetween(larder.usedBytes() - before - 4096, larder.usedBytes());
+      larder.run("DEL k");
+    }
   }
 
   @Test

@@ -11,8 +11,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class SnapshotsTest {
@@ -72,6 +74,37 @@ class SnapshotsTest {
           larder.engine.compactor().purge();
         }
         assertThat(sink.saved).hasSizeGreaterThan(800).isEqualTo(sink.atBeginning);
+      }
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          RPUSH k LONG LONG end   | LSET k 0 b; LPOP k; LINSERT k BEFORE LONG b; LREM k 1 LONG; LMOVE k k LEFT RIGHT
+          SADD k a LONG            | SADD k b; SREM k a; SPOP k; SMOVE k other a; SINTERSTORE k other
+          HSET k a 1 LONG 2        | HINCRBY k a 1; HDEL k a; HEXPIRE k 9 FIELDS 1 a; HGETEX k EX 9 FIELDS 1 a
+          ZADD k 1 a 2 LONG        | ZINCRBY k 5 a; ZPOPMIN k; ZREMRANGEBYRANK k 0 0; GEOADD k 1 2 b
+          XADD k 1 a LONG; XGROUP CREATE k g 0; XREADGROUP GROUP g c STREAMS k >; XADD k 2 a b | XACK k g 1; XREADGROUP GROUP g c STREAMS k >; XREADGROUP GROUP g c STREAMS k 0; XCLAIM k g d 0 1; XDEL k 1; XGROUP DESTROY k g; XTRIM k MAXLEN 0
+          PFADD k a                | PFADD k b; PFCOUNT k; SETBIT k 0 1; BITFIELD k INCRBY u8 0 1; BITOP NOT k k
+          BF.ADD k a               | BF.ADD k b; BF.LOADCHUNK k 2 x
+          CF.ADD k a               | CF.ADD k b; CF.DEL k a
+          """)
+  void aValueOfAnyTypeIsSavedBeforeItChanges(String setUp, String changes) {
+    for (String change : (changes + "; DEL k; RENAME k other; SET k v").split("; ")) {
+      try (var larder = new TestEngine()) {
+        String text = "x".repeat(5_000);
+        Stream.of(setUp.replace("LONG", text).split("; ")).forEach(larder::run);
+        var sink = new SlowSink(larder.engine);
+        larder.settle();
+        sink.room = 10;
+        assertThat(sink.saved).isEmpty();
+        larder.run(change.replace("LONG", text));
+        assertThat(Contents.of(larder.engine)).as(change).isNotEqualTo(sink.atBeginning);
+        larder.settle();
+        assertThat(sink.saved).as(change).isEqualTo(sink.atBeginning);
       }
     }
   }

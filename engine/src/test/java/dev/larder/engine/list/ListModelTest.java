@@ -4,8 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.larder.engine.TestClient;
 import dev.larder.engine.TestEngine;
+import dev.larder.engine.keyspace.Keyspace;
 import dev.larder.resp.Reply;
 import dev.larder.store.Allocator;
+import dev.larder.store.LongList;
+import dev.larder.store.index.IndexWalker;
 import dev.larder.store.packed.PackChain;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -40,6 +43,21 @@ class ListModelTest {
       }
       assertThat(encodings).as("both long and short").hasSize(2);
       assertThat(history.refusals).isPositive();
+    }
+  }
+
+  @Test
+  void elementsOverTheThresholdGetPacksOfTheirOwn() {
+    try (var larder = new TestEngine()) {
+      larder.run("DEBUG QUICKLIST-PACKED-THRESHOLD 8b");
+      larder.run("RPUSH l a b xxxxxxxxxx c d");
+      var entries = new LongList();
+      Keyspace keyspace = larder.engine.keyspace();
+      keyspace.database(0).walker().collect(IndexWalker.START, entries);
+      assertThat(new ListView(keyspace.allocator()).moveTo(entries.get(0)).packs()).isEqualTo(3);
+      larder.run("DEBUG QUICKLIST-PACKED-THRESHOLD 0");
+      larder.run("RPUSH other a b xxxxxxxxxx c d");
+      assertThat(larder.run("OBJECT ENCODING other")).isEqualTo("\"listpack\"");
     }
   }
 

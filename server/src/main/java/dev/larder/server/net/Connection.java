@@ -208,7 +208,7 @@ final class Connection implements Link {
     }
     shared.stats().bytesIn += unreportedBytesIn;
     unreportedBytesIn = 0;
-    watch.inputBytes = input.size() + session.queuedBytes;
+    watch.inputBytes = input.size() + session.queuedBytes + session.keptBytes();
     suspended = session.isSuspended();
     if (suspended && inputEnded) {
       // What it waits for would be lost with it.

@@ -7,8 +7,8 @@ import dev.larder.store.MemoryRefusedException;
 
 /// A movable view of a filter's root, which leads to its newest [Layer]. A root of zeros has none.
 ///
-///     0        8            16      24
-///     | newest | layerCount | items | the fields of its kind of filter |
+///     0        8            16           24      32
+///     | newest | layerCount | ownedBytes | items | the fields of its kind of filter |
 public abstract sealed class Filter permits BloomFilter, CuckooFilter {
   /// What [#add] returns. The item was added; seemed to be there already; found no room.
   public static final int ADDED = 1;
@@ -24,7 +24,8 @@ public abstract sealed class Filter permits BloomFilter, CuckooFilter {
 
   private static final int NEWEST = 0;
   private static final int LAYER_COUNT = NEWEST + Long.BYTES;
-  private static final int ITEMS = LAYER_COUNT + Long.BYTES;
+  private static final int OWNED_BYTES = LAYER_COUNT + Long.BYTES;
+  private static final int ITEMS = OWNED_BYTES + Long.BYTES;
   static final int FIELDS = ITEMS + Long.BYTES;
 
   private final Allocator allocator;
@@ -92,24 +93,20 @@ public abstract sealed class Filter permits BloomFilter, CuckooFilter {
   }
 
   public final long ownedBytes() {
-    long bytes = 0;
-    for (long layer = newest(); layer != Layer.NONE; layer = Layer.older(layer)) {
-      bytes += Allocator.blockBytes(Layer.bytes(layer));
-    }
-    return bytes;
+    return Memory.getLong(root + OWNED_BYTES);
   }
 
   /// Swaps the layers that this root shares with another for copies. If memory is refused, it is
   /// left with none.
   public final void unshare() {
     long[] originals = layers();
-    link(Layer.NONE, 0);
+    link(Layer.NONE, 0, 0);
     try {
       for (long original : originals) {
         long copy = allocator.allocate(Layer.bytes(original));
         Memory.copy(original, copy, Layer.bytes(original));
         Memory.putLong(Layer.olderField(copy), newest());
-        link(copy, layerCount() + 1);
+        adopt(copy);
       }
     } catch (MemoryRefusedException e) {
       release();
@@ -145,17 +142,25 @@ public abstract sealed class Filter permits BloomFilter, CuckooFilter {
     if (layerCount() == MOST_LAYERS || dataBytes > mostBytes - ownedBytes()) {
       throw FilterException.tooLarge();
     }
-    link(Layer.create(allocator, newest(), dataOffset, dataBytes), layerCount() + 1);
+    adopt(Layer.create(allocator, newest(), dataOffset, dataBytes));
     return newest();
   }
 
   final void dropNewest() {
     long layer = newest();
-    link(Layer.older(layer), layerCount() - 1);
+    link(
+        Layer.older(layer),
+        layerCount() - 1,
+        ownedBytes() - Allocator.blockBytes(Layer.bytes(layer)));
     allocator.free(layer, Layer.bytes(layer));
   }
 
-  private void link(long newest, int layerCount) {
+  private void adopt(long layer) {
+    link(layer, layerCount() + 1, ownedBytes() + Allocator.blockBytes(Layer.bytes(layer)));
+  }
+
+  private void link(long newest, int layerCount, long ownedBytes) {
+    Memory.putLong(root + OWNED_BYTES, ownedBytes);
     Memory.putLong(root + NEWEST, newest);
     Memory.putInt(root + LAYER_COUNT, layerCount);
   }

@@ -4,6 +4,7 @@ import dev.larder.store.Allocator;
 import dev.larder.store.Bytes;
 import dev.larder.store.Memory;
 import dev.larder.store.MemoryRefusedException;
+import java.util.function.IntSupplier;
 import java.util.function.IntToLongFunction;
 
 /// A movable view of a long sequence, kept as a row of [Listpack]s. A root of zeros is an empty chain.
@@ -24,12 +25,19 @@ public final class PackChain {
   private static final double MUCH_WASTE = 0.5;
 
   private final Allocator allocator;
+  private final IntSupplier packLimit;
   private final PackSlots slots;
   private long root;
   private int indexInPack;
 
   public PackChain(Allocator allocator) {
+    this(allocator, () -> PACK_BYTES);
+  }
+
+  /// @param packLimit the size up to which packs are filled, at most [#PACK_BYTES]
+  public PackChain(Allocator allocator, IntSupplier packLimit) {
     this.allocator = allocator;
+    this.packLimit = packLimit;
     slots = new PackSlots(allocator);
   }
 
@@ -45,6 +53,10 @@ public final class PackChain {
 
   public long ownedBytes() {
     return Memory.getLong(root + BLOCK_BYTES) + slots.arrayBytes();
+  }
+
+  public int packLimit() {
+    return packLimit.getAsInt();
   }
 
   public int packs() {
@@ -114,7 +126,7 @@ public final class PackChain {
       recount(number);
     } else {
       // Halving leaves room for the next insertions too, but cannot make room for a large element.
-      split(number, bytes > PACK_BYTES / 4 ? indexInPack : slots.count(number) / 2);
+      split(number, bytes > packLimit() / 4 ? indexInPack : slots.count(number) / 2);
       insert(index, text);
     }
   }
@@ -247,7 +259,7 @@ public final class PackChain {
   private boolean tryAppend(int number, int source) {
     int bytes = Listpack.bytes(pack(source)) - Listpack.EMPTY_BYTES;
     // Stopping short of a full pack keeps one edit from undoing the split of the last.
-    if (!fits(number, bytes + PACK_BYTES / 4)) {
+    if (!fits(number, bytes + packLimit() / 4)) {
       return false;
     }
     try {
@@ -267,7 +279,7 @@ public final class PackChain {
   }
 
   private boolean fits(int number, int bytes) {
-    return bytes <= PACK_BYTES - Listpack.bytes(pack(number));
+    return bytes <= packLimit() - Listpack.bytes(pack(number));
   }
 
   private void makeRoom(int number, int bytes, boolean inFront) {
