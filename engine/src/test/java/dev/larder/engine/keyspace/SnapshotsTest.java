@@ -93,7 +93,7 @@ class SnapshotsTest {
           CF.ADD k a               | CF.ADD k b; CF.DEL k a
           """)
   void aValueOfAnyTypeIsSavedBeforeItChanges(String setUp, String changes) {
-    for (String change : (changes + "; DEL k; RENAME k other; SET k v").split("; ")) {
+    for (String change : (changes + "; DEL k; RENAME k other; SET k v").split("; ", -1)) {
       try (var larder = new TestEngine()) {
         String text = "x".repeat(5_000);
         Stream.of(setUp.replace("LONG", text).split("; ")).forEach(larder::run);
