@@ -24,6 +24,7 @@
     <module>cli</module>
     <module>junit</module>
     <module>cache</module>
+    <module>spring-boot-starter</module>
     <module>bench</module>
   </modules>
 

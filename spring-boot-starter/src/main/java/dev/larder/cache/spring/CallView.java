@@ -1,0 +1,46 @@
+package dev.larder.cache.spring;
+
+import dev.larder.cache.Claim;
+import org.jspecify.annotations.Nullable;
+import org.springframework.core.ResolvableType;
+
+/// A cache as one annotation of one call sees it. It may hold a claim until the call ends.
+abstract class CallView extends SpringCache {
+  private @Nullable Claim<TypedValue> claim;
+  private boolean ended;
+
+  CallView(Backing backing, ResolvableType declaredType) {
+    super(backing, declaredType);
+  }
+
+  /// Called just before the method runs, if it does.
+  void beforeMethod() {}
+
+  /// Keeps a claim for the put that should follow; an asynchronous call may have ended by now.
+  final void hold(Claim<TypedValue> taken) {
+    synchronized (this) {
+      if (!ended) {
+        claim = taken;
+        return;
+      }
+    }
+    taken.close();
+  }
+
+  final synchronized @Nullable Claim<TypedValue> takeClaim() {
+    Claim<TypedValue> held = claim;
+    claim = null;
+    return held;
+  }
+
+  /// Gives up the claim, if no put used it: the method threw, or `unless` said no.
+  void end() {
+    synchronized (this) {
+      ended = true;
+    }
+    Claim<TypedValue> unused = takeClaim();
+    if (unused != null) {
+      unused.close();
+    }
+  }
+}
