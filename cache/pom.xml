@@ -13,8 +13,6 @@
 
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
-    <!-- scripts/test-library runs the tests that need a server. -->
-    <excludedGroups>server</excludedGroups>
     <resilience4j.version>2.4.0</resilience4j.version>
     <slf4j.version>2.0.20</slf4j.version>
   </properties>
@@ -63,6 +61,12 @@
     </dependency>
 
     <dependency>
+      <groupId>dev.larder</groupId>
+      <artifactId>larder-junit</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-nop</artifactId>
       <version>${slf4j.version}</version>
@@ -90,7 +94,7 @@
 
   <build>
     <plugins>
-      <!-- The starter's tests and the benchmarks share the server fixture. -->
+      <!-- Other modules' tests share the server fixture. -->
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
         <executions>
@@ -99,6 +103,8 @@
               <goal>test-jar</goal>
             </goals>
             <configuration>
+              <!-- Even when empty: Maven resolves it for builds that skip the tests too. -->
+              <skip>false</skip>
               <includes>
                 <include>dev/larder/cache/testing/**</include>
               </includes>

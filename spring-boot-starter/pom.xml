@@ -14,8 +14,6 @@
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
     <maven.compiler.parameters>true</maven.compiler.parameters>
-    <!-- scripts/test-library runs the tests that need a server. -->
-    <excludedGroups>server</excludedGroups>
     <spring-boot.version>4.2.0</spring-boot.version>
   </properties>
 
@@ -73,6 +71,12 @@
       <artifactId>larder-cache</artifactId>
       <version>${project.version}</version>
       <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.larder</groupId>
+      <artifactId>larder-junit</artifactId>
+      <version>${project.version}</version>
       <scope>test</scope>
     </dependency>
     <dependency>

@@ -3,6 +3,7 @@ package dev.larder.cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.Ticker;
 import dev.larder.cache.codec.Immutability;
+import dev.larder.cache.codec.KeyText;
 import dev.larder.cache.lease.Content;
 import dev.larder.cache.lease.Sighting;
 import dev.larder.cache.lease.Validity;
@@ -18,12 +19,15 @@ import org.jspecify.annotations.Nullable;
 final class LocalTier<K, V> {
   private static final int OVERHEAD_BYTES = 400;
 
-  private final com.github.benmanes.caffeine.cache.Cache<K, Copy<V>> copies;
+  private final com.github.benmanes.caffeine.cache.Cache<Object, Copy<V>> copies;
   private final Values<V> values;
   private final Ticker ticker;
   private final LongAdder hits;
   private final boolean enabled;
   private final boolean alwaysShare;
+
+  /// Stands in for a key that its owner could change while it is in the map.
+  private record Spelling(String text) {}
 
   /// One entry, which is also the hit that it gives.
   static final class Copy<V> implements Claim<V> {
@@ -58,12 +62,15 @@ final class LocalTier<K, V> {
     copies =
         Caffeine.newBuilder()
             .maximumWeight(maxBytes)
-            .weigher((K key, Copy<V> copy) -> copy.bytes)
+            .weigher((Object key, Copy<V> copy) -> copy.bytes)
             .build();
   }
 
   @Nullable Copy<V> find(K key) {
     Copy<V> copy = copies.getIfPresent(key);
+    if (copy == null && enabled && !Immutability.isDeeplyImmutable(key)) {
+      copy = copies.getIfPresent(new Spelling(KeyText.of(key)));
+    }
     if (copy == null || !copy.validity.holdsAt(ticker.read())) {
       return null;
     }
@@ -79,7 +86,7 @@ final class LocalTier<K, V> {
     Content content = seen.content();
     boolean share = alwaysShare || Immutability.isDeeplyImmutable(decoded);
     copies.put(
-        key,
+        Immutability.isDeeplyImmutable(key) ? key : new Spelling(KeyText.of(key)),
         new Copy<>(
             seen.validity(),
             OVERHEAD_BYTES + content.payload().length,

@@ -3,7 +3,7 @@ package dev.larder.cache;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.larder.cache.testing.Eventually;
-import dev.larder.cache.testing.NeedsServer;
+import dev.larder.cache.testing.NeedsRedis;
 import dev.larder.cache.testing.TestServer;
 import io.lettuce.core.cluster.SlotHash;
 import java.util.stream.LongStream;
@@ -12,7 +12,7 @@ import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
-@NeedsServer
+@NeedsRedis
 class ClusterTest extends CacheContract {
   @AutoClose private static final TestServer FIRST = TestServer.startClusterNode();
   @AutoClose private static final TestServer SECOND = TestServer.startClusterNode();

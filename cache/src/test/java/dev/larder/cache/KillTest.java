@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.larder.cache.testing.Eventually;
-import dev.larder.cache.testing.NeedsServer;
+import dev.larder.cache.testing.NeedsRedis;
 import dev.larder.cache.testing.Postgres;
 import dev.larder.cache.testing.Subprocess;
 import dev.larder.cache.testing.Table;
@@ -19,7 +19,7 @@ import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
 /// An application dies in another process, on PostgreSQL, and this one carries on its work.
-@NeedsServer
+@NeedsRedis
 class KillTest {
   private static final String OUTBOX_TABLE =
       "CREATE TABLE larder_outbox (id CHAR(36) PRIMARY KEY, cache_name VARCHAR(255) NOT NULL,"

@@ -8,7 +8,6 @@ import dev.larder.cache.lock.Hold;
 import dev.larder.cache.store.ServerUnavailableException;
 import dev.larder.cache.testing.Eventually;
 import dev.larder.cache.testing.Link;
-import dev.larder.cache.testing.NeedsServer;
 import dev.larder.cache.testing.TestServer;
 import dev.larder.cache.testing.Threads;
 import java.time.Duration;
@@ -20,7 +19,6 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
-@NeedsServer
 class LockTest {
   private static final Duration LONG = Eventually.LIMIT;
 

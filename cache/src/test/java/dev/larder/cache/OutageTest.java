@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.larder.cache.lock.Hold;
 import dev.larder.cache.testing.Eventually;
 import dev.larder.cache.testing.Link;
-import dev.larder.cache.testing.NeedsServer;
+import dev.larder.cache.testing.NeedsRedis;
 import dev.larder.cache.testing.Table;
 import dev.larder.cache.testing.TestServer;
 import java.time.Duration;
@@ -15,7 +15,6 @@ import java.util.stream.LongStream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
-@NeedsServer
 class OutageTest {
   @AutoClose private final TestServer server = TestServer.start();
   @AutoClose private final Link link = new Link(server);
@@ -130,7 +129,9 @@ class OutageTest {
   }
 
   @Test
+  @NeedsRedis
   void sentinelFailoverToALaggingReplicaBringsNothingBack() throws InterruptedException {
+    server.commands().configSet("repl-diskless-sync-delay", "0");
     try (var replica = TestServer.start("replicaof 127.0.0.1 " + server.port())) {
       Eventually.holds(() -> server.commands().info("replication").contains("state=online"));
       try (var sentinel = TestServer.startSentinel("shop", server)) {

@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.larder.cache.testing.Eventually;
-import dev.larder.cache.testing.NeedsServer;
 import dev.larder.cache.testing.TestServer;
 import dev.larder.cache.testing.Threads;
 import java.time.Duration;
@@ -18,7 +17,6 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
-@NeedsServer
 class StandaloneTest extends CacheContract {
   @AutoClose private static final TestServer SERVER = TestServer.start();
 

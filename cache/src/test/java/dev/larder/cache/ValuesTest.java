@@ -61,6 +61,21 @@ class ValuesTest {
   }
 
   @Test
+  void keyThatIsChangedAndUsedAgainGetsItsOwnValue() {
+    var cache =
+        larder
+            .cache("pages", int[].class, Integer.class)
+            .timeToLive(Fleet.LIFETIME)
+            .build(page -> Optional.of(page[0]));
+    int[] page = {1};
+    Fleet.holdLocally(cache, page);
+    page[0] = 2;
+    assertThat(cache.get(page)).contains(2);
+    assertThat(cache.get(new int[] {1})).contains(1);
+    assertThat(cache.count(CacheEvent.LOCAL_HIT)).isEqualTo(2);
+  }
+
+  @Test
   void immutableValueIsSharedWithoutDecoding() {
     var cache =
         cacheOf(Codec.json(Frozen.class), () -> new Frozen("ann", List.of("tea"), LocalDate.EPOCH));

@@ -7,7 +7,6 @@ import dev.larder.cache.WriteBehind.Write;
 import dev.larder.cache.store.ServerUnavailableException;
 import dev.larder.cache.testing.Eventually;
 import dev.larder.cache.testing.Link;
-import dev.larder.cache.testing.NeedsServer;
 import dev.larder.cache.testing.Table;
 import dev.larder.cache.testing.TestServer;
 import dev.larder.cache.testing.Threads;
@@ -22,7 +21,6 @@ import java.util.stream.LongStream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
-@NeedsServer
 class WriteBehindTest {
   @AutoClose private static final TestServer SERVER = TestServer.start();
   private static final Duration DELAY = Duration.ofMillis(10);
@@ -145,6 +143,10 @@ class WriteBehindTest {
   void refusesAServerThatCouldEvictTheQueue() {
     try (var evicting = TestServer.start("maxmemory 100mb", "maxmemory-policy allkeys-lru");
         var others = Fleet.on(evicting.url())) {
+      if (TestServer.isEmbedded()) {
+        others.names().writeBehind(batches::add).build(table::find); // Larder pins the queue.
+        evicting.commands().configSet("maxmemory-pinned", "");
+      }
       assertThatThrownBy(() -> others.names().writeBehind(batches::add).build(table::find))
           .hasMessageContainingAll("allkeys-lru", "noeviction");
     }

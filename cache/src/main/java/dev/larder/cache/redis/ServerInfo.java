@@ -18,7 +18,8 @@ record ServerInfo(Map<String, String> fields) {
   /// The run id changes with a restart. The former replication id changes with a promotion, which
   /// tells a primary that was deposed and promoted again from one that never lost its place.
   long run() {
-    return Hashing.komihash5_0().hashCharsToLong(field("run_id") + field("master_replid2"));
+    return Hashing.komihash5_0()
+        .hashCharsToLong(field("run_id") + fields.getOrDefault("master_replid2", ""));
   }
 
   boolean isPrimary() {

@@ -1,8 +1,8 @@
 package dev.larder.cache.testing;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
+import dev.larder.junit.TestLarder;
 import io.lettuce.core.ClientOptions;
 import io.lettuce.core.RedisClient;
 import io.lettuce.core.RedisURI;
@@ -11,43 +11,40 @@ import io.lettuce.core.api.sync.RedisCommands;
 import io.lettuce.core.codec.StringCodec;
 import io.lettuce.core.output.ArrayOutput;
 import io.lettuce.core.protocol.CommandArgs;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.file.Path;
-import java.util.List;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
-/// The one way in which tests get a server: today a process of the program that the system property
-/// `larder.test.server` names.
+/// The one way in which tests get a server: the embedded Larder, or else a process of the program
+/// that the system property `larder.test.server` names.
 public final class TestServer implements AutoCloseable {
-  private static final RedisClient CLIENT = RedisClient.create();
+  static final String PROGRAM_PROPERTY = "larder.test.server";
+
+  private static final RedisClient CLIENT;
 
   private final Path folder = Scratch.folder();
-  private final List<String> arguments;
+  private final Supplier<Runnable> starter;
   private final int port = Scratch.port();
-  private Process process;
+  private Runnable killer;
   private StatefulRedisConnection<String, String> connection;
 
   static {
+    // The embedded server brings two native transports, and Lettuce warns unless one is ruled out.
+    System.setProperty("io.lettuce.core.iouring", "false");
+    CLIENT = RedisClient.create();
     CLIENT.setOptions(ClientOptions.builder().autoReconnect(false).build());
   }
 
   private TestServer(String configuration, String... flags) {
-    Path file =
-        Scratch.write(
-            folder.resolve("server.conf"),
-            "port %d\nbind 127.0.0.1\ndir %s\n%s\n".formatted(port, folder, configuration));
-    String program =
-        requireNonNull(
-            System.getProperty("larder.test.server"), "Run this test with scripts/test-library");
-    arguments = Stream.concat(Stream.of(program, file.toString()), Stream.of(flags)).toList();
+    String settings =
+        "port %d\nbind 127.0.0.1\ndir %s\n%s\n".formatted(port, folder, configuration);
+    starter = isEmbedded() ? () -> Embedded.start(settings) : () -> spawn(settings, flags);
     restart();
   }
 
   /// Starts a server with these lines of configuration. It saves only when told to.
   public static TestServer start(String... configuration) {
-    return new TestServer(
-        "save \"\"\nrepl-diskless-sync-delay 0\n" + String.join("\n", configuration));
+    return new TestServer("save \"\"\n" + String.join("\n", configuration));
   }
 
   public static TestServer startClusterNode() {
@@ -57,6 +54,10 @@ public final class TestServer implements AutoCloseable {
   public static TestServer startSentinel(String primaryName, TestServer primary) {
     return new TestServer(
         "sentinel monitor %s 127.0.0.1 %d 1".formatted(primaryName, primary.port), "--sentinel");
+  }
+
+  public static boolean isEmbedded() {
+    return System.getProperty(PROGRAM_PROPERTY) == null;
   }
 
   public int port() {
@@ -83,21 +84,13 @@ public final class TestServer implements AutoCloseable {
 
   /// Ends the server as a crash would.
   public void kill() {
-    process.destroyForcibly().onExit().join();
+    killer.run();
     connection.close();
   }
 
   /// Starts the server again, from whatever it last saved.
   public void restart() {
-    try {
-      process =
-          new ProcessBuilder(arguments)
-              .redirectErrorStream(true)
-              .redirectOutput(folder.resolve("log").toFile())
-              .start();
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    killer = starter.get();
     Eventually.passes(() -> connection = CLIENT.connect(RedisURI.create(url())));
   }
 
@@ -105,5 +98,25 @@ public final class TestServer implements AutoCloseable {
   public void close() {
     kill();
     Scratch.delete(folder);
+  }
+
+  private Runnable spawn(String settings, String... flags) {
+    Path file = Scratch.write(folder.resolve("server.conf"), settings);
+    var command =
+        Stream.concat(
+            Stream.of(System.getProperty(PROGRAM_PROPERTY), file.toString()), Stream.of(flags));
+    var builder =
+        new ProcessBuilder(command.toList())
+            .redirectErrorStream(true)
+            .redirectOutput(folder.resolve("log").toFile());
+    Process process = Threads.unchecked(builder::start);
+    return () -> process.destroyForcibly().onExit().join();
+  }
+
+  /// A class apart, so that Java 17 never loads the server's classes.
+  private static final class Embedded {
+    static Runnable start(String settings) {
+      return TestLarder.start(settings)::close;
+    }
   }
 }

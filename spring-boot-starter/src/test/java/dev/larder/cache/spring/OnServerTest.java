@@ -5,13 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.larder.cache.spring.Shop.Product;
 import dev.larder.cache.testing.Eventually;
 import dev.larder.cache.testing.Link;
-import dev.larder.cache.testing.NeedsServer;
+import dev.larder.cache.testing.NeedsRedis;
 import dev.larder.cache.testing.TestServer;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.springframework.boot.health.contributor.HealthIndicator;
 
-@NeedsServer
 class OnServerTest extends AnnotationContract {
   @AutoClose private static final TestServer SERVER = TestServer.start();
   private static final String DATABASE = "spring.datasource.url=jdbc:h2:mem:shared";
@@ -44,6 +43,7 @@ class OnServerTest extends AnnotationContract {
   }
 
   @Test
+  @NeedsRedis
   void findsAGuardedPrimaryThroughSentinel() {
     try (var primary = TestServer.start("user shop on >s3cr@t ~* +@all");
         var sentinel = TestServer.startSentinel("shop", primary);
