@@ -110,6 +110,13 @@
           </annotationProcessorPaths>
         </configuration>
       </plugin>
+      <!-- These tests are too short for the optimizing compiler to pay. -->
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <argLine>--enable-native-access=ALL-UNNAMED -XX:+UseSerialGC -XX:TieredStopAtLevel=1</argLine>
+        </configuration>
+      </plugin>
     </plugins>
   </build>
 </project>

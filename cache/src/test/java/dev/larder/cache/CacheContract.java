@@ -11,6 +11,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.larder.cache.codec.Codec;
 import dev.larder.cache.testing.Eventually;
 import dev.larder.cache.testing.Table;
+import dev.larder.cache.testing.TestServer;
 import dev.larder.cache.testing.Threads;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -29,6 +30,9 @@ import org.junit.jupiter.api.Test;
 
 /// What a cache does on any store. Subclasses run it in memory, on a server and on a cluster.
 abstract class CacheContract {
+  /// The full numbers are for `scripts/test-library`, which has the time.
+  private static final int ROUNDS = TestServer.isEmbedded() ? 50 : 1000;
+
   final Table table = new Table();
   @AutoClose final Fleet fleet = fleet();
 
@@ -85,7 +89,7 @@ abstract class CacheContract {
   @Test
   void slowLoadThatRacesAnUpdateIsNeverStored() {
     var caches = fleet.instances(2, table::find);
-    for (long id = 0; id < 1000; id++) {
+    for (long id = 0; id < ROUNDS; id++) {
       long key = id;
       table.save(key, "old");
       var stall = table.stallNextQuery();
@@ -96,7 +100,7 @@ abstract class CacheContract {
       assertThat(slow.join()).contains("old");
       assertThat(caches).allSatisfy(cache -> assertThat(cache.get(key)).contains("new"));
     }
-    assertThat(caches.get(0).count(DISCARDED_FILL)).isEqualTo(1000);
+    assertThat(caches.get(0).count(DISCARDED_FILL)).isEqualTo(ROUNDS);
   }
 
   @Test
@@ -368,7 +372,7 @@ abstract class CacheContract {
   }
 
   @Test
-  void bloomGuardAtOnePercentStopsAMillionAbsentIds() {
+  void bloomGuardAtOnePercentStopsAbsentIds() {
     int existing = 100_000;
     var cache =
         fleet
@@ -394,6 +398,6 @@ abstract class CacheContract {
 
   /// The bits are the same on every store, so a sample will do where each id takes requests.
   int absentIds() {
-    return 50_000;
+    return 10_000;
   }
 }

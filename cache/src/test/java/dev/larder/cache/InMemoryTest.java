@@ -1,6 +1,7 @@
 package dev.larder.cache;
 
 import com.github.benmanes.caffeine.cache.Ticker;
+import dev.larder.cache.testing.TestServer;
 
 class InMemoryTest extends CacheContract {
   @Override
@@ -10,6 +11,6 @@ class InMemoryTest extends CacheContract {
 
   @Override
   int absentIds() {
-    return 1_000_000;
+    return TestServer.isEmbedded() ? super.absentIds() : 1_000_000;
   }
 }

@@ -91,8 +91,9 @@ record PropertiesDetails(DataRedisProperties properties, ObjectProvider<SslBundl
     return Optional.ofNullable(properties.getUrl()).map(RedisURI::create);
   }
 
-  @SuppressWarnings("deprecation") // Its successor is newer than the Lettuce that Spring Boot picks.
-private @Nullable String credential(Function<RedisCredentials, @Nullable String> part) {
+  @SuppressWarnings(
+      "deprecation") // Its successor is newer than the Lettuce that Spring Boot picks.
+  private @Nullable String credential(Function<RedisCredentials, @Nullable String> part) {
     RedisCredentials credentials =
         url().orElseThrow().getCredentialsProvider().resolveCredentials().block();
     return credentials == null ? null : part.apply(credentials);
