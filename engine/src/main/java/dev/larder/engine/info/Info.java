@@ -12,6 +12,7 @@ import java.util.function.LongSupplier;
 /// ```java
 /// info.add(InfoSection.STATS, fields -> fields.put("pubsub_channels", channels.size()));
 /// ```
+@SuppressWarnings("AvoidCommonTypeNames") // Named after its command.
 public final class Info {
   private static final long SAMPLE_EVERY_MILLIS = 100;
 
