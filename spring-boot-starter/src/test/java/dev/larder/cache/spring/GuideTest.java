@@ -62,10 +62,21 @@ class GuideTest {
             .results()
             .map(block -> block.group(1))
             .toList();
-    Path source = Files.writeString(folder.resolve("Guide.java"), SURROUNDINGS.replace("%s", String.join("} {", examples)));
+    Path source =
+        Files.writeString(
+            folder.resolve("Guide.java"), SURROUNDINGS.replace("%s", String.join("} {", examples)));
     var errors = new ByteArrayOutputStream();
 
-    int status = ToolProvider.getSystemJavaCompiler().run(null, null, errors, "-proc:none", "-cp", System.getProperty("java.class.path"), source.toString());
+    int status =
+        ToolProvider.getSystemJavaCompiler()
+            .run(
+                null,
+                null,
+                errors,
+                "-proc:none",
+                "-cp",
+                System.getProperty("java.class.path"),
+                source.toString());
 
     assertThat(examples).isNotEmpty();
     assertThat(status).as(errors.toString(UTF_8)).isZero();
