@@ -19,6 +19,7 @@
   <modules>
     <module>store</module>
     <module>resp</module>
+    <module>lua</module>
     <module>engine</module>
     <module>server</module>
     <module>cli</module>
@@ -41,6 +42,7 @@
     <jspecify.version>1.0.1</jspecify.version>
     <junit.version>6.1.3</junit.version>
     <lettuce.version>7.9.0.RELEASE</lettuce.version>
+    <lua.version>1.0.0</lua.version>
     <netty.version>4.2.21.Final</netty.version>
     <nullaway.version>0.14.4</nullaway.version>
     <picocli.version>4.7.7</picocli.version>

@@ -17,6 +17,11 @@
       <artifactId>larder-resp</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <dependency>
+      <groupId>dev.larder</groupId>
+      <artifactId>larder-lua</artifactId>
+      <version>${project.version}</version>
+    </dependency>
   </dependencies>
 
   <build>

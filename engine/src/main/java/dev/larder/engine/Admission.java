@@ -22,6 +22,7 @@ final class Admission {
   private final Gates gates;
   private final Evictor evictor;
   private final Transactions transactions;
+private boolean outOfMemory;
 
   Admission(Snapshots snapshots, Gates gates, Evictor evictor, Transactions transactions) {
     this.snapshots = snapshots;
@@ -43,12 +44,22 @@ final class Admission {
         || !command.accepts(batch.requests().wordCount(request))) {
       return false;
     }
-    Traits traits = transactions.traitsOf(session, command);
-    return (snapshots.isBackedUp() && traits.any(CommandFlag.WRITE))
+    Traits traits = transactions.traitsOf(batch.call(request));
+ return (snapshots.isBackedUp() && traits.any(CommandFlag.WRITE))
         || gates.holdBack(session, traits);
   }
 
-  /// Makes room for a request, or throws the error that refuses it.
+  /// Whether the request last admitted could have used room, and there was none.
+  boolean isOutOfMemory() {
+    return outOfMemory;
+  }
+
+/// Whether a script is half way, so that no other request may touch a key.
+  boolean isBusy() {
+    return gates.isBusy();
+  }
+
+/// Makes room for a request, or throws the error that refuses it.
   void admit(Call call, @Nullable Command command) {
     try {
       if (command == null) {
@@ -88,14 +99,22 @@ final class Admission {
     if (session.queueing && command.is(CommandFlag.NO_MULTI)) {
       throw new CommandException("Command not allowed inside a transaction");
     }
-    Traits traits = transactions.traitsOf(session, command);
+    Traits traits = transactions.traitsOf(call);
     gates.checkBeforeMemory(call, traits);
-    if (!session.replaying
-        && !call.isNested()
-        && !evictor.admit(traits.any(CommandFlag.DENY_OOM))) {
-      throw new CommandException("OOM", "command not allowed when used memory > 'maxmemory'.");
+    if (!session.replaying && !call.isNested() && !gates.isBusy()) {
+      makeRoom(traits);
     }
     gates.checkAfterMemory(call, traits);
+  }
+
+  /// A script that may write gets room if there is any, and is refused only when it does write.
+  private void makeRoom(Traits traits) {
+    boolean needsRoom = traits.any(CommandFlag.DENY_OOM);
+    boolean mayNeedRoom = traits.any(CommandFlag.RUNS_SCRIPT) && traits.any(CommandFlag.MAY_REPLICATE);
+    outOfMemory = !evictor.admit(needsRoom || mayNeedRoom);
+    if (outOfMemory && needsRoom) {
+      throw CommandException.outOfMemory();
+    }
   }
 
   private static CommandException unknownCommand(Call call) {

@@ -1,5 +1,7 @@
 package dev.larder.engine;
 
+import dev.larder.engine.command.CommandFlag;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.larder.engine.blocking.Waiters;
@@ -101,7 +103,7 @@ final class Dispatcher implements Runner, AutoCloseable {
   }
 
   void serveWaiters() {
-    if (waiters.hasReadyKeys()) {
+    if (waiters.hasReadyKeys() && !admission.isBusy()) {
       waiters.serve(this::retry);
     }
   }
@@ -112,8 +114,15 @@ final class Dispatcher implements Runner, AutoCloseable {
   }
 
   @Override
+  public boolean isOutOfMemory() {
+    return admission.isOutOfMemory();
+  }
+
+  @Override
   public void runNested(Batch batch) {
-    batch.prefetch();
+    if (batch.size() > 1) {
+      batch.prefetch();
+    }
     for (int request = 0; request < batch.size(); request++) {
       answer(batch, request);
     }
@@ -164,6 +173,9 @@ final class Dispatcher implements Runner, AutoCloseable {
         transactions.queue(call);
       } else {
         ran = true;
+        if (monitors.isWatched() && call.command().is(CommandFlag.RUNS_SCRIPT)) {
+          monitors.show(call);
+        }
         execute(call, requestBytes, mark);
       }
     } catch (RuntimeException | OutOfMemoryError | StackOverflowError | AssertionError e) {
@@ -178,7 +190,7 @@ final class Dispatcher implements Runner, AutoCloseable {
         && session.isSuspended() == retrying) {
       session.endReply(mark);
     }
-    if (monitors.isWatched() && ran && !retrying) {
+    if (monitors.isWatched() && ran && !retrying && !call.command().is(CommandFlag.RUNS_SCRIPT)) {
       monitors.show(call);
     }
     return requestBytes;

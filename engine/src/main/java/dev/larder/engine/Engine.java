@@ -1,6 +1,10 @@
 package dev.larder.engine;
 
 import dev.larder.engine.acl.AccessControl;
+import dev.larder.engine.script.Watchdog;
+
+import dev.larder.engine.script.Scripting;
+
 import dev.larder.engine.bitmap.BitCommands;
 import dev.larder.engine.bitmap.BitRangeCommands;
 import dev.larder.engine.bitmap.BitfieldCommands;
@@ -44,7 +48,7 @@ import dev.larder.engine.memory.MemoryCommands;
 import dev.larder.engine.monitor.Monitors;
 import dev.larder.engine.pubsub.Broker;
 import dev.larder.engine.reference.ReferenceCommands;
-import dev.larder.engine.script.ScriptCommands;
+
 import dev.larder.engine.set.Sets;
 import dev.larder.engine.settings.EngineSettings;
 import dev.larder.engine.slowlog.SlowLog;
@@ -88,6 +92,7 @@ public final class Engine implements AutoCloseable {
   private final Transactions transactions;
   private final TransactionCommands transactionCommands;
   private final Waiters waiters;
+private final Scripting scripting;
   private final Broker broker;
   private final AccessControl access;
   private final Tracking tracking;
@@ -177,9 +182,12 @@ public final class Engine implements AutoCloseable {
     commands.add("transactions", transactionCommands.all());
     commands.add("pubsub", broker.commands());
     commands.add("generic", new ObjectCommands(usage::frequency).all());
-    commands.add("scripting", ScriptCommands.ALL);
+    
     addAdministration(stalls, monitors);
     commands.extend("debug", lists.debugCommands());
+    var watchdog = new Watchdog(settings, environment.nanoTime(), environment.faults(), gates, keyspace.effects());
+    scripting = new Scripting(watchdog, environment.random(), sessions, dispatcher, stats);
+    scripting.addTo(commands, info);
   }
 
   private void addAdministration(Stalls stalls, Monitors monitors) {
@@ -212,7 +220,9 @@ public final class Engine implements AutoCloseable {
 
   /// Runs each request of a batch and writes its reply, or [defers][Batch#isDeferred] it.
   public void execute(Batch batch) {
-    keyspace.setTime(environment.clock().millis());
+    if (!gates.isBusy()) {
+      keyspace.setTime(environment.clock().millis());
+    }
     batch.prefetch();
     long changes = keyspace.changeCount();
     long requestBytes = dispatcher.run(batch);
@@ -226,6 +236,9 @@ public final class Engine implements AutoCloseable {
   /// Does a slice of each background job, and returns how many milliseconds may pass before the
   /// next call if no command runs meanwhile.
   public long upkeep() {
+if (gates.isBusy()) {
+      return 1000 / settings.hz;
+    }
     long now = environment.clock().millis();
     keyspace.setTime(now);
     info.sampleRatesIfDue(now);
@@ -325,7 +338,11 @@ public final class Engine implements AutoCloseable {
     return broker;
   }
 
-  public Waiters waiters() {
+  public Scripting scripting() {
+    return scripting;
+  }
+
+public Waiters waiters() {
     return waiters;
   }
 
@@ -341,6 +358,7 @@ public final class Engine implements AutoCloseable {
   public void close() {
     List.copyOf(sessions.all()).forEach(sessions::close);
     transactionCommands.close();
+scripting.close();
     dispatcher.close();
     broker.close();
     tracking.close();

@@ -1,5 +1,7 @@
 package dev.larder.resp;
 
+import dev.larder.store.LongList;
+
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.larder.store.Bytes;
@@ -67,7 +69,17 @@ public final class Requests implements AutoCloseable {
     endRequest();
   }
 
-  public void clear() {
+  /// Adds a request whose words lie one after another from `address`, and end at these offsets.
+  public void add(long address, LongList wordEnds) {
+    long start = 0;
+    for (int i = 0; i < wordEnds.size(); i++) {
+      addWord(address + start, (int) (wordEnds.get(i) - start));
+      start = wordEnds.get(i);
+    }
+    endRequest();
+  }
+
+public void clear() {
     size = 0;
     words = 0;
     if (lengths.length > USUAL_WORDS) {

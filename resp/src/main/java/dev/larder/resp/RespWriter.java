@@ -173,7 +173,12 @@ public abstract class RespWriter {
 
   /// Text for people to read as it is.
   public final void verbatim(String text) {
-    blob(resp3 ? '=' : '$', resp3 ? "txt:" + text : text);
+    verbatim("txt", text);
+  }
+
+  /// The same, in a format of three letters.
+  public final void verbatim(String format, String text) {
+    blob(resp3 ? '=' : '$', resp3 ? format + ":" + text : text);
   }
 
   /// A double: in RESP2, its digits as a bulk string.

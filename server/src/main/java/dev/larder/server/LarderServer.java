@@ -75,7 +75,8 @@ public final class LarderServer implements AutoCloseable {
             fault -> log.log(Level.ERROR, "A command failed. This is a bug in Larder.", fault));
     engine = new Engine(settings.engine(), environment);
     tls = new Tls(settings.server(), log);
-    network = new Network(engine, lock, settings.server(), log, this::fail);
+    engine.scripting().logTo(log);
+network = new Network(engine, lock, settings.server(), log, this::fail);
     Configuration configuration = settings.configuration();
     configuration.onChange(
         tls::load,
@@ -226,6 +227,7 @@ public final class LarderServer implements AutoCloseable {
     engine.stats().reset();
     engine.keyspace().stats().reset();
     engine.access().resetStatistics();
+engine.scripting().resetStatistics();
     network.stats().reset();
   }
 

@@ -29,8 +29,9 @@ class ArchitectureTest {
   @CsvSource({
     "store, store",
     "resp, store resp",
-    "engine, store resp engine",
-    "server, store resp engine server"
+    "lua, store lua",
+    "engine, store resp lua engine",
+    "server, store resp lua engine server"
   })
   void aModuleUsesOnlyThoseBelowIt(String module, String allowed) {
     String[] packages =

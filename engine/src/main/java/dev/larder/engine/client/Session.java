@@ -46,7 +46,10 @@ public final class Session {
   /// Whether it sends an effect stream, which is never refused and to which no key is expired.
   public boolean replaying;
 
-  /// Whether it has sent `MONITOR`.
+  /// On the session that runs a script's commands, the client that called the script.
+  public @Nullable Session caller;
+
+/// Whether it has sent `MONITOR`.
   public boolean monitoring;
 
   /// Whether it is between `MULTI` and `EXEC`.
@@ -113,6 +116,22 @@ public final class Session {
   }
 
   /// Whether its last command has yet to be answered.
+  /// The client that its commands are run for: its [#caller], or else itself.
+  public Session client() {
+    return caller == null ? this : caller;
+  }
+
+  /// Starts to run a script's commands for a client.
+  public void actFor(Session client) {
+    caller = client;
+    database = client.database;
+    user = client.user;
+    name = client.name;
+    noTouch = client.noTouch;
+    replaying = client.replaying;
+  }
+
+/// Whether its last command has yet to be answered.
   public boolean isSuspended() {
     return suspended;
   }

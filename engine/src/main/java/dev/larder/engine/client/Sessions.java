@@ -44,7 +44,12 @@ public final class Sessions {
     return session;
   }
 
-  public void close(Session session) {
+  /// A session of the engine's own, which is no client and has the id 0.
+  public Session unlisted(Link link) {
+    return new Session(0, link, settings, features, clock.millis());
+  }
+
+public void close(Session session) {
     open.remove(session);
     session.close();
   }

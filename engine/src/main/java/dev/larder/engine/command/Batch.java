@@ -42,6 +42,7 @@ public final class Batch implements AutoCloseable {
   private final Call call;
   private final boolean nested;
   private int size;
+private int running;
 
   public Batch(
       CommandTable table,
@@ -93,6 +94,7 @@ public final class Batch implements AutoCloseable {
 
   /// The request as a handler sees it, until the next call of this method.
   public Call call(int request) {
+running = request;
     call.moveTo(
         session(request),
         commands[request],
@@ -108,7 +110,17 @@ public final class Batch implements AutoCloseable {
     return requests.address(last) + requests.length(last) - requests.address(first);
   }
 
-  /// Marks a request as not run, to be offered again later.
+  /// The request that is being run.
+  public int running() {
+    return running;
+  }
+
+  /// Drops the requests after the one that is being run.
+  public void cutShort() {
+    size = running + 1;
+  }
+
+/// Marks a request as not run, to be offered again later.
   public void defer(int request) {
     deferred[request] = true;
   }

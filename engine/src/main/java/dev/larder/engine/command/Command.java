@@ -1,5 +1,6 @@
 package dev.larder.engine.command;
 
+import java.util.function.ToLongFunction;
 import dev.larder.store.Bytes;
 import dev.larder.store.Token;
 import java.util.List;
@@ -36,6 +37,7 @@ public final class Command implements Traits {
   private final Optional<KeyList> keyList;
   private final int arity;
   private final long flagBits;
+private final @Nullable ToLongFunction<Call> flagsPerRequest;
   private final Set<AclCategory> categories;
   private final String since;
   private final String complexity;
@@ -72,7 +74,8 @@ public final class Command implements Traits {
     arity =
         needsSubcommand ? -2 : subcommands.isEmpty() ? declared.arity.orElse(grammar.arity()) : -1;
     flagBits = declared.flags.stream().mapToLong(CommandFlag::bit).sum();
-    categories = declared.allCategories(needsSubcommand);
+    flagsPerRequest = declared.flagsPerRequest;
+categories = declared.allCategories(needsSubcommand);
     since = declared.since;
     complexity = declared.complexity;
     summary = declared.summary;
@@ -153,7 +156,17 @@ public final class Command implements Traits {
     return flagBits;
   }
 
-  public boolean isUnqueued() {
+  /// Its flags in one request, which has the right arity.
+  public long flagBitsIn(Call call) {
+    return flagsPerRequest == null ? flagBits : flagsPerRequest.applyAsLong(call);
+  }
+
+  /// The same, as traits.
+  public Traits traitsIn(Call call) {
+    return flagsPerRequest == null ? this : new FlagBits(flagBitsIn(call));
+  }
+
+public boolean isUnqueued() {
     return unqueued;
   }
 

@@ -1,5 +1,6 @@
 package dev.larder.engine.command;
 
+import java.util.function.ToLongFunction;
 import java.util.Collections;
 import java.util.EnumSet;
 import java.util.List;
@@ -21,6 +22,7 @@ public final class CommandBuilder {
   boolean brief;
   @Nullable BytesArg lookedUp;
   boolean unqueued;
+  @Nullable ToLongFunction<Call> flagsPerRequest;
   OptionalInt arity = OptionalInt.empty();
   Command.Mismatch mismatch = (_, _) -> CommandException.syntax();
 
@@ -76,7 +78,14 @@ public final class CommandBuilder {
     return this;
   }
 
-  /// Makes the command run at once inside a transaction, where others are queued.
+  /// Lets each request of the right arity have [flags][Command#flagBits] of its own when it is
+  /// admitted, as a script declares them.
+  public CommandBuilder flagsPerRequest(ToLongFunction<Call> flagBits) {
+    flagsPerRequest = flagBits;
+    return this;
+  }
+
+/// Makes the command run at once inside a transaction, where others are queued.
   public CommandBuilder unqueued() {
     unqueued = true;
     return this;
@@ -135,7 +144,7 @@ public final class CommandBuilder {
     if (flags.contains(CommandFlag.WRITE)) {
       all.add(AclCategory.WRITE);
     }
-    if (flags.contains(CommandFlag.READ_ONLY)) {
+    if (flags.contains(CommandFlag.READ_ONLY) && !flags.contains(CommandFlag.RUNS_SCRIPT)) {
       all.add(AclCategory.READ);
     }
     if (flags.contains(CommandFlag.PUBSUB)) {

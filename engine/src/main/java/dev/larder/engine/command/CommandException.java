@@ -29,7 +29,11 @@ public final class CommandException extends RuntimeException {
     return new CommandException(SYNTAX);
   }
 
-  public static CommandException wrongArity(Command command) {
+  public static CommandException outOfMemory() {
+    return new CommandException("OOM", "command not allowed when used memory > 'maxmemory'.");
+  }
+
+public static CommandException wrongArity(Command command) {
     return new CommandException("wrong number of arguments for '" + command.name() + "' command");
   }
 

@@ -27,7 +27,9 @@ public enum CommandFlag {
   /// Refused unless `enable-debug-command` allows it.
   PROTECTED(""),
   /// Changes no key, yet may reach replicas, so that a pause of writes holds it too.
-  MAY_REPLICATE("");
+  MAY_REPLICATE(""),
+  /// Runs a script, whose commands it comes before in `MONITOR`.
+  RUNS_SCRIPT("");
 
   private final String label;
 

@@ -9,13 +9,21 @@ import java.util.stream.Stream;
 public final class Gates {
   private Gate[] beforeMemory = {};
   private Gate[] afterMemory = {};
+private boolean busy;
 
   public void set(Gate gate, boolean inForce) {
     if (gate.stage().compareTo(Gate.Stage.DISK) < 0) {
       beforeMemory = with(beforeMemory, gate, inForce);
     } else {
       afterMemory = with(afterMemory, gate, inForce);
+      busy = Stream.of(afterMemory).anyMatch(other -> other.stage() == Gate.Stage.BUSY);
     }
+  }
+
+  /// Whether a long script is half way. Whoever holds the lock must then leave the data and the time
+  /// alone.
+  public boolean isBusy() {
+    return busy;
   }
 
   public boolean isEmpty() {

@@ -8,4 +8,7 @@ public interface Runner {
   /// Runs every request and writes its reply. Time stays frozen, nothing is evicted, and their
   /// effects are published with those of the outer command.
   void runNested(Batch batch);
+
+  /// Whether the outer command is a script that may write, and started with no room to.
+  boolean isOutOfMemory();
 }

@@ -33,7 +33,12 @@ public final class Effects {
     sinks.remove(sink);
   }
 
-  public boolean isWanted() {
+  /// Ends the stream before the command that is running, which will never be finished.
+  public void cutOff() {
+    sinks.clear();
+  }
+
+public boolean isWanted() {
     return !sinks.isEmpty();
   }
 

@@ -127,7 +127,7 @@ public final class Monitors implements Gate {
                 now.getEpochSecond(),
                 now.getNano() / 1000,
                 call.session().database,
-                origin(call.session().link)));
+                call.session().caller == null ? origin(call.session().link) : "lua"));
     int shown = 0;
     for (; shown < call.wordCount() && line.length() < MOST_LINE_BYTES; shown++) {
       line.append(' ').append(Words.quote(call.shownWord(shown, MOST_LINE_BYTES)));

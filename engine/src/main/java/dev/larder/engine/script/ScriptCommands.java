@@ -1,72 +1,101 @@
 package dev.larder.engine.script;
 
 import static dev.larder.engine.command.AclCategory.SCRIPTING;
+import static dev.larder.engine.command.CommandFlag.ALLOW_BUSY;
+import dev.larder.engine.command.Arg;
+import dev.larder.engine.command.BytesArg;
+import dev.larder.engine.command.Call;
+import dev.larder.engine.command.ChoiceArg;
+import dev.larder.engine.command.Command;
+import dev.larder.engine.command.CommandBuilder;
+import dev.larder.engine.command.CommandException;
 import static dev.larder.engine.command.CommandFlag.NO_SCRIPT;
-import static dev.larder.engine.command.CommandFlag.WRITE;
+import static dev.larder.engine.command.CommandFlag.STALE;
+import static java.nio.file.StandardOpenOption.SYNC;
+import dev.larder.engine.command.Syntax;
 import static dev.larder.engine.command.Syntax.oneOf;
 import static dev.larder.engine.command.Syntax.optional;
+import static dev.larder.engine.command.Syntax.repeated;
 
-import dev.larder.engine.command.Arg;
-import dev.larder.engine.command.Call;
-import dev.larder.engine.command.Command;
-import dev.larder.engine.command.CommandException;
-import dev.larder.engine.command.Flag;
-import dev.larder.engine.command.Syntax;
-import java.util.List;
+/// `SCRIPT`.
+final class ScriptCommands {
+  /// Either way, the interpreter is closed at once.
+  static final Syntax FLUSH_MODE = optional(oneOf("flush-type", Arg.flag("ASYNC"), Arg.flag("SYNC")));
 
-/// `SCRIPT` and `FUNCTION`. No command loads a script or a function, so a flush finds none.
-public final class ScriptCommands {
-  private static final Flag ASYNC = Arg.flag("ASYNC");
-  private static final Syntax FLUSH_MODE = optional(oneOf("flush-type", ASYNC, Arg.flag("SYNC")));
+  private enum DebugMode { YES, SYNC, NO }
 
-  private static final Command SCRIPT =
-      Command.named("SCRIPT")
-          .acl(SCRIPTING)
-          .since("2.6.0")
-          .complexity("Depends on the subcommand")
-          .summary("Manages the cache of scripts.")
-          .subcommands(
-              Command.named("SCRIPT FLUSH")
-                  .args(FLUSH_MODE)
-                  .onMismatch(
-                      (_, _) -> new CommandException("SCRIPT FLUSH only support SYNC|ASYNC option"))
-                  .acl(SCRIPTING)
-                  .flags(NO_SCRIPT)
-                  .since("2.6.0")
-                  .complexity("O(scripts)")
-                  .summary("Forgets every script.")
-                  .handler(ScriptCommands::flush))
-          .container();
+  private static final BytesArg SOURCE = Arg.string("script");
+  private static final BytesArg DIGEST = Arg.string("sha1");
+  private static final ChoiceArg<DebugMode> DEBUG_MODE =
+      Arg.choice("mode", DebugMode.class).failingWith("Use SCRIPT DEBUG YES/SYNC/NO");
 
-  private static final Command FUNCTION =
-      Command.named("FUNCTION")
-          .acl(SCRIPTING)
-          .since("7.0.0")
-          .complexity("Depends on the subcommand")
-          .summary("Manages the libraries of functions.")
-          .subcommands(
-              Command.named("FUNCTION FLUSH")
-                  .args(FLUSH_MODE)
-                  .onMismatch(
-                      (call, _) ->
-                          call.wordCount() > 3
-                              ? CommandException.subcommandSyntax(call)
-                              : new CommandException(
-                                  "FUNCTION FLUSH only supports SYNC|ASYNC option"))
-                  .acl(SCRIPTING)
-                  .flags(WRITE, NO_SCRIPT)
-                  .since("7.0.0")
-                  .complexity("O(functions)")
-                  .summary("Removes every library.")
-                  .handler(ScriptCommands::flush))
-          .container();
+  private final ScriptCache cache;
+  private final Watchdog watchdog;
 
-  public static final List<Command> ALL = List.of(SCRIPT, FUNCTION);
+  ScriptCommands(ScriptCache cache, Watchdog watchdog) {
+    this.cache = cache;
+    this.watchdog = watchdog;
+  }
 
-  private ScriptCommands() {}
+  Command container() {
+    return Command.named("SCRIPT")
+        .acl(SCRIPTING)
+        .since("2.6.0")
+        .complexity("Depends on the subcommand")
+        .summary("Manages the cache of scripts.")
+        .subcommands(
+            subcommand("LOAD")
+                .args(SOURCE)
+                .flags(STALE)
+                .complexity("O(N) for N bytes of source")
+                .summary("Compiles a script, keeps it until a flush, and gives its SHA-1.")
+                .handler(call -> call.reply().bulk(cache.load(call.get(SOURCE)).name())),
+            subcommand("EXISTS")
+                .args(repeated(DIGEST))
+                .complexity("O(N) for N digests")
+                .summary("Tells which of the scripts the server has.")
+                .handler(this::exists),
+            subcommand("FLUSH")
+                .args(FLUSH_MODE)
+                .onMismatch((_, _) -> new CommandException("SCRIPT FLUSH only support SYNC|ASYNC option"))
+                .complexity("O(scripts)")
+                .summary("Forgets every script.")
+                .handler(this::flush),
+            subcommand("KILL")
+                .flags(ALLOW_BUSY)
+                .complexity("O(1)")
+                .summary("Stops a busy script that has not written.")
+                .handler(call -> watchdog.kill(call, false)),
+            subcommand("DEBUG")
+                .args(DEBUG_MODE)
+                .since("3.2.0")
+                .complexity("O(1)")
+                .summary("Accepts only NO: Larder has no Lua debugger.")
+                .handler(ScriptCommands::debug))
+        .container();
+  }
 
-  private static void flush(Call call) {
+  private static CommandBuilder subcommand(String name) {
+    return Command.named("SCRIPT " + name).acl(SCRIPTING).flags(NO_SCRIPT).since("2.6.0");
+  }
+
+  private void exists(Call call) {
+    call.reply().array(call.count(DIGEST));
+    for (int i = 0; i < call.count(DIGEST); i++) {
+      call.reply().integer(cache.find(call.get(DIGEST, i)) != null);
+    }
+  }
+
+  private void flush(Call call) {
     call.refuseRepeatedOptions();
+    cache.close();
+    call.reply().ok();
+  }
+
+  private static void debug(Call call) {
+    if (call.get(DEBUG_MODE) != DebugMode.NO) {
+      throw new CommandException("Larder has no Lua debugger");
+    }
     call.reply().ok();
   }
 }

@@ -74,7 +74,13 @@ public final class EngineSettings {
   /// The most keys whose readers are remembered for `CLIENT TRACKING`; 0 for no limit.
   public long mostTrackedKeys = 1_000_000;
 
-  /// Negative to log nothing.
+  /// How long a script runs before other clients get `BUSY`; 0 for never.
+  public long busyMillis = 5000;
+
+  /// The most memory that each of the two Lua interpreters may hold.
+  public long scriptMemoryBytes = 512 << 20;
+
+/// Negative to log nothing.
   public long slowLogMicros = 10_000;
 
   public long slowLogLength = 128;

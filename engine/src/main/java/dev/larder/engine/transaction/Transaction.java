@@ -55,8 +55,9 @@ final class Transaction implements Traits, AutoCloseable {
     }
     spoiled = false;
     size++;
-    anyFlags |= call.command().flagBits();
-    allFlags &= call.command().flagBits();
+    long flags = call.command().flagBitsIn(call);
+    anyFlags |= flags;
+    allFlags &= flags;
     session.queuedBytes = queue.written();
   }
 

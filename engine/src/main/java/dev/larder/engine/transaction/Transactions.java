@@ -30,8 +30,9 @@ public final class Transactions {
   }
 
   /// The traits of what a request will run, which for `EXEC` is the queue.
-  public Traits traitsOf(Session session, Command command) {
-    return session.queueing && isExec(command) ? of(session) : command;
+  public Traits traitsOf(Call call) {
+    Session session = call.session();
+    return session.queueing && isExec(call.command()) ? of(session) : call.command().traitsIn(call);
   }
 
   public void queue(Call call) {

@@ -57,8 +57,12 @@ public final class Types {
 
   /// A number of bytes, with a unit or without.
   public static SettingType<Long> bytes(long least) {
+    return bytes(least, Long.MAX_VALUE);
+  }
+
+  public static SettingType<Long> bytes(long least, long most) {
     return new SettingType<>(
-        "size", Shape.AMOUNT, text -> within(size(text), least, Long.MAX_VALUE), String::valueOf);
+        "size", Shape.AMOUNT, text -> within(size(text), least, most), String::valueOf);
   }
 
   /// The number in text such as `75%`, if it has that form.

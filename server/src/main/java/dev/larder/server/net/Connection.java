@@ -1,5 +1,7 @@
 package dev.larder.server.net;
 
+import static java.util.Objects.requireNonNull;
+
 import static dev.larder.engine.command.CommandFlag.PUBSUB;
 
 import dev.larder.engine.client.Link;
@@ -69,6 +71,9 @@ final class Connection implements Link {
   private boolean inputEnded;
   private boolean closing;
   private boolean closed;
+
+  /// While a request of its own is busy: the events that would move or free its input.
+  private @Nullable List<Runnable> postponed;
 
   /// Needs the engine lock.
   Connection(Shared shared, Executor loop, Wakeups wakeups, Backlogs backlogs, Channel channel) {
@@ -140,7 +145,28 @@ final class Connection implements Link {
     };
   }
 
+  /// Keeps its input where it is, and its replies unsent, while the loop serves others.
+  void freeze() {
+    postponed = new ArrayList<>();
+  }
+
+  boolean isFrozen() {
+    return postponed != null;
+  }
+
+  void thaw() {
+    List<Runnable> events = requireNonNull(postponed);
+    postponed = null;
+    events.forEach(Runnable::run);
+  }
+
   void receive(ByteBuf bytes) {
+    if (postponed != null) {
+      postponed.add(() -> receive(bytes));
+      // Its next turn starts reading again.
+      channel.config().setAutoRead(false);
+      return;
+    }
     if (closing || closed) {
       bytes.release();
       return;
@@ -249,6 +275,10 @@ final class Connection implements Link {
 
   /// Frees all that the connection holds, once its channel has closed.
   void release() {
+if (postponed != null) {
+      postponed.add(this::release);
+      return;
+    }
     closed = true;
     input.close();
     shared

@@ -1,5 +1,7 @@
 package dev.larder.server.net;
 
+import dev.larder.lua.Interpreter;
+
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFuture;
 import io.netty.channel.EventLoopGroup;
@@ -24,6 +26,7 @@ final class EventLoop {
   private final Thread thread;
   private final ManualIoEventLoop io;
   private final Turn turn;
+private final Turn relief;
   private final Wakeups wakeups;
   private final Backlogs backlogs;
   private final EventLoop keeper;
@@ -44,11 +47,12 @@ final class EventLoop {
     this.shared = shared;
     this.keeper = keeper == null ? this : keeper;
     this.onFailure = onFailure;
-    thread = new FastThreadLocalThread(this::run, name);
+    thread = new FastThreadLocalThread(null, this::run, name, Interpreter.THREAD_STACK_BYTES);
     io = new ManualIoEventLoop(thread, handlers);
     wakeups = new Wakeups(io);
     backlogs = new Backlogs(io);
     turn = new Turn(shared, wakeups);
+relief = turn.relief();
   }
 
   void start() {
@@ -95,12 +99,41 @@ final class EventLoop {
     }
   }
 
-  private void beginStopping() {
+  boolean isCurrent() {
+    return io.inEventLoop();
+  }
+
+  /// Called by a busy script on this loop: lends the engine lock to every loop, this one too, so that
+  /// they can answer their clients. Returns false if the loop is stopping.
+  @SuppressWarnings("LockNotBeforeTry")
+  boolean serveBesideScript() {
+    shared.lock().unlock();
+    try {
+      turn.interrupt();
+      if (!io.isShuttingDown()) {
+        io.run(NO_WAIT);
+        relief.take();
+      }
+      letOthersLock();
+    } finally {
+      shared.lock().lock();
+    }
+    return !io.isShuttingDown();
+  }
+
+  /// Taking the lock again and again would keep it from a loop that is still waking up for it.
+  private void letOthersLock() {
+    if (shared.lock().isWanted()) {
+      LockSupport.parkNanos(HANDOVER_NANOS);
+    }
+  }
+
+private void beginStopping() {
     io.shutdownGracefully(0, 1, TimeUnit.SECONDS);
   }
 
   private void run() {
-    try (turn;
+    try (turn; relief;
         backlogs) {
       for (long waitMillis = 0; !io.isTerminated(); ) {
         poll(waitMillis);
@@ -124,10 +157,7 @@ final class EventLoop {
   }
 
   private long keepUp() {
-    // Slice after slice would keep the lock from a loop that is still waking up for it.
-    if (shared.lock().isWanted()) {
-      LockSupport.parkNanos(HANDOVER_NANOS);
-    }
+    letOthersLock();
     shared.lock().lock();
     try {
       long waitMillis = shared.engine().upkeep();

@@ -34,6 +34,7 @@ public final class Network implements AutoCloseable {
     var stats = new NetworkStats();
     shared = new Shared(engine, lock, settings, stats, new ClientLimits(settings, stats, log), log);
     this.onFailure = onFailure;
+engine.scripting().whileBusy(this::serveBesideScript);
   }
 
   /// Starts serving. After a failure, [#close] frees what was started.
@@ -113,7 +114,11 @@ public final class Network implements AutoCloseable {
     loops.clear();
   }
 
-  private EventLoop nextLoop() {
+  private boolean serveBesideScript() {
+    return loops.stream().filter(EventLoop::isCurrent).allMatch(EventLoop::serveBesideScript);
+  }
+
+private EventLoop nextLoop() {
     nextLoop = (nextLoop + 1) % loops.size();
     return loops.get(nextLoop);
   }

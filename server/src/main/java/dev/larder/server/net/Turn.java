@@ -15,6 +15,9 @@ import org.jspecify.annotations.Nullable;
 
 /// A loop's work between two polls of its sockets: it parses the requests of every ready
 /// connection, runs them in batches, and writes the replies.
+///
+/// A busy script [interrupts][#interrupt] its turn, and a [relief][#relief] serves the loop's other
+/// connections until the script ends.
 final class Turn implements AutoCloseable {
   /// Keeps a deep pipeline from starving the other connections.
   private static final int MOST_REQUESTS_PER_CONNECTION = 256;
@@ -30,19 +33,52 @@ final class Turn implements AutoCloseable {
   private final Batch batch;
   private final @Nullable Connection[] senders = new Connection[Requests.CAPACITY];
   private final long[] starts = new long[Requests.CAPACITY];
-  private final Queue<Connection> ready = new ArrayDeque<>();
-  private final Queue<Connection> retrying = new ArrayDeque<>();
+  private final Queue<Connection> ready;
+  private final Queue<Connection> retrying;
   private final List<Connection> served = new ArrayList<>();
   private int requestsSinceUpkeep;
   private int requestsSinceWrite;
 
+  /// The connection whose script has interrupted this turn.
+  private @Nullable Connection busy;
+
   Turn(Shared shared, Wakeups wakeups) {
+    this(shared, wakeups, new ArrayDeque<>(), new ArrayDeque<>());
+  }
+
+  private Turn(Shared shared, Wakeups wakeups, Queue<Connection> ready, Queue<Connection> retrying) {
+    this.ready = ready;
+    this.retrying = retrying;
     this.wakeups = wakeups;
     this.shared = shared;
     batch = shared.engine().newBatch();
   }
 
-  void include(Connection connection) {
+  /// Another turn on the same connections, with a batch of its own.
+  Turn relief() {
+    return new Turn(shared, wakeups, ready, retrying);
+  }
+
+  /// Called from inside the running request: ends the turn for every connection but that request's,
+  /// which is frozen until the request ends. A second call does nothing.
+  void interrupt() {
+    if (busy != null) {
+      return;
+    }
+    busy = requireNonNull(senders[batch.running()]);
+    busy.freeze();
+    for (int request = batch.running() + 1; request < batch.size(); request++) {
+      batch.defer(request);
+    }
+    rewindDeferred();
+    batch.cutShort();
+    served.remove(busy);
+    served.forEach(this::include);
+    endTurns();
+    served.add(busy);
+  }
+
+void include(Connection connection) {
     enqueue(ready, connection);
   }
 
@@ -65,9 +101,12 @@ final class Turn implements AutoCloseable {
       ready.add(retrying.remove());
     }
     int connections = ready.size();
-    for (int i = 0; i < connections; i++) {
+    for (int i = 0; i < connections && busy == null; i++) {
       Connection connection = ready.remove();
       connection.queued = false;
+      if (connection.isFrozen()) {
+        continue;
+      }
       served.add(connection);
       feed(connection);
       if (requestsSinceWrite + batch.size() >= REQUESTS_PER_WRITE
@@ -76,6 +115,11 @@ final class Turn implements AutoCloseable {
       }
     }
     writeReplies();
+    if (busy != null) {
+      busy.thaw();
+      include(busy);
+      busy = null;
+    }
     return connections > 0;
   }
 
@@ -87,7 +131,7 @@ final class Turn implements AutoCloseable {
   private void feed(Connection connection) {
     connection.beginTurn();
     try {
-      for (int i = 0; i < MOST_REQUESTS_PER_CONNECTION && parseNext(connection); i++) {
+      for (int i = 0; i < MOST_REQUESTS_PER_CONNECTION && busy == null && parseNext(connection); i++) {
         // Authenticating lifts the parser's limits, so it must run before the next request is read.
         if (batch.isFull() || connection.session.needsAuthentication()) {
           runBatch();
@@ -96,7 +140,10 @@ final class Turn implements AutoCloseable {
     } catch (ProtocolException e) {
       batch.requests().dropUnfinished();
       runBatch();
-      shared.lock().run(() -> connection.reject(e));
+      // After an interruption, another turn reads the same bytes.
+      if (busy == null) {
+        shared.lock().run(() -> connection.reject(e));
+      }
     } catch (MemoryRefusedException | OutOfMemoryError e) {
       batch.requests().dropUnfinished();
       drop(connection, e);
@@ -132,12 +179,18 @@ final class Turn implements AutoCloseable {
     } finally {
       shared.lock().unlock();
     }
+    if (busy == null) {
+      rewindDeferred();
+    }
+    batch.clear();
+  }
+
+  private void rewindDeferred() {
     for (int request = 0; request < batch.size(); request++) {
       if (batch.isDeferred(request)) {
         requireNonNull(senders[request]).deferFrom(starts[request]);
       }
     }
-    batch.clear();
   }
 
   private void writeReplies() {
@@ -145,6 +198,10 @@ final class Turn implements AutoCloseable {
       return;
     }
     runBatch();
+    endTurns();
+  }
+
+  private void endTurns() {
     shared.lock().lock();
     try {
       for (int i = 0; i < served.size(); i++) {

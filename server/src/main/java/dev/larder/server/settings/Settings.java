@@ -26,7 +26,7 @@ public final class Settings {
     ReplicationGroup.declare(configuration);
     ClusterGroup.declare(configuration);
     TlsGroup.declare(configuration, server.tls);
-    ExtensionGroup.declare(configuration);
+    ExtensionGroup.declare(configuration, engine);
     InternalsGroup.declare(configuration);
   }
 
