@@ -22,7 +22,7 @@ final class Admission {
   private final Gates gates;
   private final Evictor evictor;
   private final Transactions transactions;
-private boolean outOfMemory;
+  private boolean outOfMemory;
 
   Admission(Snapshots snapshots, Gates gates, Evictor evictor, Transactions transactions) {
     this.snapshots = snapshots;
@@ -45,7 +45,7 @@ private boolean outOfMemory;
       return false;
     }
     Traits traits = transactions.traitsOf(batch.call(request));
- return (snapshots.isBackedUp() && traits.any(CommandFlag.WRITE))
+    return (snapshots.isBackedUp() && traits.any(CommandFlag.WRITE))
         || gates.holdBack(session, traits);
   }
 
@@ -54,12 +54,12 @@ private boolean outOfMemory;
     return outOfMemory;
   }
 
-/// Whether a script is half way, so that no other request may touch a key.
+  /// Whether a script is half way, so that no other request may touch a key.
   boolean isBusy() {
     return gates.isBusy();
   }
 
-/// Makes room for a request, or throws the error that refuses it.
+  /// Makes room for a request, or throws the error that refuses it.
   void admit(Call call, @Nullable Command command) {
     try {
       if (command == null) {
@@ -110,7 +110,8 @@ private boolean outOfMemory;
   /// A script that may write gets room if there is any, and is refused only when it does write.
   private void makeRoom(Traits traits) {
     boolean needsRoom = traits.any(CommandFlag.DENY_OOM);
-    boolean mayNeedRoom = traits.any(CommandFlag.RUNS_SCRIPT) && traits.any(CommandFlag.MAY_REPLICATE);
+    boolean mayNeedRoom =
+        traits.any(CommandFlag.RUNS_SCRIPT) && traits.any(CommandFlag.MAY_REPLICATE);
     outOfMemory = !evictor.admit(needsRoom || mayNeedRoom);
     if (outOfMemory && needsRoom) {
       throw CommandException.outOfMemory();

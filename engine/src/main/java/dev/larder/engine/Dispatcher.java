@@ -1,7 +1,5 @@
 package dev.larder.engine;
 
-import dev.larder.engine.command.CommandFlag;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.larder.engine.blocking.Waiters;
@@ -11,6 +9,7 @@ import dev.larder.engine.command.Batch;
 import dev.larder.engine.command.Call;
 import dev.larder.engine.command.Command;
 import dev.larder.engine.command.CommandException;
+import dev.larder.engine.command.CommandFlag;
 import dev.larder.engine.command.CommandTable;
 import dev.larder.engine.command.Runner;
 import dev.larder.engine.command.Wait;

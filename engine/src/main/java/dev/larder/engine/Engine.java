@@ -1,10 +1,6 @@
 package dev.larder.engine;
 
 import dev.larder.engine.acl.AccessControl;
-import dev.larder.engine.script.Watchdog;
-
-import dev.larder.engine.script.Scripting;
-
 import dev.larder.engine.bitmap.BitCommands;
 import dev.larder.engine.bitmap.BitRangeCommands;
 import dev.larder.engine.bitmap.BitfieldCommands;
@@ -48,7 +44,8 @@ import dev.larder.engine.memory.MemoryCommands;
 import dev.larder.engine.monitor.Monitors;
 import dev.larder.engine.pubsub.Broker;
 import dev.larder.engine.reference.ReferenceCommands;
-
+import dev.larder.engine.script.Scripting;
+import dev.larder.engine.script.Watchdog;
 import dev.larder.engine.set.Sets;
 import dev.larder.engine.settings.EngineSettings;
 import dev.larder.engine.slowlog.SlowLog;
@@ -92,7 +89,7 @@ public final class Engine implements AutoCloseable {
   private final Transactions transactions;
   private final TransactionCommands transactionCommands;
   private final Waiters waiters;
-private final Scripting scripting;
+  private final Scripting scripting;
   private final Broker broker;
   private final AccessControl access;
   private final Tracking tracking;
@@ -182,12 +179,15 @@ private final Scripting scripting;
     commands.add("transactions", transactionCommands.all());
     commands.add("pubsub", broker.commands());
     commands.add("generic", new ObjectCommands(usage::frequency).all());
-    
+
     addAdministration(stalls, monitors);
     commands.extend("debug", lists.debugCommands());
-    var watchdog = new Watchdog(settings, environment.nanoTime(), environment.faults(), gates, keyspace.effects());
+    var watchdog =
+        new Watchdog(
+            settings, environment.nanoTime(), environment.faults(), gates, keyspace.effects());
     scripting = new Scripting(watchdog, environment.random(), sessions, dispatcher, stats);
     scripting.addTo(commands, info);
+    scripting.checkPermissionsWith(access::permits);
   }
 
   private void addAdministration(Stalls stalls, Monitors monitors) {
@@ -236,7 +236,7 @@ private final Scripting scripting;
   /// Does a slice of each background job, and returns how many milliseconds may pass before the
   /// next call if no command runs meanwhile.
   public long upkeep() {
-if (gates.isBusy()) {
+    if (gates.isBusy()) {
       return 1000 / settings.hz;
     }
     long now = environment.clock().millis();
@@ -342,7 +342,7 @@ if (gates.isBusy()) {
     return scripting;
   }
 
-public Waiters waiters() {
+  public Waiters waiters() {
     return waiters;
   }
 
@@ -358,7 +358,7 @@ public Waiters waiters() {
   public void close() {
     List.copyOf(sessions.all()).forEach(sessions::close);
     transactionCommands.close();
-scripting.close();
+    scripting.close();
     dispatcher.close();
     broker.close();
     tracking.close();

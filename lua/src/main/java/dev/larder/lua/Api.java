@@ -2,10 +2,12 @@ package dev.larder.lua;
 
 import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandle;
+
 /// The functions of Lua's C API that Larder uses.
 ///
 /// Linking costs time for each distinct signature. Nearly all of these take up to four integers or
@@ -61,9 +63,15 @@ final class Api {
   private static final MethodHandle CALL = Linker.nativeLinker().downcallHandle(INTEGERS, BRIEF);
   private static final MethodHandle ENTER = Linker.nativeLinker().downcallHandle(INTEGERS);
   private static final MethodHandle PUSH_NUMBER =
-      Linker.nativeLinker().downcallHandle(function("lua_pushnumber"), FunctionDescriptor.ofVoid(JAVA_LONG, JAVA_DOUBLE), BRIEF);
+      Linker.nativeLinker()
+          .downcallHandle(
+              function("lua_pushnumber"), FunctionDescriptor.ofVoid(JAVA_LONG, JAVA_DOUBLE), BRIEF);
   private static final MethodHandle TO_NUMBER =
-      Linker.nativeLinker().downcallHandle(function("lua_tonumber"), FunctionDescriptor.of(JAVA_DOUBLE, JAVA_LONG, JAVA_LONG), BRIEF);
+      Linker.nativeLinker()
+          .downcallHandle(
+              function("lua_tonumber"),
+              FunctionDescriptor.of(JAVA_DOUBLE, JAVA_LONG, JAVA_LONG),
+              BRIEF);
 
   private Api() {}
 

@@ -1,9 +1,11 @@
 package dev.larder.lua;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 /// Reads a coroutine's call stack, through the `lua_Debug` structure:
 ///
 ///     0       8      16         24     32       40
@@ -31,7 +33,10 @@ final class Frames {
       Api.call(Api.GET_INFO, state, SOURCE_AND_LINE.address(), frame.address());
       int line = frame.get(ValueLayout.JAVA_INT, LINE_OFFSET);
       String source =
-          frame.get(ValueLayout.ADDRESS, SOURCE_OFFSET).reinterpret(Long.MAX_VALUE).getString(0, ISO_8859_1);
+          frame
+              .get(ValueLayout.ADDRESS, SOURCE_OFFSET)
+              .reinterpret(Long.MAX_VALUE)
+              .getString(0, ISO_8859_1);
       if (line > 0 && !source.equals(Sandbox.SOURCE_NAME)) {
         return source + ":" + line;
       }

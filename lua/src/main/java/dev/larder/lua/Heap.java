@@ -1,6 +1,7 @@
 package dev.larder.lua;
 
 import java.lang.foreign.MemorySegment;
+
 /// Keeps an interpreter within its memory limit.
 ///
 /// While Lua code runs it allocates through [#reallocate], which can refuse. While Java runs, Lua's
@@ -23,6 +24,9 @@ final class Heap {
   private long uncheckedBytes;
   private long liveBytes;
   private boolean crowded;
+
+  /// Whether [#liveBytes] was measured in the middle of a script.
+  private boolean strained;
 
   Heap(long state, Host host) {
     this.state = state;
@@ -76,8 +80,9 @@ final class Heap {
 
   /// Frees what a hungry script left behind.
   void tidy() {
-    if (crowded || roughBytes() > 2 * liveBytes + SLACK_BYTES) {
+    if (crowded || strained || roughBytes() > 2 * liveBytes + SLACK_BYTES) {
       collect();
+      strained = false;
     }
   }
 
@@ -85,6 +90,7 @@ final class Heap {
     Api.enter(Api.GC, state, GC_COLLECT, 0, 0);
     liveBytes = roughBytes();
     crowded = false;
+    strained = true;
   }
 
   private void requireRoom(long bytes) {

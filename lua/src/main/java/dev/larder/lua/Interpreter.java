@@ -1,17 +1,18 @@
 package dev.larder.lua;
 
-import java.util.ArrayList;
-import java.util.List;
-import dev.larder.store.Memory;
-import dev.larder.store.MemoryRefusedException;
-
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import dev.larder.store.Memory;
+import dev.larder.store.MemoryRefusedException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
+import java.util.ArrayList;
+import java.util.List;
+
 /// One Lua state, and the crossings between it and Java.
 ///
 /// To raise an error, a host function leaves `lua_error` as the hook for its own return, and so is
@@ -59,6 +60,7 @@ public final class Interpreter implements AutoCloseable {
   /// Starts an interpreter without any library.
   ///
   /// @throws LuaUnavailableException if Lua cannot run here
+  @SuppressWarnings("MustBeClosedChecker")
   public Interpreter(Host host) {
     NativeLibrary.symbols();
     this.host = host;
@@ -73,7 +75,9 @@ public final class Interpreter implements AutoCloseable {
     dispatchStub = stub("dispatch", FunctionDescriptor.of(JAVA_INT, JAVA_LONG));
     hookStub = stub("hook", FunctionDescriptor.ofVoid(JAVA_LONG));
     allocatorStub =
-        stub("reallocate", FunctionDescriptor.of(JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG));
+        stub(
+            "reallocate",
+            FunctionDescriptor.of(JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG));
     pushFunction("?", this::locateError);
     resetHook(main);
   }
@@ -233,7 +237,8 @@ public final class Interpreter implements AutoCloseable {
     if (stopped) {
       Api.call(Api.SET_HOOK, state, Api.ERROR.address(), ON_COUNT, 1);
     } else {
-      Api.call(Api.SET_HOOK, state, hookStub, ON_COUNT, heap.isCrowded() ? 1 : INSTRUCTIONS_PER_CHECK);
+      Api.call(
+          Api.SET_HOOK, state, hookStub, ON_COUNT, heap.isCrowded() ? 1 : INSTRUCTIONS_PER_CHECK);
     }
   }
 
@@ -262,7 +267,13 @@ public final class Interpreter implements AutoCloseable {
     Api.call(Api.WHERE, stack.state, 1);
     String message =
         error.kind == LuaError.Kind.ARGUMENT
-            ? "bad argument #" + error.argument + " to '" + function + "' (" + error.getMessage() + ")"
+            ? "bad argument #"
+                + error.argument
+                + " to '"
+                + function
+                + "' ("
+                + error.getMessage()
+                + ")"
             : error.getMessage();
     stack.pushString(stack.toText(-1) + message);
   }

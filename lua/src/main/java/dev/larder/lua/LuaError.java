@@ -1,6 +1,7 @@
 package dev.larder.lua;
 
 import static java.util.Objects.requireNonNull;
+
 /// Thrown by a [HostFunction] to raise an error in the script that called it.
 public final class LuaError extends RuntimeException {
   enum Kind {

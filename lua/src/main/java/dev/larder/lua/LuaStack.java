@@ -1,12 +1,13 @@
 package dev.larder.lua;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import dev.larder.store.Bytes;
 import dev.larder.store.Memory;
 import dev.larder.store.NativeBuffer;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-/// The stack of the coroutine that is running. Indexes count from 1 at the bottom, or from -1 at the
-/// top. Tables are read and written raw, without metamethods.
+/// The stack of the coroutine that is running. Indexes count from 1 at the bottom, or from -1 at
+/// the top. Tables are read and written raw, without metamethods.
 ///
 /// A function starts with room for 20 values, and [reserves][#reserve] any more.
 public final class LuaStack {

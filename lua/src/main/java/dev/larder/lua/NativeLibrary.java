@@ -1,15 +1,14 @@
 package dev.larder.lua;
 
-import java.nio.file.Files;
-import java.io.IOException;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
-
 import java.io.FileNotFoundException;
+import java.io.IOException;
 import java.io.InputStream;
-import java.lang.foreign.SymbolLookup;
 import java.lang.foreign.Arena;
-import java.nio.file.StandardCopyOption;
+import java.lang.foreign.SymbolLookup;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+
 /// Lua's shared library, which is unpacked from its jar and loaded once for the process.
 final class NativeLibrary {
   private static final NativeLibrary LOADED = load();
@@ -45,7 +44,9 @@ final class NativeLibrary {
     } catch (IOException | IllegalArgumentException e) {
       return new NativeLibrary(
           null,
-          "Lua did not load (" + e + "). It needs macOS, or Linux with glibc and libstdc++, and a"
+          "Lua did not load ("
+              + e
+              + "). It needs macOS, or Linux with glibc and libstdc++, and a"
               + " java.io.tmpdir that it may write to and run from.");
     }
   }

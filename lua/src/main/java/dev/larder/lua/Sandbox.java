@@ -1,13 +1,15 @@
 package dev.larder.lua;
 
-import java.io.IOException;
-import java.util.List;
-import dev.larder.store.NativeBuffer;
-import java.io.UncheckedIOException;
-
 import static java.util.Objects.requireNonNull;
+
+import dev.larder.store.NativeBuffer;
+import java.io.IOException;
 import java.io.InputStream;
-/// Gives an interpreter those of Lua's standard libraries that are safe, and then locks its globals.
+import java.io.UncheckedIOException;
+import java.util.List;
+
+/// Gives an interpreter those of Lua's standard libraries that are safe, and then locks its
+/// globals.
 public final class Sandbox {
   static final String SOURCE_NAME = "=sandbox";
 
@@ -55,7 +57,9 @@ public final class Sandbox {
         "__index",
         stack -> {
           throw new LuaError(
-              "Script attempted to access nonexistent global variable '" + stack.stringArgument(2) + "'");
+              "Script attempted to access nonexistent global variable '"
+                  + stack.stringArgument(2)
+                  + "'");
         });
     lua.stack().setMetatable();
   }

@@ -1,10 +1,9 @@
 package dev.larder.resp;
 
-import dev.larder.store.LongList;
-
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.larder.store.Bytes;
+import dev.larder.store.LongList;
 import dev.larder.store.NativeBuffer;
 import java.util.Arrays;
 import java.util.List;
@@ -79,7 +78,7 @@ public final class Requests implements AutoCloseable {
     endRequest();
   }
 
-public void clear() {
+  public void clear() {
     size = 0;
     words = 0;
     if (lengths.length > USUAL_WORDS) {

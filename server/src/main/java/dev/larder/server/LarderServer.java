@@ -76,7 +76,7 @@ public final class LarderServer implements AutoCloseable {
     engine = new Engine(settings.engine(), environment);
     tls = new Tls(settings.server(), log);
     engine.scripting().logTo(log);
-network = new Network(engine, lock, settings.server(), log, this::fail);
+    network = new Network(engine, lock, settings.server(), log, this::fail);
     Configuration configuration = settings.configuration();
     configuration.onChange(
         tls::load,
@@ -227,7 +227,7 @@ network = new Network(engine, lock, settings.server(), log, this::fail);
     engine.stats().reset();
     engine.keyspace().stats().reset();
     engine.access().resetStatistics();
-engine.scripting().resetStatistics();
+    engine.scripting().resetStatistics();
     network.stats().reset();
   }
 

@@ -2,8 +2,8 @@ package dev.larder.bench.scenario;
 
 import dev.larder.bench.harness.Bench;
 import dev.larder.bench.harness.Lineup;
-import java.util.List;
 import dev.larder.bench.harness.Load;
+import java.util.List;
 import java.util.Map;
 
 /// `EVALSHA` of the kinds of script that applications send most.
@@ -77,9 +77,17 @@ final class Scripts implements Scenario {
     try (Lineup lineup = bench.lineup(Map.of())) {
       for (Row row : rows) {
         String digest =
-            lineup.ask(server -> server.call("SCRIPT", "LOAD", row.source()).asText()).get(bench.larder());
+            lineup
+                .ask(server -> server.call("SCRIPT", "LOAD", row.source()).asText())
+                .get(bench.larder());
         Load load = Load.of(row.before() + "EVALSHA " + digest + " " + row.arguments());
-        bench.report().add(bench.rate(row.name(), TARGET, lineup.time(load.keys(bench.effort().scaled(KEYS)).pipeline(16))));
+        bench
+            .report()
+            .add(
+                bench.rate(
+                    row.name(),
+                    TARGET,
+                    lineup.time(load.keys(bench.effort().scaled(KEYS)).pipeline(16))));
       }
     }
   }

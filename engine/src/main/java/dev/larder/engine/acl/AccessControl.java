@@ -116,6 +116,11 @@ public final class AccessControl implements Gate {
                         && selector.check(call, 0, call.command()) == null);
   }
 
+  /// Whether a call would be let through. Nothing is logged.
+  public boolean permits(Call call) {
+    return refusalOf(call) == null;
+  }
+
   @Override
   public Stage stage() {
     return Stage.PERMISSIONS;
@@ -125,7 +130,7 @@ public final class AccessControl implements Gate {
   public void check(Call call, Traits traits) {
     Session session = call.session();
     Command command = call.command();
-    Refusal refusal = session.replaying ? null : userOf(session).check(call, 0, command);
+    Refusal refusal = refusalOf(call);
     if (refusal == null) {
       return;
     }
@@ -134,6 +139,9 @@ public final class AccessControl implements Gate {
             ? command.name()
             : call.word(refusal.word()).text(RefusalLog.MOST_NAME_BYTES);
     record(call, refusal.reason(), object, session.user);
+    if (session.caller != null) {
+      throw new CommandException("ACL failure in script: " + refusal.brief(session.user, command));
+    }
     if (call.isNested()) {
       throw new CommandException(
           "NOPERM",
@@ -144,6 +152,10 @@ public final class AccessControl implements Gate {
     throw new CommandException("NOPERM", refusal.brief(session.user, command));
   }
 
+  private @Nullable Refusal refusalOf(Call call) {
+    return call.session().replaying ? null : userOf(call.session()).check(call, 0, call.command());
+  }
+
   /// A transaction can go on after it has deleted its own user.
   private User userOf(Session session) {
     User user = users.find(session.user);
@@ -152,10 +164,11 @@ public final class AccessControl implements Gate {
 
   private void record(Call call, Refusal.Reason reason, String object, String user) {
     Session session = call.session();
-    String context = session.queueing || call.isNested() ? "multi" : "toplevel";
+    String context =
+        session.caller != null ? "lua" : session.queueing || call.isNested() ? "multi" : "toplevel";
     log.add(
         new RefusalLog.Incident(reason, context, object, user),
-        clientLine.apply(session, call.now()).strip(),
+        clientLine.apply(session.client(), call.now()).strip(),
         call.now());
   }
 

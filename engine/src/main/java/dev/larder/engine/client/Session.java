@@ -49,7 +49,7 @@ public final class Session {
   /// On the session that runs a script's commands, the client that called the script.
   public @Nullable Session caller;
 
-/// Whether it has sent `MONITOR`.
+  /// Whether it has sent `MONITOR`.
   public boolean monitoring;
 
   /// Whether it is between `MULTI` and `EXEC`.
@@ -115,7 +115,6 @@ public final class Session {
     keptBytes += bytes;
   }
 
-  /// Whether its last command has yet to be answered.
   /// The client that its commands are run for: its [#caller], or else itself.
   public Session client() {
     return caller == null ? this : caller;
@@ -131,7 +130,7 @@ public final class Session {
     replaying = client.replaying;
   }
 
-/// Whether its last command has yet to be answered.
+  /// Whether its last command has yet to be answered.
   public boolean isSuspended() {
     return suspended;
   }

@@ -49,7 +49,7 @@ public final class Sessions {
     return new Session(0, link, settings, features, clock.millis());
   }
 
-public void close(Session session) {
+  public void close(Session session) {
     open.remove(session);
     session.close();
   }

@@ -42,7 +42,7 @@ public final class Batch implements AutoCloseable {
   private final Call call;
   private final boolean nested;
   private int size;
-private int running;
+  private int running;
 
   public Batch(
       CommandTable table,
@@ -94,7 +94,7 @@ private int running;
 
   /// The request as a handler sees it, until the next call of this method.
   public Call call(int request) {
-running = request;
+    running = request;
     call.moveTo(
         session(request),
         commands[request],
@@ -120,7 +120,7 @@ running = request;
     size = running + 1;
   }
 
-/// Marks a request as not run, to be offered again later.
+  /// Marks a request as not run, to be offered again later.
   public void defer(int request) {
     deferred[request] = true;
   }

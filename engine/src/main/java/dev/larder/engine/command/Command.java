@@ -1,12 +1,12 @@
 package dev.larder.engine.command;
 
-import java.util.function.ToLongFunction;
 import dev.larder.store.Bytes;
 import dev.larder.store.Token;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -37,7 +37,7 @@ public final class Command implements Traits {
   private final Optional<KeyList> keyList;
   private final int arity;
   private final long flagBits;
-private final @Nullable ToLongFunction<Call> flagsPerRequest;
+  private final @Nullable ToLongFunction<Call> flagsPerRequest;
   private final Set<AclCategory> categories;
   private final String since;
   private final String complexity;
@@ -75,7 +75,7 @@ private final @Nullable ToLongFunction<Call> flagsPerRequest;
         needsSubcommand ? -2 : subcommands.isEmpty() ? declared.arity.orElse(grammar.arity()) : -1;
     flagBits = declared.flags.stream().mapToLong(CommandFlag::bit).sum();
     flagsPerRequest = declared.flagsPerRequest;
-categories = declared.allCategories(needsSubcommand);
+    categories = declared.allCategories(needsSubcommand);
     since = declared.since;
     complexity = declared.complexity;
     summary = declared.summary;
@@ -166,7 +166,7 @@ categories = declared.allCategories(needsSubcommand);
     return flagsPerRequest == null ? this : new FlagBits(flagBitsIn(call));
   }
 
-public boolean isUnqueued() {
+  public boolean isUnqueued() {
     return unqueued;
   }
 

@@ -1,11 +1,11 @@
 package dev.larder.engine.command;
 
-import java.util.function.ToLongFunction;
 import java.util.Collections;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.OptionalInt;
 import java.util.Set;
+import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -85,7 +85,7 @@ public final class CommandBuilder {
     return this;
   }
 
-/// Makes the command run at once inside a transaction, where others are queued.
+  /// Makes the command run at once inside a transaction, where others are queued.
   public CommandBuilder unqueued() {
     unqueued = true;
     return this;

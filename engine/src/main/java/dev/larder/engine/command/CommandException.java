@@ -33,7 +33,7 @@ public final class CommandException extends RuntimeException {
     return new CommandException("OOM", "command not allowed when used memory > 'maxmemory'.");
   }
 
-public static CommandException wrongArity(Command command) {
+  public static CommandException wrongArity(Command command) {
     return new CommandException("wrong number of arguments for '" + command.name() + "' command");
   }
 

@@ -9,7 +9,7 @@ import java.util.stream.Stream;
 public final class Gates {
   private Gate[] beforeMemory = {};
   private Gate[] afterMemory = {};
-private boolean busy;
+  private boolean busy;
 
   public void set(Gate gate, boolean inForce) {
     if (gate.stage().compareTo(Gate.Stage.DISK) < 0) {
@@ -20,8 +20,8 @@ private boolean busy;
     }
   }
 
-  /// Whether a long script is half way. Whoever holds the lock must then leave the data and the time
-  /// alone.
+  /// Whether a long script is half way. Whoever holds the lock must then leave the data and the
+  /// time alone.
   public boolean isBusy() {
     return busy;
   }

@@ -38,7 +38,7 @@ public final class Effects {
     sinks.clear();
   }
 
-public boolean isWanted() {
+  public boolean isWanted() {
     return !sinks.isEmpty();
   }
 

@@ -89,12 +89,13 @@ public final class Keyspace implements AutoCloseable {
     return changeCount;
   }
 
-  /// Counts a change to what is saved beside the keys, so that its command enters the effect stream.
+  /// Counts a change to what is saved beside the keys, so that its command enters the effect
+  /// stream.
   public void countOtherChange() {
     changeCount++;
   }
 
-/// Starts a command, whose changes enter the effect stream together with those of any that it
+  /// Starts a command, whose changes enter the effect stream together with those of any that it
   /// runs.
   ///
   /// @param replaying whether the command comes from an effect stream

@@ -1,37 +1,39 @@
 package dev.larder.engine.script;
 
 import static dev.larder.engine.command.AclCategory.SCRIPTING;
+import static dev.larder.engine.command.CommandFlag.MAY_REPLICATE;
+import static dev.larder.engine.command.CommandFlag.NO_SCRIPT;
+import static dev.larder.engine.command.CommandFlag.READ_ONLY;
+import static dev.larder.engine.command.CommandFlag.RUNS_SCRIPT;
+import static dev.larder.engine.command.CommandFlag.STALE;
+import static dev.larder.engine.command.KeyAccess.ACCESS;
+import static dev.larder.engine.command.KeyAccess.RO;
+import static dev.larder.engine.command.KeyAccess.RW;
+import static dev.larder.engine.command.KeyAccess.UPDATE;
+import static dev.larder.engine.command.Syntax.counted;
+import static dev.larder.engine.command.Syntax.optional;
+import static dev.larder.engine.command.Syntax.repeated;
+
 import dev.larder.engine.command.Arg;
-import dev.larder.store.Bytes;
 import dev.larder.engine.command.BytesArg;
 import dev.larder.engine.command.Call;
 import dev.larder.engine.command.Command;
 import dev.larder.engine.command.CommandBuilder;
 import dev.larder.engine.command.CommandException;
 import dev.larder.engine.command.KeyArg;
-import java.util.List;
 import dev.larder.engine.command.LongArg;
-import static dev.larder.engine.command.CommandFlag.NO_SCRIPT;
+import dev.larder.store.Bytes;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
-import static dev.larder.engine.command.CommandFlag.READ_ONLY;
-import static dev.larder.engine.command.CommandFlag.STALE;
-import static dev.larder.engine.command.Syntax.optional;
-import static dev.larder.engine.command.Syntax.repeated;
 
-import static dev.larder.engine.command.KeyAccess.ACCESS;
-import static dev.larder.engine.command.KeyAccess.RO;
-import static dev.larder.engine.command.KeyAccess.RW;
-import static dev.larder.engine.command.KeyAccess.UPDATE;
-import static dev.larder.engine.command.Syntax.counted;
-import static dev.larder.engine.command.CommandFlag.MAY_REPLICATE;
-import static dev.larder.engine.command.CommandFlag.RUNS_SCRIPT;
 /// The commands that run a script or a function.
 final class CallCommands {
   private static final BytesArg SOURCE = Arg.string("script");
   private static final BytesArg DIGEST = Arg.string("sha1");
   private static final BytesArg FUNCTION = Arg.string("function");
   private static final LongArg KEY_COUNT = Arg.integer("numkeys");
-  private static final LongArg FUNCTION_KEY_COUNT = KEY_COUNT.failingWith("Bad number of keys provided");
+  private static final LongArg FUNCTION_KEY_COUNT =
+      KEY_COUNT.failingWith("Bad number of keys provided");
   private static final KeyArg ANY_KEY = Arg.key("key", RW, ACCESS, UPDATE);
   private static final KeyArg READ_KEY = Arg.key("key", RO, ACCESS);
   private static final BytesArg ARGUMENT = Arg.string("arg");
@@ -84,7 +86,11 @@ final class CallCommands {
 
   private static CommandBuilder declare(String name, BytesArg subject, KeyArg key) {
     return Command.named(name)
-        .args(subject, KEY_COUNT, optional(counted(KEY_COUNT, "key", key)), optional(repeated(ARGUMENT)))
+        .args(
+            subject,
+            KEY_COUNT,
+            optional(counted(KEY_COUNT, "key", key)),
+            optional(repeated(ARGUMENT)))
         .acl(SCRIPTING)
         .flags(NO_SCRIPT, STALE, RUNS_SCRIPT)
         .replayedAsChanges()
@@ -101,7 +107,8 @@ final class CallCommands {
   }
 
   private static long flagsOf(Call call, @Nullable Script script) {
-    return (script == null ? Declaration.NONE : script.declaration()).refine(call.command().flagBits());
+    return (script == null ? Declaration.NONE : script.declaration())
+        .refine(call.command().flagBits());
   }
 
   private void eval(Call call) {

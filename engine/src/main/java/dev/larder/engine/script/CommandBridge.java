@@ -1,23 +1,26 @@
 package dev.larder.engine.script;
 
+import static dev.larder.engine.command.AclCategory.STRING;
 
+import dev.larder.engine.client.Sessions;
 import dev.larder.engine.command.Batch;
 import dev.larder.engine.command.Call;
 import dev.larder.engine.command.Command;
 import dev.larder.engine.command.CommandException;
 import dev.larder.engine.command.CommandFlag;
+import dev.larder.engine.command.Runner;
+import dev.larder.engine.keyspace.Keyspace;
 import dev.larder.engine.stats.CommandStats;
-import dev.larder.store.floating.DoublePrinter;
 import dev.larder.lua.Interpreter;
-import dev.larder.store.LongList;
 import dev.larder.lua.LuaError;
 import dev.larder.lua.LuaStack;
+import dev.larder.store.LongList;
+import dev.larder.store.Memory;
 import dev.larder.store.NativeBuffer;
-import org.jspecify.annotations.Nullable;
-import dev.larder.engine.command.Runner;
-import dev.larder.engine.client.Sessions;
-
+import dev.larder.store.floating.DoublePrinter;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
 /// Runs the commands that a script calls, under the rules for scripts.
 final class CommandBridge implements AutoCloseable {
   private final NativeBuffer words = new NativeBuffer();
@@ -74,8 +77,8 @@ final class CommandBridge implements AutoCloseable {
     try {
       Command command = accept(stack);
       admit(command, lua);
-      runner.runNested(batch);
-      boolean succeeded = converter.push(stack, link.replies.address());
+      boolean succeeded = execute(command);
+      converter.push(stack, link.replies.address());
       if (!command.isBrief()) {
         lua.checkpoint();
       }
@@ -135,9 +138,18 @@ final class CommandBridge implements AutoCloseable {
       stats.of(command).countRejection();
       throw refusal;
     }
-    if (command.is(CommandFlag.WRITE)) {
+  }
+
+  /// A write that was refused leaves the script as killable as it was.
+  private boolean execute(Command command) {
+    Keyspace keyspace = watchdog.call().keyspace();
+    long changes = keyspace.changeCount();
+    runner.runNested(batch);
+    boolean succeeded = Memory.getByte(link.replies.address()) != '-';
+    if (command.is(CommandFlag.WRITE) && (succeeded || keyspace.changeCount() != changes)) {
       watchdog.noteWrite();
     }
+    return succeeded;
   }
 
   private @Nullable CommandException refusal(Command command, Interpreter lua) {
@@ -180,7 +192,9 @@ final class CommandBridge implements AutoCloseable {
           long start = words.extend(DoublePrinter.MAX_LENGTH);
           words.truncate(bytes + DoublePrinter.write(stack.toNumber(index), start));
         }
-        default -> throw new CommandException("Lua redis lib command arguments must be strings or integers");
+        default ->
+            throw new CommandException(
+                "Lua redis lib command arguments must be strings or integers");
       }
       bytes = words.size();
       if (bytes > watchdog.memoryLimitBytes()) {

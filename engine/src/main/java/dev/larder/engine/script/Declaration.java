@@ -11,7 +11,10 @@ record Declaration(boolean stated, Set<ScriptFlag> flags) {
   static final Declaration NONE = new Declaration(false, EnumSet.noneOf(ScriptFlag.class));
 
   private static final long DECIDED_BY_SCRIPT =
-      CommandFlag.WRITE.bit() | CommandFlag.DENY_OOM.bit() | CommandFlag.STALE.bit() | CommandFlag.MAY_REPLICATE.bit();
+      CommandFlag.WRITE.bit()
+          | CommandFlag.DENY_OOM.bit()
+          | CommandFlag.STALE.bit()
+          | CommandFlag.MAY_REPLICATE.bit();
 
   boolean has(ScriptFlag flag) {
     return flags.contains(flag);

@@ -1,14 +1,15 @@
 package dev.larder.engine.script;
 
-import dev.larder.store.Bytes;
-import java.util.HexFormat;
-import dev.larder.store.Memory;
-
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import dev.larder.store.Bytes;
+import dev.larder.store.Memory;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
+import java.util.HexFormat;
+
 /// The 40 hexadecimal digits of a SHA-1, in lower case, eight to a word.
 record Digest(long first, long second, long third, long fourth, long fifth) {
   static final int DIGITS = 40;
@@ -17,12 +18,18 @@ record Digest(long first, long second, long third, long fourth, long fifth) {
 
   /// Reads a word of [#DIGITS] bytes, in any letter case.
   static Digest read(Bytes word) {
-    return new Digest(lowerCase(word, 0), lowerCase(word, 1), lowerCase(word, 2), lowerCase(word, 3), lowerCase(word, 4));
+    return new Digest(
+        lowerCase(word, 0),
+        lowerCase(word, 1),
+        lowerCase(word, 2),
+        lowerCase(word, 3),
+        lowerCase(word, 4));
   }
 
   static Digest parse(String digits) {
     ByteBuffer words = ByteBuffer.wrap(digits.getBytes(ISO_8859_1)).order(ByteOrder.LITTLE_ENDIAN);
-    return new Digest(words.getLong(), words.getLong(), words.getLong(), words.getLong(), words.getLong());
+    return new Digest(
+        words.getLong(), words.getLong(), words.getLong(), words.getLong(), words.getLong());
   }
 
   static String digitsOf(Bytes content) {

@@ -1,5 +1,6 @@
 package dev.larder.engine.script;
 
+import static dev.larder.engine.command.AclCategory.STRING;
 
 import dev.larder.lua.LuaError;
 import dev.larder.lua.LuaStack;

@@ -1,26 +1,27 @@
 package dev.larder.engine.script;
 
 import static dev.larder.engine.command.AclCategory.SCRIPTING;
-import java.nio.charset.StandardCharsets;
 import static dev.larder.engine.command.CommandFlag.ALLOW_BUSY;
+import static dev.larder.engine.command.CommandFlag.DENY_OOM;
+import static dev.larder.engine.command.CommandFlag.NO_SCRIPT;
+import static dev.larder.engine.command.CommandFlag.WRITE;
+import static dev.larder.engine.command.Syntax.optional;
+
 import dev.larder.engine.command.Arg;
 import dev.larder.engine.command.BytesArg;
 import dev.larder.engine.command.Call;
 import dev.larder.engine.command.Command;
 import dev.larder.engine.command.CommandBuilder;
 import dev.larder.engine.command.CommandException;
-import static dev.larder.engine.command.CommandFlag.DENY_OOM;
 import dev.larder.engine.command.Flag;
+import dev.larder.engine.command.Syntax;
+import dev.larder.resp.RespWriter;
 import dev.larder.store.Glob;
+import java.nio.charset.StandardCharsets;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
-import static dev.larder.engine.command.CommandFlag.NO_SCRIPT;
-import dev.larder.resp.RespWriter;
 import java.util.Set;
-import dev.larder.engine.command.Syntax;
-import static dev.larder.engine.command.CommandFlag.WRITE;
-import static dev.larder.engine.command.Syntax.optional;
 
 /// `FUNCTION`, but for its subcommands that need the snapshot encoding.
 final class FunctionCommands {
@@ -64,7 +65,8 @@ final class FunctionCommands {
                     (call, _) ->
                         call.wordCount() > 3
                             ? CommandException.subcommandSyntax(call)
-                            : new CommandException("FUNCTION FLUSH only supports SYNC|ASYNC option"))
+                            : new CommandException(
+                                "FUNCTION FLUSH only supports SYNC|ASYNC option"))
                 .flags(WRITE)
                 .complexity("O(functions)")
                 .summary("Removes every library.")
@@ -99,7 +101,8 @@ final class FunctionCommands {
         throw new CommandException("Unknown option given: " + call.word(word));
       }
     }
-    Libraries.Policy policy = last > FIRST_ARGUMENT ? Libraries.Policy.REPLACE : Libraries.Policy.APPEND;
+    Libraries.Policy policy =
+        last > FIRST_ARGUMENT ? Libraries.Policy.REPLACE : Libraries.Policy.APPEND;
     libraries.restore(List.of(call.word(last).text()), policy, call.session().replaying);
     call.keyspace().countOtherChange();
     call.reply().bulk(Shebang.ofLibrary(call.word(last)).libraryName());
@@ -122,9 +125,15 @@ final class FunctionCommands {
 
   private void list(Call call) {
     checkListOptions(call);
-    Glob pattern = new Glob(call.has(PATTERN) ? lowerCase(call.get(PATTERN).text()).getBytes(StandardCharsets.ISO_8859_1) : new byte[] {'*'});
+    Glob pattern =
+        new Glob(
+            call.has(PATTERN)
+                ? lowerCase(call.get(PATTERN).text()).getBytes(StandardCharsets.ISO_8859_1)
+                : new byte[] {'*'});
     List<Library> listed =
-        libraries.all().stream().filter(library -> pattern.matches(lowerCase(library.name()))).toList();
+        libraries.all().stream()
+            .filter(library -> pattern.matches(lowerCase(library.name())))
+            .toList();
     call.reply().array(listed.size());
     listed.forEach(library -> describe(call.reply(), library, call.has(WITH_CODE)));
   }

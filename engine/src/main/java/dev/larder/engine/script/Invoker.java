@@ -5,11 +5,11 @@ import dev.larder.engine.command.CommandException;
 import dev.larder.engine.command.CommandFlag;
 import dev.larder.engine.stats.CommandStats;
 import dev.larder.lua.Interpreter;
-import java.util.List;
 import dev.larder.lua.LuaError;
 import dev.larder.lua.LuaStack;
 import dev.larder.lua.LuaType;
 import dev.larder.lua.Name;
+import java.util.List;
 
 /// Runs a script or a function for a request, and writes its reply.
 final class Invoker {
@@ -42,7 +42,9 @@ final class Invoker {
 
   void invoke(Call call, Interpreter lua, Script script, int keyCount) {
     Declaration declaration = script.declaration();
-    if (declaration.stated() && !declaration.has(ScriptFlag.NO_WRITES) && call.command().is(CommandFlag.READ_ONLY)) {
+    if (declaration.stated()
+        && !declaration.has(ScriptFlag.NO_WRITES)
+        && call.command().is(CommandFlag.READ_ONLY)) {
       throw new CommandException("Can not execute a script with write flag using *_ro command.");
     }
     watchdog.begin(call, script);
@@ -91,7 +93,10 @@ final class Invoker {
     if (outcome == Interpreter.Outcome.OUT_OF_MEMORY) {
       throw outOfMemory(script);
     }
-    String place = lua.errorPlace().isEmpty() ? "" : " script: " + script.name() + ", on " + lua.errorPlace() + ".";
+    String place =
+        lua.errorPlace().isEmpty()
+            ? ""
+            : " script: " + script.name() + ", on " + lua.errorPlace() + ".";
     if (outcome == Interpreter.Outcome.STOPPED) {
       throw new CommandException(KILLED + place);
     }
@@ -106,6 +111,7 @@ final class Invoker {
   }
 
   private static CommandException outOfMemory(Script script) {
-    return new CommandException("Error running script " + script.name() + ", not enough memory. See lua-memory-limit.");
+    return new CommandException(
+        "Error running script " + script.name() + ", not enough memory. See lua-memory-limit.");
   }
 }

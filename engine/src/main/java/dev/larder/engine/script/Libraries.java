@@ -1,19 +1,20 @@
 package dev.larder.engine.script;
 
-import java.util.ArrayList;
-import dev.larder.store.Bytes;
-import java.util.Collection;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import dev.larder.engine.command.CommandException;
+import dev.larder.store.Bytes;
+import dev.larder.store.NativeBuffer;
+import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import dev.larder.store.NativeBuffer;
 import org.jspecify.annotations.Nullable;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 /// The loaded libraries of functions. A snapshot keeps their [#sources], and [#restore] takes them
 /// back. Sources have a character for each byte.
 public final class Libraries implements AutoCloseable {
@@ -39,24 +40,26 @@ public final class Libraries implements AutoCloseable {
     return byName.values().stream().map(Library::source).toList();
   }
 
-  /// Loads all of the sources or none. It puts nothing in the effect stream: a command that calls it
-  /// also calls [dev.larder.engine.keyspace.Keyspace#countOtherChange].
+  /// Loads all of the sources or none. It puts nothing in the effect stream: a command that calls
+  /// it also calls [dev.larder.engine.keyspace.Keyspace#countOtherChange].
   ///
   /// @param trusted whether they come from the server's own files or its primary, and so may take
-  ///     any time to load
+  ///   any time to load
   /// @throws CommandException if one is not a library, or a name is taken
   public void restore(List<String> sources, Policy policy, boolean trusted) {
     var added = new ArrayList<Library>();
     try (var buffer = new NativeBuffer()) {
       for (String source : sources) {
-        added.add(compile(buffer.clear().append(source.getBytes(ISO_8859_1)).bytes(), policy, trusted));
+        added.add(
+            compile(buffer.clear().append(source.getBytes(ISO_8859_1)).bytes(), policy, trusted));
       }
       checkNames(added, policy);
     } catch (RuntimeException e) {
       added.forEach(library -> loader.release(library.members()));
       throw e;
     }
-    (policy == Policy.FLUSH ? List.copyOf(byName.values()) : added).forEach(library -> delete(library.name()));
+    (policy == Policy.FLUSH ? List.copyOf(byName.values()) : added)
+        .forEach(library -> delete(library.name()));
     for (Library library : added) {
       byName.put(library.name(), library);
       library.members().forEach(member -> functions.put(member.key(), member.function()));
@@ -97,8 +100,6 @@ public final class Libraries implements AutoCloseable {
     return library != null;
   }
 
-  
-
   private Library compile(Bytes source, Policy policy, boolean trusted) {
     Shebang shebang = Shebang.ofLibrary(source);
     String name = shebang.libraryName();
@@ -127,7 +128,10 @@ public final class Libraries implements AutoCloseable {
     var claimed = new HashSet<String>();
     for (Library library : added) {
       for (Library.Member member : library.members()) {
-        boolean stays = policy != Policy.FLUSH && functions.containsKey(member.key()) && !freed.contains(member.key());
+        boolean stays =
+            policy != Policy.FLUSH
+                && functions.containsKey(member.key())
+                && !freed.contains(member.key());
         if (stays || !claimed.add(member.key())) {
           throw new CommandException("Function " + member.function().name() + " already exists");
         }

@@ -1,12 +1,12 @@
 package dev.larder.engine.script;
 
-import dev.larder.store.Bytes;
 import dev.larder.engine.command.CommandException;
 import dev.larder.lua.Interpreter;
-import java.util.List;
 import dev.larder.lua.LuaStack;
 import dev.larder.lua.Name;
 import dev.larder.lua.Sandbox;
+import dev.larder.store.Bytes;
+import java.util.List;
 
 /// Runs the source of a library, to learn its functions.
 ///
@@ -77,7 +77,9 @@ final class LibraryLoader {
     lookNamesUpInTop(stack);
     if (outcome != Interpreter.Outcome.RETURNED) {
       String cause =
-          outcome == Interpreter.Outcome.STOPPED ? "ERR FUNCTION LOAD timeout" : ErrorTables.describe(stack, stack.top());
+          outcome == Interpreter.Outcome.STOPPED
+              ? "ERR FUNCTION LOAD timeout"
+              : ErrorTables.describe(stack, stack.top());
       throw new CommandException("Error registering functions: " + cause);
     }
   }

@@ -1,7 +1,7 @@
 package dev.larder.engine.script;
 
+import static dev.larder.engine.command.AclCategory.STRING;
 
-import dev.larder.store.Bytes;
 import dev.larder.engine.command.Call;
 import dev.larder.engine.command.CommandException;
 import dev.larder.engine.stats.CommandStats;
@@ -9,6 +9,7 @@ import dev.larder.lua.LuaStack;
 import dev.larder.lua.LuaType;
 import dev.larder.lua.Name;
 import dev.larder.resp.RespWriter;
+import dev.larder.store.Bytes;
 
 /// Turns what a script returns into its reply.
 final class LuaToReplies {
@@ -102,7 +103,9 @@ final class LuaToReplies {
   /// An array ends at its first nil.
   private void writeArray(int table, int depth) {
     int size = 0;
-    for (stack.pushElement(table, 1); stack.type(-1) != LuaType.NIL; stack.pushElement(table, size + 1)) {
+    for (stack.pushElement(table, 1);
+        stack.type(-1) != LuaType.NIL;
+        stack.pushElement(table, size + 1)) {
       size++;
       stack.pop(1);
     }
@@ -140,7 +143,8 @@ final class LuaToReplies {
     if (!has(table, Tags.VERBATIM, LuaType.TABLE)) {
       return false;
     }
-    if (has(table + 1, Tags.FORMAT, LuaType.STRING) && has(table + 1, Tags.STRING, LuaType.STRING)) {
+    if (has(table + 1, Tags.FORMAT, LuaType.STRING)
+        && has(table + 1, Tags.STRING, LuaType.STRING)) {
       return true;
     }
     stack.setTop(table);

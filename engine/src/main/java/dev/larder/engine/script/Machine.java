@@ -1,10 +1,10 @@
 package dev.larder.engine.script;
 
 import dev.larder.engine.command.CommandException;
-import java.util.function.Consumer;
 import dev.larder.lua.Host;
 import dev.larder.lua.Interpreter;
 import dev.larder.lua.LuaUnavailableException;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /// An interpreter that starts when it is first needed, and again after it is closed.

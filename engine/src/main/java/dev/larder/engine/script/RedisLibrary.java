@@ -1,28 +1,29 @@
 package dev.larder.engine.script;
 
-import java.nio.charset.StandardCharsets;
-import java.util.function.BiConsumer;
-import dev.larder.store.Bytes;
-import java.util.stream.Collectors;
 import dev.larder.engine.command.CommandException;
-import dev.larder.lua.library.Extensions;
-import java.util.stream.IntStream;
+import dev.larder.engine.info.Versions;
 import dev.larder.lua.Interpreter;
-import java.util.List;
 import dev.larder.lua.LuaError;
 import dev.larder.lua.LuaStack;
 import dev.larder.lua.LuaType;
-import java.util.Map;
 import dev.larder.lua.Sandbox;
-import java.util.stream.Stream;
-import dev.larder.engine.info.Versions;
-
+import dev.larder.lua.library.Extensions;
+import dev.larder.store.Bytes;
 import java.lang.System.Logger.Level;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiConsumer;
 import java.util.random.RandomGenerator;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
 /// The table `redis`.
 final class RedisLibrary {
   private static final List<String> LOG_LEVELS = List.of("DEBUG", "VERBOSE", "NOTICE", "WARNING");
-  private static final List<Level> LEVELS = List.of(Level.TRACE, Level.DEBUG, Level.INFO, Level.WARNING);
+  private static final List<Level> LEVELS =
+      List.of(Level.TRACE, Level.DEBUG, Level.INFO, Level.WARNING);
   private static final int TO_LOG = 1;
   private static final int TO_REPLICAS = 2;
 
@@ -66,7 +67,9 @@ final class RedisLibrary {
     defineNumber(
         stack,
         "REDIS_VERSION_NUM",
-        Stream.of(Versions.REDIS.split("\\.")).mapToInt(Integer::parseInt).reduce(0, (high, low) -> high << Byte.SIZE | low));
+        Stream.of(Versions.REDIS.split("\\."))
+            .mapToInt(Integer::parseInt)
+            .reduce(0, (high, low) -> high << Byte.SIZE | low));
   }
 
   private void defineCalls(Interpreter lua) {
@@ -93,7 +96,17 @@ final class RedisLibrary {
 
   /// There is one effect stream, and every write enters it, whatever `set_repl` asks for.
   private static void defineReplication(Interpreter lua) {
-    Map.of("NONE", 0, "AOF", TO_LOG, "SLAVE", TO_REPLICAS, "REPLICA", TO_REPLICAS, "ALL", TO_LOG | TO_REPLICAS)
+    Map.of(
+            "NONE",
+            0,
+            "AOF",
+            TO_LOG,
+            "SLAVE",
+            TO_REPLICAS,
+            "REPLICA",
+            TO_REPLICAS,
+            "ALL",
+            TO_LOG | TO_REPLICAS)
         .forEach((name, targets) -> defineNumber(lua.stack(), "REPL_" + name, targets));
     lua.define(
         "set_repl",
@@ -139,7 +152,10 @@ final class RedisLibrary {
   private static int errorReply(LuaStack stack) {
     if (isOneString(stack)) {
       String text = stack.toText(1).replaceFirst("^-", "");
-      ErrorTables.push(stack, (text.contains(" ") ? CommandException.verbatim(text) : new CommandException(text)).reply());
+      ErrorTables.push(
+          stack,
+          (text.contains(" ") ? CommandException.verbatim(text) : new CommandException(text))
+              .reply());
     }
     return 1;
   }

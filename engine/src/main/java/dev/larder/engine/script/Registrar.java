@@ -1,16 +1,16 @@
 package dev.larder.engine.script;
 
 import dev.larder.engine.command.CommandException;
+import dev.larder.lua.LuaStack;
+import dev.larder.lua.LuaType;
 import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
-import dev.larder.lua.LuaStack;
-import dev.larder.lua.LuaType;
 import java.util.Map;
 import java.util.Optional;
-import java.util.regex.Pattern;
 import java.util.Set;
+import java.util.regex.Pattern;
 
 /// `redis.register_function`, and what it has collected from the library that is loading.
 final class Registrar {
@@ -51,7 +51,9 @@ final class Registrar {
   int register(LuaStack stack) {
     try {
       require(open, "redis.register_function can only be called on FUNCTION LOAD command");
-      require(stack.top() == 1 || stack.top() == 2, "wrong number of arguments to redis.register_function");
+      require(
+          stack.top() == 1 || stack.top() == 2,
+          "wrong number of arguments to redis.register_function");
       add(stack, stack.top() == 1 ? named(stack) : positional(stack));
       return 0;
     } catch (CommandException e) {
@@ -73,7 +75,9 @@ final class Registrar {
 
   private static Arguments positional(LuaStack stack) {
     require(stack.type(1).isText(), "first argument to redis.register_function must be a string");
-    require(stack.type(2) == LuaType.FUNCTION, "second argument to redis.register_function must be a function");
+    require(
+        stack.type(2) == LuaType.FUNCTION,
+        "second argument to redis.register_function must be a function");
     var given = new Arguments();
     given.name = 1;
     given.callback = 2;
@@ -89,7 +93,9 @@ final class Registrar {
     // Each value is left on the stack, under the key that goes on.
     for (stack.pushNil(); stack.next(1); stack.insert(-2)) {
       stack.reserve(4);
-      require(stack.type(-2).isText(), "named argument key given to redis.register_function is not a string");
+      require(
+          stack.type(-2).isText(),
+          "named argument key given to redis.register_function is not a string");
       readNamed(stack, stack.toText(-2).toLowerCase(Locale.ROOT), given);
     }
     require(given.name != 0, "redis.register_function must get a function name argument");
@@ -115,7 +121,10 @@ final class Registrar {
         given.callback = place;
       }
       case "flags" -> {
-        require(type == LuaType.TABLE, "flags argument to redis.register_function must be a table representing function flags");
+        require(
+            type == LuaType.TABLE,
+            "flags argument to redis.register_function must be a table representing function"
+                + " flags");
         readFlags(stack, stack.top(), given.flags);
       }
       default -> throw new CommandException("unknown argument given to redis.register_function");
@@ -126,7 +135,8 @@ final class Registrar {
     for (int position = 1; position <= stack.length(table); position++) {
       stack.pushElement(table, position);
       String label = stack.type(-1).isText() ? stack.toText(-1).toLowerCase(Locale.ROOT) : "";
-      flags.add(ScriptFlag.labelled(label).orElseThrow(() -> new CommandException("unknown flag given")));
+      flags.add(
+          ScriptFlag.labelled(label).orElseThrow(() -> new CommandException("unknown flag given")));
       stack.pop(1);
     }
   }

@@ -1,11 +1,11 @@
 package dev.larder.engine.script;
 
+import dev.larder.lua.LuaStack;
+import dev.larder.lua.Name;
 import dev.larder.store.Bytes;
 import dev.larder.store.Decimal;
-import dev.larder.store.floating.DoubleParser;
-import dev.larder.lua.LuaStack;
 import dev.larder.store.Memory;
-import dev.larder.lua.Name;
+import dev.larder.store.floating.DoubleParser;
 
 /// Turns a command's reply into a Lua value. The reply is the engine's own, so it is well formed.
 final class RepliesToLua {
@@ -16,11 +16,9 @@ final class RepliesToLua {
 
   private long at;
 
-  /// Pushes the reply at an address, and returns false if it is an error.
-  boolean push(LuaStack stack, long address) {
+  void push(LuaStack stack, long address) {
     at = address;
     pushNext(stack);
-    return Memory.getByte(address) != '-';
   }
 
   private void pushNext(LuaStack stack) {

@@ -1,24 +1,23 @@
 package dev.larder.engine.script;
 
-import dev.larder.store.Bytes;
 import dev.larder.engine.command.CommandException;
-import java.util.HashMap;
 import dev.larder.lua.Interpreter;
+import dev.larder.lua.Name;
+import dev.larder.lua.Sandbox;
+import dev.larder.store.Bytes;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import dev.larder.lua.Name;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
-import dev.larder.lua.Sandbox;
-
 import java.util.SequencedMap;
+import org.jspecify.annotations.Nullable;
+
 /// The scripts of `EVAL` and `SCRIPT LOAD`, by digest.
 final class ScriptCache implements AutoCloseable {
   /// A program that writes its arguments into its scripts would otherwise fill the memory.
   private static final int MOST_EVALUATED = 500;
 
   private static final Name CHUNK = Name.of("@user_script");
-  
 
   private final Map<Digest, Script> loaded = new HashMap<>();
 
@@ -80,7 +79,8 @@ final class ScriptCache implements AutoCloseable {
     String digits = Digest.digitsOf(source);
     return loaded.computeIfAbsent(
         Digest.parse(digits),
-        digest -> Objects.requireNonNullElseGet(evaluated.remove(digest), () -> compile(digits, source)));
+        digest ->
+            Objects.requireNonNullElseGet(evaluated.remove(digest), () -> compile(digits, source)));
   }
 
   /// @throws CommandException if the source has a bad shebang
@@ -107,7 +107,8 @@ final class ScriptCache implements AutoCloseable {
     Interpreter lua = machine.lua();
     try {
       if (!lua.compile(source.address() + skipped, source.length() - skipped, CHUNK)) {
-        throw new CommandException("Error compiling script (new function): " + lua.stack().toText(-1));
+        throw new CommandException(
+            "Error compiling script (new function): " + lua.stack().toText(-1));
       }
       return new Script(digits, lua.stack().retain(), declaration, false);
     } finally {

@@ -2,6 +2,12 @@ package dev.larder.engine.script;
 
 import static dev.larder.engine.command.AclCategory.SCRIPTING;
 import static dev.larder.engine.command.CommandFlag.ALLOW_BUSY;
+import static dev.larder.engine.command.CommandFlag.NO_SCRIPT;
+import static dev.larder.engine.command.CommandFlag.STALE;
+import static dev.larder.engine.command.Syntax.oneOf;
+import static dev.larder.engine.command.Syntax.optional;
+import static dev.larder.engine.command.Syntax.repeated;
+
 import dev.larder.engine.command.Arg;
 import dev.larder.engine.command.BytesArg;
 import dev.larder.engine.command.Call;
@@ -9,20 +15,19 @@ import dev.larder.engine.command.ChoiceArg;
 import dev.larder.engine.command.Command;
 import dev.larder.engine.command.CommandBuilder;
 import dev.larder.engine.command.CommandException;
-import static dev.larder.engine.command.CommandFlag.NO_SCRIPT;
-import static dev.larder.engine.command.CommandFlag.STALE;
-import static java.nio.file.StandardOpenOption.SYNC;
 import dev.larder.engine.command.Syntax;
-import static dev.larder.engine.command.Syntax.oneOf;
-import static dev.larder.engine.command.Syntax.optional;
-import static dev.larder.engine.command.Syntax.repeated;
 
 /// `SCRIPT`.
 final class ScriptCommands {
   /// Either way, the interpreter is closed at once.
-  static final Syntax FLUSH_MODE = optional(oneOf("flush-type", Arg.flag("ASYNC"), Arg.flag("SYNC")));
+  static final Syntax FLUSH_MODE =
+      optional(oneOf("flush-type", Arg.flag("ASYNC"), Arg.flag("SYNC")));
 
-  private enum DebugMode { YES, SYNC, NO }
+  private enum DebugMode {
+    YES,
+    SYNC,
+    NO
+  }
 
   private static final BytesArg SOURCE = Arg.string("script");
   private static final BytesArg DIGEST = Arg.string("sha1");
@@ -57,7 +62,8 @@ final class ScriptCommands {
                 .handler(this::exists),
             subcommand("FLUSH")
                 .args(FLUSH_MODE)
-                .onMismatch((_, _) -> new CommandException("SCRIPT FLUSH only support SYNC|ASYNC option"))
+                .onMismatch(
+                    (_, _) -> new CommandException("SCRIPT FLUSH only support SYNC|ASYNC option"))
                 .complexity("O(scripts)")
                 .summary("Forgets every script.")
                 .handler(this::flush),

@@ -1,14 +1,15 @@
 package dev.larder.engine.script;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.larder.engine.client.Link;
-import dev.larder.resp.RespBuffer;
-import dev.larder.resp.RespWriter;
 import dev.larder.engine.client.Session;
 import dev.larder.engine.client.Sessions;
+import dev.larder.resp.RespBuffer;
+import dev.larder.resp.RespWriter;
 
-import static java.util.Objects.requireNonNull;
-/// The connection of the session that scripts run their commands on. Its replies stay in memory, and
-/// its addresses are those of the client that called the script.
+/// The connection of the session that scripts run their commands on. Its replies stay in memory,
+/// and its addresses are those of the client that called the script.
 final class ScriptLink implements Link, AutoCloseable {
   final RespBuffer replies = new RespBuffer();
   final Session session;

@@ -1,33 +1,30 @@
 package dev.larder.engine.script;
 
-import java.util.random.RandomGenerator;
-
 import static dev.larder.engine.command.CommandFlag.ADMIN;
-import dev.larder.engine.command.Arg;
-import java.util.function.BiConsumer;
-import dev.larder.engine.command.Call;
-import dev.larder.engine.command.Command;
-import dev.larder.engine.stats.CommandStats;
-import dev.larder.engine.command.CommandTable;
-import dev.larder.engine.settings.EngineSettings;
-import dev.larder.engine.info.Fields;
-import dev.larder.engine.command.Gates;
-import dev.larder.engine.info.Info;
-import dev.larder.engine.info.InfoSection;
-import dev.larder.engine.keyspace.Keyspace;
 import static dev.larder.engine.command.CommandFlag.LOADING;
-import java.util.List;
-import dev.larder.engine.command.LongArg;
 import static dev.larder.engine.command.CommandFlag.NO_SCRIPT;
 import static dev.larder.engine.command.CommandFlag.PROTECTED;
-import dev.larder.engine.command.Runner;
 import static dev.larder.engine.command.CommandFlag.STALE;
-import dev.larder.engine.client.Sessions;
+import static java.util.Objects.requireNonNull;
 
+import dev.larder.engine.client.Sessions;
+import dev.larder.engine.command.Arg;
+import dev.larder.engine.command.Call;
+import dev.larder.engine.command.Command;
+import dev.larder.engine.command.CommandTable;
+import dev.larder.engine.command.LongArg;
+import dev.larder.engine.command.Runner;
+import dev.larder.engine.info.Fields;
+import dev.larder.engine.info.Info;
+import dev.larder.engine.info.InfoSection;
+import dev.larder.engine.stats.CommandStats;
 import java.lang.System.Logger.Level;
+import java.util.List;
+import java.util.function.BiConsumer;
 import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
-import static java.util.Objects.requireNonNull;
+import java.util.random.RandomGenerator;
+
 /// Scripts and functions, as the rest of the server sees them.
 public final class Scripting implements AutoCloseable {
   private static final LongArg SWITCH = Arg.integer("enabled");
@@ -40,7 +37,11 @@ public final class Scripting implements AutoCloseable {
   private BiConsumer<Level, String> log = (_, _) -> {};
 
   public Scripting(
-      Watchdog watchdog, RandomGenerator random, Sessions sessions, Runner runner, CommandStats stats) {
+      Watchdog watchdog,
+      RandomGenerator random,
+      Sessions sessions,
+      Runner runner,
+      CommandStats stats) {
     this.watchdog = watchdog;
     watchdog.onBusy(this::logBusy);
     bridge = new CommandBridge(runner, sessions, watchdog, stats);
@@ -54,7 +55,9 @@ public final class Scripting implements AutoCloseable {
     commands.add("scripting", new CallCommands(cache, libraries, invoker).all());
     commands.add(
         "scripting",
-        List.of(new ScriptCommands(cache, watchdog).container(), new FunctionCommands(libraries, watchdog).container()));
+        List.of(
+            new ScriptCommands(cache, watchdog).container(),
+            new FunctionCommands(libraries, watchdog).container()));
     commands.extend("debug", List.of(allowingAnyCommand()));
     info.add(InfoSection.MEMORY, this::describeMemory);
     info.add(InfoSection.STATS, fields -> fields.put("evicted_scripts", cache.evictions()));
@@ -70,8 +73,8 @@ public final class Scripting implements AutoCloseable {
   }
 
   /// Sets what a busy script calls every millisecond, on its own thread and under the engine lock.
-  /// It may execute other batches, or let other threads do so. It returns false to abandon the script,
-  /// because the server is stopping.
+  /// It may execute other batches, or let other threads do so. It returns false to abandon the
+  /// script, because the server is stopping.
   public void whileBusy(BooleanSupplier serveClients) {
     watchdog.whileBusy(serveClients);
   }
@@ -119,13 +122,17 @@ public final class Scripting implements AutoCloseable {
     fields.put("number_of_functions", libraries.functionCount());
     fields.put("number_of_libraries", libraries.all().size());
     fields.put("used_memory_vm_functions", libraries.machine().usedBytes());
-    fields.putBytes("used_memory_vm_total", cache.machine().usedBytes() + libraries.machine().usedBytes());
+    fields.putBytes(
+        "used_memory_vm_total", cache.machine().usedBytes() + libraries.machine().usedBytes());
   }
 
   private void logBusy() {
     log.accept(
         Level.WARNING,
-        "Script " + requireNonNull(watchdog.script()).name() + " has run for " + watchdog.elapsedMillis()
+        "Script "
+            + requireNonNull(watchdog.script()).name()
+            + " has run for "
+            + watchdog.elapsedMillis()
             + " ms. Clients get BUSY until it ends or is killed.");
   }
 }

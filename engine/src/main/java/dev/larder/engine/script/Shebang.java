@@ -1,15 +1,15 @@
 package dev.larder.engine.script;
 
-import dev.larder.store.Bytes;
 import dev.larder.engine.command.CommandException;
+import dev.larder.resp.Words;
+import dev.larder.store.Bytes;
 import java.util.EnumSet;
 import java.util.List;
-import java.util.Optional;
-import dev.larder.resp.Words;
 
 /// The first line of a source that starts with `#!`, such as `#!lua flags=no-writes`.
 ///
-/// @param bytes the line's length. Its line break stays with the code, which keeps its line numbers.
+/// @param bytes the line's length. Its line break stays with the code, which keeps its line
+///   numbers.
 record Shebang(String engine, List<String> options, int bytes) {
   private static final String FLAGS = "flags=";
   private static final String NAME = "name=";
@@ -37,7 +37,8 @@ record Shebang(String engine, List<String> options, int bytes) {
     if (end == source.length()) {
       throw new CommandException(unended);
     }
-    List<String> words = Words.split(source.text(end)).orElseThrow(() -> new CommandException(misquoted));
+    List<String> words =
+        Words.split(source.text(end)).orElseThrow(() -> new CommandException(misquoted));
     return new Shebang(words.getFirst().substring(2), words.subList(1, words.size()), end);
   }
 
@@ -54,7 +55,8 @@ record Shebang(String engine, List<String> options, int bytes) {
       for (String label : list.isEmpty() ? List.<String>of() : List.of(list.split(",", -1))) {
         flags.add(
             ScriptFlag.labelled(label)
-                .orElseThrow(() -> new CommandException("Unexpected flag in script shebang: " + label)));
+                .orElseThrow(
+                    () -> new CommandException("Unexpected flag in script shebang: " + label)));
       }
     }
     return new Declaration(true, flags);
@@ -67,7 +69,8 @@ record Shebang(String engine, List<String> options, int bytes) {
         throw new CommandException("Invalid metadata value given: " + option);
       }
       if (name != null) {
-        throw new CommandException("Invalid metadata value, name argument was given multiple times");
+        throw new CommandException(
+            "Invalid metadata value, name argument was given multiple times");
       }
       name = option.substring(NAME.length());
     }

@@ -1,25 +1,25 @@
 package dev.larder.engine.script;
 
-import java.util.function.Consumer;
-import java.util.function.LongSupplier;
+import static java.util.Objects.requireNonNull;
 
+import dev.larder.engine.client.Session;
 import dev.larder.engine.command.Call;
 import dev.larder.engine.command.Command;
 import dev.larder.engine.command.CommandException;
 import dev.larder.engine.command.CommandFlag;
-import dev.larder.engine.keyspace.Effects;
-import dev.larder.engine.settings.EngineSettings;
 import dev.larder.engine.command.Gate;
 import dev.larder.engine.command.Gates;
-import dev.larder.lua.Host;
-import org.jspecify.annotations.Nullable;
-import dev.larder.engine.client.Session;
 import dev.larder.engine.command.Traits;
-
-import static java.util.Objects.requireNonNull;
+import dev.larder.engine.keyspace.Effects;
+import dev.larder.engine.settings.EngineSettings;
+import dev.larder.lua.Host;
 import java.util.function.BooleanSupplier;
-/// Watches the Lua code that is running. Once a script has run for `busy-reply-threshold`, this gate
-/// comes into force, and the server gets a moment to answer its clients every millisecond.
+import java.util.function.Consumer;
+import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
+
+/// Watches the Lua code that is running. Once a script has run for `busy-reply-threshold`, this
+/// gate comes into force, and the server gets a moment to answer its clients every millisecond.
 public final class Watchdog implements Host, Gate {
   private static final long NANOS_PER_MILLI = 1_000_000;
   private static final long LONGEST_LOAD_MILLIS = 500;
@@ -45,10 +45,15 @@ public final class Watchdog implements Host, Gate {
   private boolean killed;
   private boolean abandoned;
 
-  public Watchdog(EngineSettings settings, LongSupplier nanoTime, Consumer<Throwable> faults, Gates gates, Effects effects) {
+  public Watchdog(
+      EngineSettings settings,
+      LongSupplier nanoTime,
+      Consumer<Throwable> faults,
+      Gates gates,
+      Effects effects) {
     this.settings = settings;
     this.nanoTime = nanoTime;
-this.faults = faults;
+    this.faults = faults;
     this.gates = gates;
     this.effects = effects;
   }
@@ -143,7 +148,10 @@ this.faults = faults;
     if (script == null) {
       return !loadIsTimed || elapsed <= LONGEST_LOAD_MILLIS;
     }
-    if (settings.busyMillis > 0 && elapsed >= settings.busyMillis && elapsed != servedAtMillis && !abandoned) {
+    if (settings.busyMillis > 0
+        && elapsed >= settings.busyMillis
+        && elapsed != servedAtMillis
+        && !abandoned) {
       servedAtMillis = elapsed;
       serveClients();
     }
@@ -195,6 +203,9 @@ this.faults = faults;
   CommandException busy() {
     String container = script != null && script.isFunction() ? "FUNCTION" : "SCRIPT";
     return new CommandException(
-        "BUSY", "Redis is busy running a script. You can only call " + container + " KILL or SHUTDOWN NOSAVE.");
+        "BUSY",
+        "Redis is busy running a script. You can only call "
+            + container
+            + " KILL or SHUTDOWN NOSAVE.");
   }
 }

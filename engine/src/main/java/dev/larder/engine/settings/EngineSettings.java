@@ -80,7 +80,7 @@ public final class EngineSettings {
   /// The most memory that each of the two Lua interpreters may hold.
   public long scriptMemoryBytes = 512 << 20;
 
-/// Negative to log nothing.
+  /// Negative to log nothing.
   public long slowLogMicros = 10_000;
 
   public long slowLogLength = 128;

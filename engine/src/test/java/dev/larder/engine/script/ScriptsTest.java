@@ -1,17 +1,18 @@
 package dev.larder.engine.script;
 
-import org.junit.jupiter.api.AutoClose;
-import java.util.stream.IntStream;
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
-import dev.larder.resp.Reply;
-import org.junit.jupiter.api.Test;
-import dev.larder.engine.TestClient;
-import dev.larder.engine.TestEngine;
-import org.junit.jupiter.params.provider.ValueSource;
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import static org.assertj.core.api.Assertions.assertThat;
+import dev.larder.engine.TestClient;
+import dev.larder.engine.TestEngine;
+import dev.larder.resp.Reply;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
 class ScriptsTest {
   @AutoClose private final TestEngine engine = new TestEngine();
 
@@ -21,10 +22,13 @@ class ScriptsTest {
 
   @Test
   void aScriptEntersTheStreamAsItsEffectsEvenIfItFails() {
-    eval("redis.call('set', 'a', 1, 'px', 5) redis.call('get', 'a') redis.call('incr', 'n') error('late')");
+    eval(
+        "redis.call('set', 'a', 1, 'px', 5) redis.call('get', 'a') redis.call('incr', 'n')"
+            + " error('late')");
 
     assertThat(engine.effects())
-        .containsExactly("MULTI", "SELECT 0", "SET a 1 PXAT " + (engine.clock.millis() + 5), "incr n", "EXEC");
+        .containsExactly(
+            "MULTI", "SELECT 0", "SET a 1 PXAT " + (engine.clock.millis() + 5), "incr n", "EXEC");
   }
 
   @Test
@@ -35,7 +39,8 @@ class ScriptsTest {
     engine.run("FUNCTION DELETE a");
     engine.run("SCRIPT FLUSH");
 
-    assertThat(engine.effects()).containsExactly("SELECT 0", "FUNCTION LOAD " + source, "FUNCTION DELETE a");
+    assertThat(engine.effects())
+        .containsExactly("SELECT 0", "FUNCTION LOAD " + source, "FUNCTION DELETE a");
   }
 
   @Test
@@ -46,7 +51,8 @@ class ScriptsTest {
     String other = first.replace("name=a", "name=c").replace("'f'", "'g'");
     libraries.restore(List.of(first), Libraries.Policy.APPEND, true);
 
-    assertThatThrownBy(() -> libraries.restore(List.of(other, clashing), Libraries.Policy.REPLACE, true))
+    assertThatThrownBy(
+            () -> libraries.restore(List.of(other, clashing), Libraries.Policy.REPLACE, true))
         .hasMessage("ERR Function f already exists");
     assertThat(libraries.sources()).containsExactly(first);
 
@@ -61,10 +67,13 @@ class ScriptsTest {
     engine.settings.maxMemoryBytes = 1;
 
     assertThat(eval("return redis.call('get', 'k')")).isEqualTo("\"v\"");
-    assertThat(eval("return redis.call('set', 'k', 'w')")).startsWith("-OOM").contains("user_script:1");
+    assertThat(eval("return redis.call('set', 'k', 'w')"))
+        .startsWith("-OOM")
+        .contains("user_script:1");
     assertThat(eval("#!lua\nreturn 1")).startsWith("-OOM");
     assertThat(eval("#!lua flags=allow-oom\nreturn redis.call('set', 'k', 'w')")).isEqualTo("+OK");
-    assertThat(eval("redis.call('del', 'none') return redis.call('set', 'k', 'x')")).isEqualTo("+OK");
+    assertThat(eval("redis.call('del', 'none') return redis.call('set', 'k', 'x')"))
+        .isEqualTo("+OK");
   }
 
   @Test
@@ -81,8 +90,27 @@ class ScriptsTest {
     TestClient client = engine.connect();
     IntStream.rangeClosed(1, 501).forEach(n -> client.run("EVAL 'return " + n + "' 0"));
 
-    assertThat(engine.run("SCRIPT EXISTS e0e1f9fabfc9d4800c877a703b823ac0578ff8db " + loaded)).isEqualTo("*[:0, :1]");
-    assertThat(engine.reply("INFO").asText()).contains("number_of_cached_scripts:501", "evicted_scripts:1");
+    assertThat(engine.run("SCRIPT EXISTS e0e1f9fabfc9d4800c877a703b823ac0578ff8db " + loaded))
+        .isEqualTo("*[:0, :1]");
+    assertThat(engine.reply("INFO").asText())
+        .contains("number_of_cached_scripts:501", "evicted_scripts:1");
+  }
+
+  @Test
+  void aScriptHasItsCallersPermissions() {
+    engine.run("ACL SETUSER bob on nopass +eval +get ~mine");
+    TestClient bob = engine.connect();
+    bob.run("AUTH bob any");
+
+    assertThat(
+            bob.run(
+                "EVAL \"return {redis.acl_check_cmd('get', 'mine'), redis.acl_check_cmd('get',"
+                    + " 'k')}\" 0"))
+        .hasToString("*[:1, $nil]");
+    assertThat(bob.run("EVAL \"redis.call('get', 'k')\" 0").toString())
+        .startsWith("-ERR ACL failure in script: No permissions to access a key");
+    assertThat(engine.run("ACL LOG")).contains("\"context\", \"lua\"", "id=" + bob.session.id);
+    assertThat(eval("return redis.call('get', 'k')")).isEqualTo("$nil");
   }
 
   @Test
@@ -122,7 +150,8 @@ class ScriptsTest {
   void garbageDoesNotCountAgainstTheLimit() {
     engine.settings.scriptMemoryBytes = 8 << 20;
 
-    assertThat(eval("local s = ('x'):rep(1e6) for i = 1, 100 do local t = s .. i end return 1")).isEqualTo(":1");
+    assertThat(eval("local s = ('x'):rep(1e6) for i = 1, 100 do local t = s .. i end return 1"))
+        .isEqualTo(":1");
   }
 
   @Test
@@ -130,7 +159,10 @@ class ScriptsTest {
     assertThat(eval("struct.unpack('bc0', '\\255b')")).contains("data string too short");
     assertThat(eval("error({})")).startsWith("-ERR unknown error");
     assertThat(eval("return ('a'):rep(3e5):find(('a?'):rep(3e5))")).contains("pattern too complex");
-    assertThat(eval("local s = string.dump(function() end) return {select(2, load(function() local t = s s = nil return t end))}"))
+    assertThat(
+            eval(
+                "local s = string.dump(function() end) return {select(2, load(function() local t ="
+                    + " s s = nil return t end))}"))
         .contains("binary chunk");
     assertThat(eval("\033Lua")).contains("binary chunk");
   }

@@ -1,12 +1,12 @@
 package dev.larder.lua.library;
 
-import java.util.HexFormat;
 import dev.larder.lua.HostFunction;
 import dev.larder.lua.Interpreter;
 import dev.larder.lua.LuaStack;
-
+import java.util.HexFormat;
 import java.util.function.IntBinaryOperator;
 import java.util.function.IntUnaryOperator;
+
 /// `bit`: operations on signed 32-bit integers, as in LuaBitOp.
 final class Bit {
   /// Adding this leaves a number, rounded, in the low bits of the sum.

@@ -1,18 +1,17 @@
 package dev.larder.lua.library;
 
-import java.util.function.Consumer;
 import dev.larder.lua.Interpreter;
 import dev.larder.lua.LuaStack;
 import dev.larder.lua.Name;
+import java.util.function.Consumer;
 
-import java.util.random.RandomGenerator;
 /// Adds every library of this package to an interpreter's globals.
 public final class Extensions {
   private static final Name MATH = Name.of("math");
 
   private Extensions() {}
 
-  /// @param seed starts `math.random`
+  /// Adds them, and starts `math.random` from a seed.
   public static void open(Interpreter lua, int seed) {
     LuaStack stack = lua.stack();
     stack.pushCopy(LuaStack.GLOBALS);

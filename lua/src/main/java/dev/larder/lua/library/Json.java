@@ -2,12 +2,12 @@ package dev.larder.lua.library;
 
 import dev.larder.lua.HostFunction;
 import dev.larder.lua.Interpreter;
-import java.util.List;
 import dev.larder.lua.LuaError;
 import dev.larder.lua.LuaStack;
 import dev.larder.lua.LuaType;
-import java.util.stream.Stream;
 import dev.larder.lua.StringBuild;
+import java.util.List;
+import java.util.stream.Stream;
 
 /// `cjson`: values to and from JSON. Its settings last as long as the interpreter.
 final class Json {

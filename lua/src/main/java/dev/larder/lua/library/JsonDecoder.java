@@ -1,11 +1,9 @@
 package dev.larder.lua.library;
 
-
-
 import dev.larder.lua.LuaError;
 import dev.larder.lua.LuaStack;
-
 import dev.larder.lua.library.JsonTokens.Token;
+
 /// Reads a JSON text, and pushes its value.
 final class JsonDecoder {
   private final LuaStack stack;

@@ -1,20 +1,18 @@
 package dev.larder.lua.library;
 
-
-
-import dev.larder.store.Bytes;
-import dev.larder.store.Decimal;
-import dev.larder.store.floating.DoublePrinter;
-import java.util.HexFormat;
-import java.util.Locale;
 import dev.larder.lua.LuaError;
 import dev.larder.lua.LuaStack;
 import dev.larder.lua.LuaType;
 import dev.larder.lua.StringBuild;
-
+import dev.larder.store.Bytes;
+import dev.larder.store.Decimal;
+import dev.larder.store.floating.DoublePrinter;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;
+import java.util.HexFormat;
+import java.util.Locale;
+
 /// Writes Lua values as JSON. Bytes past ASCII go through as they are.
 final class JsonEncoder {
   private static final int INVALID_AS_NULL = 2;
@@ -65,7 +63,8 @@ final class JsonEncoder {
   private boolean isSparse(TableShape shape) {
     long ratio = settings.sparseRatio.value;
     return ratio > 0
-        && shape.highestPosition() > Math.max(shape.size() * ratio, settings.sparseSafeLength.value);
+        && shape.highestPosition()
+            > Math.max(shape.size() * ratio, settings.sparseSafeLength.value);
   }
 
   private void encodeArray(int table, long length, int depth) {
@@ -112,7 +111,11 @@ final class JsonEncoder {
     int plainFrom = 0;
     for (int i = 0; i < string.length(); i++) {
       int character = string.at(i);
-      if (character < ' ' || character == '"' || character == '/' || character == '\\' || character == DELETE) {
+      if (character < ' '
+          || character == '"'
+          || character == '/'
+          || character == '\\'
+          || character == DELETE) {
         json.add(string.address() + plainFrom, i - plainFrom);
         escape(character);
         plainFrom = i + 1;
@@ -134,7 +137,8 @@ final class JsonEncoder {
 
   private void encodeNumber(double number) {
     int precision = settings.precision.value;
-    if (DoublePrinter.isInteger(number) && Math.abs((long) number) < Decimal.powerOfTen(precision)) {
+    if (DoublePrinter.isInteger(number)
+        && Math.abs((long) number) < Decimal.powerOfTen(precision)) {
       json.addDecimal((long) number);
     } else if (Double.isFinite(number)) {
       json.add(number > 0 ? spell(number, precision) : "-" + spell(-number, precision));
@@ -150,12 +154,14 @@ final class JsonEncoder {
   /// As C's `%g`, which Java's differs from.
   private static String spell(double magnitude, int precision) {
     BigDecimal rounded =
-        new BigDecimal(magnitude, new MathContext(precision, RoundingMode.HALF_EVEN)).stripTrailingZeros();
+        new BigDecimal(magnitude, new MathContext(precision, RoundingMode.HALF_EVEN))
+            .stripTrailingZeros();
     int exponent = rounded.precision() - rounded.scale() - 1;
     if (exponent >= LEAST_PLAIN_EXPONENT && exponent < precision) {
       return rounded.toPlainString();
     }
-    return rounded.scaleByPowerOfTen(-exponent).toPlainString() + String.format(Locale.ROOT, "e%+03d", exponent);
+    return rounded.scaleByPowerOfTen(-exponent).toPlainString()
+        + String.format(Locale.ROOT, "e%+03d", exponent);
   }
 
   private static LuaError refusal(LuaType type, String reason) {

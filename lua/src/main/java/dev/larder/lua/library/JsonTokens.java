@@ -1,14 +1,13 @@
 package dev.larder.lua.library;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 
-
+import dev.larder.lua.LuaError;
 import dev.larder.store.Bytes;
+import dev.larder.store.Memory;
 import dev.larder.store.floating.DoubleParser;
 import java.util.HexFormat;
-import dev.larder.lua.LuaError;
-import dev.larder.store.Memory;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 /// Splits a JSON text into tokens. Strings are unescaped in place, so the text is used up.
 final class JsonTokens {
   static final String ESCAPES = "\"\\/bfnrt";
@@ -18,7 +17,18 @@ final class JsonTokens {
 
   /// Errors spell these names.
   enum Token {
-    OBJ_BEGIN, OBJ_END, ARR_BEGIN, ARR_END, STRING, NUMBER, BOOLEAN, NULL, COLON, COMMA, END, ERROR
+    OBJ_BEGIN,
+    OBJ_END,
+    ARR_BEGIN,
+    ARR_END,
+    STRING,
+    NUMBER,
+    BOOLEAN,
+    NULL,
+    COLON,
+    COMMA,
+    END,
+    ERROR
   }
 
   // The value of the last token, by its type.
@@ -67,7 +77,8 @@ final class JsonTokens {
 
   LuaError unexpected(Token found, String expected) {
     String description = found == Token.ERROR ? problem : "T_" + found;
-    return new LuaError("Expected " + expected + " but found " + description + " at character " + (tokenStart + 1));
+    return new LuaError(
+        "Expected " + expected + " but found " + description + " at character " + (tokenStart + 1));
   }
 
   private Token readWord() {
@@ -103,7 +114,9 @@ final class JsonTokens {
         follows("0x", sign)
             ? DoubleParser.parse(string.moveTo(text.address() + at, length))
             : DoubleParser.parseSaturating(text.address() + at, length);
-    return length == sign || Double.isNaN(number) ? fail("invalid number") : take(length, Token.NUMBER);
+    return length == sign || Double.isNaN(number)
+        ? fail("invalid number")
+        : take(length, Token.NUMBER);
   }
 
   private int numberEnd(int start) {

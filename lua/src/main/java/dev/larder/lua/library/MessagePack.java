@@ -1,10 +1,10 @@
 package dev.larder.lua.library;
 
-import dev.larder.store.Bytes;
 import dev.larder.lua.Interpreter;
 import dev.larder.lua.LuaError;
 import dev.larder.lua.LuaStack;
 import dev.larder.lua.StringBuild;
+import dev.larder.store.Bytes;
 
 /// `cmsgpack`: values to and from MessagePack.
 final class MessagePack {
@@ -53,10 +53,16 @@ final class MessagePack {
   private static int unpack(LuaStack stack, long limit, long offset) {
     Bytes data = stack.stringArgument(1);
     if (offset < 0 || limit < 0) {
-      throw new LuaError("Invalid request to unpack with offset of " + offset + " and limit of " + data.length() + ".");
+      throw new LuaError(
+          "Invalid request to unpack with offset of "
+              + offset
+              + " and limit of "
+              + data.length()
+              + ".");
     }
     if (offset > data.length()) {
-      throw new LuaError("Start offset " + offset + " greater than input length " + data.length() + ".");
+      throw new LuaError(
+          "Start offset " + offset + " greater than input length " + data.length() + ".");
     }
     boolean whole = limit == 0 && offset == 0;
     var unpacker = new Unpacker(stack, data, (int) offset);

@@ -1,11 +1,9 @@
 package dev.larder.lua.library;
 
-
-
-import dev.larder.store.Bytes;
 import dev.larder.lua.LuaStack;
 import dev.larder.lua.LuaType;
 import dev.larder.lua.StringBuild;
+import dev.larder.store.Bytes;
 
 /// Writes Lua values as MessagePack, each in its shortest form.
 final class Packer {
@@ -30,7 +28,8 @@ final class Packer {
       case BOOLEAN -> packed.add(stack.toBoolean(index) ? MessagePack.TRUE : MessagePack.FALSE);
       case NUMBER -> packNumber(stack.toNumber(index));
       case STRING -> packString(stack.toBytes(index));
-      case LuaType type when type == LuaType.TABLE && depth < MOST_DEPTH -> packTable(index, depth + 1);
+      case LuaType type when type == LuaType.TABLE && depth < MOST_DEPTH ->
+          packTable(index, depth + 1);
       default -> packed.add(MessagePack.NIL);
     }
   }

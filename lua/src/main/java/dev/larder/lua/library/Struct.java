@@ -1,10 +1,10 @@
 package dev.larder.lua.library;
 
-import dev.larder.store.Bytes;
 import dev.larder.lua.Interpreter;
 import dev.larder.lua.LuaError;
 import dev.larder.lua.LuaStack;
 import dev.larder.lua.StringBuild;
+import dev.larder.store.Bytes;
 
 /// `struct`: C structures to and from strings, little-endian unless the format says otherwise.
 final class Struct {
@@ -26,7 +26,9 @@ final class Struct {
       switch (field.code) {
         case 'x' -> packed.add(0);
         case 'c', 's' -> packString(stack, argument++, field, packed);
-        default -> packed.addInteger(bitsOf(stack.numberArgument(argument++), field), field.bytes, field.bigEndian);
+        default ->
+            packed.addInteger(
+                bitsOf(stack.numberArgument(argument++), field), field.bytes, field.bigEndian);
       }
     }
     stack.pushString(packed);
@@ -41,7 +43,8 @@ final class Struct {
     };
   }
 
-  private static void packString(LuaStack stack, int argument, StructFormat field, StringBuild packed) {
+  private static void packString(
+      LuaStack stack, int argument, StructFormat field, StringBuild packed) {
     Bytes string = stack.stringArgument(argument);
     if (string.length() < field.bytes) {
       throw LuaError.badArgument(argument + 1, "string too short");
@@ -85,7 +88,9 @@ final class Struct {
         stack.pushString(data.address() + offset, length);
         return length + 1L;
       }
-      default -> stack.pushNumber(numberOf(Integers.read(data, offset, field.bytes, field.bigEndian), field));
+      default ->
+          stack.pushNumber(
+              numberOf(Integers.read(data, offset, field.bytes, field.bigEndian), field));
     }
     return field.bytes;
   }
@@ -94,7 +99,10 @@ final class Struct {
     return switch (field.code) {
       case 'f' -> Float.intBitsToFloat((int) bits);
       case 'd' -> Double.longBitsToDouble(bits);
-      default -> field.isSigned() ? (double) Integers.signExtended(bits, field.bytes) : Integers.unsignedToDouble(bits);
+      default ->
+          field.isSigned()
+              ? (double) Integers.signExtended(bits, field.bytes)
+              : Integers.unsignedToDouble(bits);
     };
   }
 
@@ -126,7 +134,8 @@ final class Struct {
     long size = 0;
     for (var field = new StructFormat(stack); field.next(); ) {
       if (field.code == 's' || (field.code == 'c' && field.bytes == 0)) {
-        throw LuaError.badArgument(1, "option '" + (field.code == 's' ? "s" : "c0") + "' has no fixed size");
+        throw LuaError.badArgument(
+            1, "option '" + (field.code == 's' ? "s" : "c0") + "' has no fixed size");
       }
       size += (long) field.padding(size) + field.bytes;
     }

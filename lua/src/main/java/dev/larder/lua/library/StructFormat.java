@@ -67,7 +67,8 @@ final class StructFormat {
   private int readIntegerSize() {
     int size = readNumber(Integer.BYTES);
     if (size > MOST_INTEGER_BYTES) {
-      throw new LuaError("integral size " + size + " is larger than limit of " + MOST_INTEGER_BYTES);
+      throw new LuaError(
+          "integral size " + size + " is larger than limit of " + MOST_INTEGER_BYTES);
     }
     return size;
   }

@@ -6,7 +6,8 @@ import dev.larder.lua.LuaType;
 /// What tells an array from a map.
 ///
 /// @param size the number of keys
-/// @param highestPosition the greatest of them, or [#NOT_POSITIONS] unless all are whole numbers from 1
+/// @param highestPosition the greatest of them, or [#NOT_POSITIONS] unless all are whole numbers
+///   from 1
 record TableShape(int size, long highestPosition) {
   static final long NOT_POSITIONS = -1;
 

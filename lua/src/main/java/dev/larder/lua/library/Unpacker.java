@@ -1,8 +1,8 @@
 package dev.larder.lua.library;
 
-import dev.larder.store.Bytes;
 import dev.larder.lua.LuaError;
 import dev.larder.lua.LuaStack;
+import dev.larder.store.Bytes;
 
 /// Reads MessagePack, and pushes its values.
 final class Unpacker {
@@ -31,7 +31,8 @@ final class Unpacker {
     }
     if (!stack.tryReserve(2)) {
       throw new LuaError(
-          "stack overflow (too many return values at once; use unpack_one or unpack_limit instead.)");
+          "stack overflow (too many return values at once; use unpack_one or unpack_limit"
+              + " instead.)");
     }
     int type = (int) read(1);
     if (type < MessagePack.SMALL_MAP || type >= MessagePack.SMALL_NEGATIVE) {
@@ -69,7 +70,9 @@ final class Unpacker {
     }
     int bytes = 1 << (type & 3);
     long bits = read(bytes);
-    return type < MessagePack.SIGNED_8 ? Integers.unsignedToDouble(bits) : (double) Integers.signExtended(bits, bytes);
+    return type < MessagePack.SIGNED_8
+        ? Integers.unsignedToDouble(bits)
+        : (double) Integers.signExtended(bits, bytes);
   }
 
   private void unpackString(long length) {

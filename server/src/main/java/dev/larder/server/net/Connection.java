@@ -1,8 +1,7 @@
 package dev.larder.server.net;
 
-import static java.util.Objects.requireNonNull;
-
 import static dev.larder.engine.command.CommandFlag.PUBSUB;
+import static java.util.Objects.requireNonNull;
 
 import dev.larder.engine.client.Link;
 import dev.larder.engine.client.Session;
@@ -275,7 +274,7 @@ final class Connection implements Link {
 
   /// Frees all that the connection holds, once its channel has closed.
   void release() {
-if (postponed != null) {
+    if (postponed != null) {
       postponed.add(this::release);
       return;
     }

@@ -1,7 +1,6 @@
 package dev.larder.server.net;
 
 import dev.larder.lua.Interpreter;
-
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFuture;
 import io.netty.channel.EventLoopGroup;
@@ -26,7 +25,7 @@ final class EventLoop {
   private final Thread thread;
   private final ManualIoEventLoop io;
   private final Turn turn;
-private final Turn relief;
+  private final Turn relief;
   private final Wakeups wakeups;
   private final Backlogs backlogs;
   private final EventLoop keeper;
@@ -52,7 +51,7 @@ private final Turn relief;
     wakeups = new Wakeups(io);
     backlogs = new Backlogs(io);
     turn = new Turn(shared, wakeups);
-relief = turn.relief();
+    relief = turn.relief();
   }
 
   void start() {
@@ -103,8 +102,8 @@ relief = turn.relief();
     return io.inEventLoop();
   }
 
-  /// Called by a busy script on this loop: lends the engine lock to every loop, this one too, so that
-  /// they can answer their clients. Returns false if the loop is stopping.
+  /// Called by a busy script on this loop: lends the engine lock to every loop, this one too, so
+  /// that they can answer their clients. Returns false if the loop is stopping.
   @SuppressWarnings("LockNotBeforeTry")
   boolean serveBesideScript() {
     shared.lock().unlock();
@@ -128,12 +127,13 @@ relief = turn.relief();
     }
   }
 
-private void beginStopping() {
+  private void beginStopping() {
     io.shutdownGracefully(0, 1, TimeUnit.SECONDS);
   }
 
   private void run() {
-    try (turn; relief;
+    try (turn;
+        relief;
         backlogs) {
       for (long waitMillis = 0; !io.isTerminated(); ) {
         poll(waitMillis);

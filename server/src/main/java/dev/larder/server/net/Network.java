@@ -34,7 +34,7 @@ public final class Network implements AutoCloseable {
     var stats = new NetworkStats();
     shared = new Shared(engine, lock, settings, stats, new ClientLimits(settings, stats, log), log);
     this.onFailure = onFailure;
-engine.scripting().whileBusy(this::serveBesideScript);
+    engine.scripting().whileBusy(this::serveBesideScript);
   }
 
   /// Starts serving. After a failure, [#close] frees what was started.
@@ -118,7 +118,7 @@ engine.scripting().whileBusy(this::serveBesideScript);
     return loops.stream().filter(EventLoop::isCurrent).allMatch(EventLoop::serveBesideScript);
   }
 
-private EventLoop nextLoop() {
+  private EventLoop nextLoop() {
     nextLoop = (nextLoop + 1) % loops.size();
     return loops.get(nextLoop);
   }

@@ -46,7 +46,8 @@ final class Turn implements AutoCloseable {
     this(shared, wakeups, new ArrayDeque<>(), new ArrayDeque<>());
   }
 
-  private Turn(Shared shared, Wakeups wakeups, Queue<Connection> ready, Queue<Connection> retrying) {
+  private Turn(
+      Shared shared, Wakeups wakeups, Queue<Connection> ready, Queue<Connection> retrying) {
     this.ready = ready;
     this.retrying = retrying;
     this.wakeups = wakeups;
@@ -78,7 +79,7 @@ final class Turn implements AutoCloseable {
     served.add(busy);
   }
 
-void include(Connection connection) {
+  void include(Connection connection) {
     enqueue(ready, connection);
   }
 
@@ -131,7 +132,9 @@ void include(Connection connection) {
   private void feed(Connection connection) {
     connection.beginTurn();
     try {
-      for (int i = 0; i < MOST_REQUESTS_PER_CONNECTION && busy == null && parseNext(connection); i++) {
+      for (int i = 0;
+          i < MOST_REQUESTS_PER_CONNECTION && busy == null && parseNext(connection);
+          i++) {
         // Authenticating lifts the parser's limits, so it must run before the next request is read.
         if (batch.isFull() || connection.session.needsAuthentication()) {
           runBatch();

@@ -1,21 +1,23 @@
 package dev.larder.server.net;
 
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.larder.resp.RespClient;
+import dev.larder.server.TestServer;
+import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import dev.larder.server.TestServer;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-import static org.assertj.core.api.Assertions.assertThat;
 @Timeout(60)
 class BusyScriptTest {
   private static final String LOOP = "while true do end";
 
   private static TestServer start(int loops) {
-    return new TestServer(builder -> builder.set("io-threads", "" + loops).set("busy-reply-threshold", "5"));
+    return new TestServer(
+        builder -> builder.set("io-threads", "" + loops).set("busy-reply-threshold", "5"));
   }
 
   private static void startScript(RespClient client, String script) {
@@ -68,7 +70,11 @@ class BusyScriptTest {
       other.sendRaw("INCR n\r\n".repeat(100));
       other.flush();
 
-      long counted = Stream.generate(other::receive).limit(100).filter(reply -> reply.toString().startsWith(":")).count();
+      long counted =
+          Stream.generate(other::receive)
+              .limit(100)
+              .filter(reply -> reply.toString().startsWith(":"))
+              .count();
       awaitBusy(other);
       other.run("SCRIPT KILL");
       caller.receive();
@@ -85,10 +91,14 @@ class BusyScriptTest {
       for (String script :
           List.of(
               "while true do pcall(function() while true do end end) end",
-              "while true do xpcall(function() redis.call('nope') end, function() while true do end end) end",
-              "while true do coroutine.resume(coroutine.create(function() while true do end end)) end",
-              "local function f(n) for i = 1, n > 0 and 9 or 0 do coroutine.wrap(f)(n - 1) end end f(50)",
-              "coroutine.wrap(function() coroutine.resume(coroutine.create(function() while true do end end)) redis.call('set', 'k', 1) end)()")) {
+              "while true do xpcall(function() redis.call('nope') end, function() while true do end"
+                  + " end) end",
+              "while true do coroutine.resume(coroutine.create(function() while true do end end))"
+                  + " end",
+              "local function f(n) for i = 1, n > 0 and 9 or 0 do coroutine.wrap(f)(n - 1) end end"
+                  + " f(50)",
+              "coroutine.wrap(function() coroutine.resume(coroutine.create(function() while true do"
+                  + " end end)) redis.call('set', 'k', 1) end)()")) {
         startScript(caller, script);
         awaitBusy(killer);
         killer.run("SCRIPT KILL");
@@ -104,7 +114,10 @@ class BusyScriptTest {
     try (var server = start(1)) {
       RespClient caller = server.connect();
       RespClient other = server.connect();
-      caller.call("FUNCTION", "LOAD", "#!lua name=a\nredis.register_function('f', function() " + LOOP + " end)");
+      caller.call(
+          "FUNCTION",
+          "LOAD",
+          "#!lua name=a\nredis.register_function('f', function() " + LOOP + " end)");
       caller.send(List.of("FCALL", "f", "0", "argument"));
       caller.flush();
       awaitBusy(other);
@@ -136,10 +149,16 @@ class BusyScriptTest {
     try (var server = new TestServer()) {
       RespClient client = server.connect();
 
-      assertThat(client.call("EVAL", "local function f() return (('a'):gsub('.', f)) end return f()", "0").toString())
+      assertThat(
+              client
+                  .call(
+                      "EVAL", "local function f() return (('a'):gsub('.', f)) end return f()", "0")
+                  .toString())
           .contains("stack overflow");
-      assertThat(client.call("EVAL", "local t = {} t[1] = t return t", "0").toString()).contains("stack limit");
-      assertThat(client.call("FUNCTION", "LOAD", "#!lua name=a\n" + LOOP).toString()).contains("timeout");
+      assertThat(client.call("EVAL", "local t = {} t[1] = t return t", "0").toString())
+          .contains("stack limit");
+      assertThat(client.call("FUNCTION", "LOAD", "#!lua name=a\n" + LOOP).toString())
+          .contains("timeout");
     }
   }
 }
