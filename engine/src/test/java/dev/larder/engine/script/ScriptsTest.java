@@ -114,6 +114,15 @@ class ScriptsTest {
   }
 
   @Test
+  void testsMayLetScriptsCallAFewMoreCommands() {
+    engine.run("DEBUG SET-DISABLE-DENY-SCRIPTS 1");
+
+    assertThat(eval("redis.setresp(3) return redis.call('debug', 'protocol', 'bignum').big_number"))
+        .startsWith("\"1234567");
+    assertThat(eval("return redis.call('script', 'flush')")).contains("not allowed from script");
+  }
+
+  @Test
   void aMonitorSeesTheScriptBeforeItsCommands() {
     TestClient monitor = engine.connect();
     monitor.run("MONITOR");
