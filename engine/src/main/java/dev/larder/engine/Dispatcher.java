@@ -222,7 +222,8 @@ final class Dispatcher implements Runner, AutoCloseable {
       if (counted) {
         tally.countCall();
       }
-      stopwatch.stop(call, tally, started, requestBytes + session.replies.written() - replyMark);
+      long replyBytes = session.replies.written() - replyMark;
+      stopwatch.stop(call, tally, started, requestBytes + replyBytes + call.otherBytes());
     }
   }
 

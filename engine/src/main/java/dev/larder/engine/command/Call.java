@@ -51,6 +51,7 @@ public final class Call {
   private int appliedWords;
   private boolean matched;
   private long redacted;
+  private long otherBytes;
 
   Call(
       Batch batch,
@@ -76,6 +77,7 @@ public final class Call {
     awaited = null;
     matched = false;
     redacted = 0;
+    otherBytes = 0;
   }
 
   public Key get(KeyArg arg) {
@@ -223,6 +225,16 @@ public final class Call {
 
   public int appliedWords() {
     return appliedWords;
+  }
+
+  /// Counts work that the sizes of the request and its reply do not show, so that a
+  /// [brief][CommandBuilder#brief] command is timed when it does much.
+  public void addOtherBytes(long bytes) {
+    otherBytes += bytes;
+  }
+
+  public long otherBytes() {
+    return otherBytes;
   }
 
   /// Keeps a word, such as a password, out of every log.

@@ -29,6 +29,9 @@ final class PublishCommands {
   private static final BytesArg PATTERN = Arg.pattern("pattern");
   private static final BytesArg NAME = Arg.string("channel");
 
+  /// Visiting a subscriber or a pattern takes about as long as copying this much.
+  private static final long VISIT_BYTES = 64;
+
   private final Broker broker;
 
   PublishCommands(Broker broker) {
@@ -40,20 +43,20 @@ final class PublishCommands {
         declare("PUBLISH", "2.0.0")
             .args(CHANNEL, MESSAGE)
             .flags(FAST, MAY_REPLICATE)
+            .brief()
             .complexity("O(N+P) for N receivers and P patterns")
             .summary("Sends a message to a channel, and gives the number of copies sent.")
-            .handler(
-                call -> call.reply().integer(broker.publish(call.get(CHANNEL), call.get(MESSAGE)))),
+            .handler(this::publish),
         declare("SPUBLISH", "7.0.0")
             .args(SHARD_CHANNEL, MESSAGE)
             .flags(FAST, MAY_REPLICATE)
+            .brief()
             .complexity("O(N) for N receivers")
             .summary("Sends a message to a shard channel, and gives the number of copies sent.")
             .handler(
                 call ->
-                    call.reply()
-                        .integer(
-                            broker.publishToShard(call.get(SHARD_CHANNEL), call.get(MESSAGE)))),
+                    answer(
+                        call, broker.publishToShard(call.get(SHARD_CHANNEL), call.get(MESSAGE)))),
         Command.named("PUBSUB")
             .since("2.8.0")
             .complexity("Depends on the subcommand")
@@ -95,6 +98,16 @@ final class PublishCommands {
         .complexity("O(N) for N names")
         .summary("Gives the number of subscribers of each of some " + what + ".")
         .handler(call -> count(call, broker.topics(kind)));
+  }
+
+  private void publish(Call call) {
+    call.addOtherBytes(broker.topics(Kind.PATTERN).size() * VISIT_BYTES);
+    answer(call, broker.publish(call.get(CHANNEL), call.get(MESSAGE)));
+  }
+
+  private static void answer(Call call, long copies) {
+    call.addOtherBytes(copies * (VISIT_BYTES + call.get(MESSAGE).length()));
+    call.reply().integer(copies);
   }
 
   private static void list(Call call, Topics topics) {

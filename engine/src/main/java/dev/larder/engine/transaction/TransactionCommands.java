@@ -50,6 +50,7 @@ public final class TransactionCommands implements AutoCloseable {
             .flags(NO_SCRIPT, LOADING, STALE, SKIP_SLOWLOG)
             .unqueued()
             .replayedAsChanges()
+            .brief()
             .since("1.2.0")
             .complexity("That of the queued commands")
             .summary(
@@ -111,6 +112,7 @@ public final class TransactionCommands implements AutoCloseable {
         return;
       }
       transactions.watches().clear(session);
+      call.addOtherBytes(session.queuedBytes);
       call.reply().array(transaction.size());
       transaction.run(parser, batch, runner);
     } finally {

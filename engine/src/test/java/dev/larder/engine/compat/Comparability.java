@@ -79,6 +79,12 @@ final class Comparability {
             });
   }
 
+  /// `RANDOMKEY` expires the keys that it happens upon. Redis reports no event for a `BITFIELD`
+  /// that extends a string and then overflows.
+  static boolean hasSameEvents(String steps) {
+    return !steps.matches("(?i)RANDOMKEY.*|BITFIELD .* FAIL .*");
+  }
+
   private static boolean isLeftOut(Command command, String request) {
     return switch (command.name()) {
       // It takes no input, and runs for a long time.

@@ -87,7 +87,8 @@ final class Fuzzer {
     String main = groups.get(random.nextInt(groups.size()));
     var moves = new ArrayList<String>();
     if (withEvents) {
-      moves.add("@notify EAmn; @2 PSUBSCRIBE *");
+      // Not misses, of which Redis reports as many as its code happens to look a key up.
+      moves.add("@notify EAn; @2 PSUBSCRIBE *");
     }
     while (moves.size() < MOVES) {
       int roll = random.nextInt(100);
@@ -100,6 +101,7 @@ final class Fuzzer {
             roll < 15 ? "generic" : roll < 25 ? groups.get(random.nextInt(groups.size())) : main;
         Command command = commands.get(group).get(random.nextInt(commands.get(group).size()));
         Comparability.steps(command, requests.next(command))
+            .filter(steps -> !withEvents || Comparability.hasSameEvents(steps))
             .map(steps -> withEvents ? steps + "; @2 @all" : steps)
             .ifPresent(moves::add);
       }
