@@ -33,6 +33,9 @@ final class Messaging implements Scenario {
     long keys = bench.effort().scaled(Standard.KEYS);
     try (Lineup lineup = bench.lineup(Map.of())) {
       lineup.each(server -> Standard.fill(server, keys));
+      // Redis takes messages faster than it sends them, and would drop a subscriber that keeps up.
+      lineup.each(
+          server -> server.call("CONFIG", "SET", "client-output-buffer-limit", "pubsub 0 0 0"));
       for (Row row : rows) {
         lineup.each(server -> server.call("CONFIG", "SET", "notify-keyspace-events", row.events()));
         bench
