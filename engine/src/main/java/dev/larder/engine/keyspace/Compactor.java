@@ -6,7 +6,12 @@ import dev.larder.store.MemoryRefusedException;
 /// Keeps the resident size close to the size of the data: it moves entries off sparse slabs, and
 /// returns free pages to the system.
 public final class Compactor {
-  private static final int SEGMENTS_PER_SLICE = 12;
+  private static final int SEGMENTS_PER_SLICE = 2;
+  private static final int MOST_SEGMENTS_FOR_WRITERS = 48;
+
+  /// A pass reads every entry. After one, small gaps wait this many times as long as it took.
+  private static final int REST_PER_PASS = 8;
+
   private static final long LEAST_WORTH_A_PASS_BYTES = 4 << 20;
 
   /// Allows for one part-filled slab of each size.
@@ -23,6 +28,8 @@ public final class Compactor {
   private final Relocation pass;
   private long activeBytesBeforePass;
   private long movedLastAt;
+  private long passStartedAt;
+  private long lastPassMillis;
   private boolean lastPassHelped = true;
   private long changesSeen;
   private long changedLastAt;
@@ -46,8 +53,9 @@ public final class Compactor {
   /// Does a slice of work, and tells whether more is waiting.
   public boolean work() {
     boolean moreToDiscard = discardIdlePages();
-    return compact(
-            Math.max(LEAST_WORTH_A_PASS_BYTES, allocator.usedBytes() / 64), SEGMENTS_PER_SLICE)
+    boolean rested = Math.abs(keyspace.now() - movedLastAt) >= REST_PER_PASS * lastPassMillis;
+    long worthwhileBytes = allocator.usedBytes() / (rested ? 48 : 8);
+    return compact(Math.max(LEAST_WORTH_A_PASS_BYTES, worthwhileBytes), SEGMENTS_PER_SLICE)
         || moreToDiscard;
   }
 
@@ -56,7 +64,7 @@ public final class Compactor {
     if (gapBytes() > GAP_ALLOWANCE_BYTES + allocator.usedBytes() / 32) {
       compact(
           LEAST_WORTH_A_PASS_BYTES,
-          (int) Math.min(1 + writtenBytes / 1024, 4 * SEGMENTS_PER_SLICE));
+          (int) Math.min(1 + writtenBytes / 1024, MOST_SEGMENTS_FOR_WRITERS));
     }
   }
 
@@ -75,6 +83,7 @@ public final class Compactor {
         return false;
       }
       activeBytesBeforePass = allocator.activeBytes();
+      passStartedAt = keyspace.now();
       allocator.startCompaction();
     }
     try {
@@ -87,6 +96,7 @@ public final class Compactor {
     allocator.finishCompaction();
     passes++;
     movedLastAt = keyspace.now();
+    lastPassMillis = Math.abs(movedLastAt - passStartedAt);
     lastPassHelped = allocator.activeBytes() != activeBytesBeforePass;
     return lastPassHelped;
   }
