@@ -107,7 +107,8 @@ final class CommandRules {
     if (argument.isEmpty() || !Selector.isOneWord(argument)) {
       throw RuleException.syntax();
     }
-    if (command.hasSubcommands()) {
+    // To Redis, the word after DEBUG is only an argument, so rules name some that Larder lacks.
+    if (command.hasSubcommands() && !command.is(CommandFlag.PROTECTED)) {
       throw unknown();
     }
     return new Rule(true, command.name(), argument);
