@@ -53,7 +53,9 @@ local function is_near(index)
 end
 local unpack = unpack
 function _G.unpack(list, first, last)
-  if (first or last) and not (is_near(first) and is_near(last)) then
+  if first == nil and last == nil then
+    return unpack(list)
+  elseif not (is_near(first) and is_near(last)) then
     error("too many results to unpack", 2)
   end
   return unpack(list, first, last)
