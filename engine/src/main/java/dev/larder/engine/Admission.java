@@ -38,14 +38,16 @@ final class Admission {
       return true;
     }
     Command command = batch.command(request);
-    boolean anythingHolds = snapshots.isBackedUp() || !gates.isEmpty();
+    boolean anythingHolds = snapshots.isRunning() || !gates.isEmpty();
     if (!anythingHolds
         || command == null
         || !command.accepts(batch.requests().wordCount(request))) {
       return false;
     }
     Traits traits = transactions.traitsOf(batch.call(request));
-    return (snapshots.isBackedUp() && traits.any(CommandFlag.WRITE))
+    return (snapshots.isRunning()
+            && traits.any(CommandFlag.WRITE)
+            && (snapshots.isBackedUp() || batch.waitsForSnapshot(request)))
         || gates.holdBack(session, traits);
   }
 

@@ -50,6 +50,8 @@ import dev.larder.engine.set.Sets;
 import dev.larder.engine.settings.EngineSettings;
 import dev.larder.engine.slowlog.SlowLog;
 import dev.larder.engine.slowlog.SlowLogCommands;
+import dev.larder.engine.snapshot.Loading;
+import dev.larder.engine.snapshot.Rdb;
 import dev.larder.engine.sort.SortCommands;
 import dev.larder.engine.sorted.SortedSets;
 import dev.larder.engine.stats.CommandStats;
@@ -64,7 +66,9 @@ import dev.larder.engine.string.SetCommands;
 import dev.larder.engine.tracking.Tracking;
 import dev.larder.engine.transaction.TransactionCommands;
 import dev.larder.engine.transaction.Transactions;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.function.LongSupplier;
 
 /// The data and the commands of one server. It has no thread: its owner calls [#execute] and
 /// [#upkeep] under one lock.
@@ -96,6 +100,9 @@ public final class Engine implements AutoCloseable {
   private final Sets sets;
   private final Hashes hashes;
   private final SortedSets sortedSets;
+  private final Rdb rdb;
+  private final Loading loading = new Loading(gates);
+  private final List<LongSupplier> chores = new ArrayList<>();
 
   public Engine(EngineSettings settings, Environment environment) {
     this.settings = settings;
@@ -176,6 +183,8 @@ public final class Engine implements AutoCloseable {
     commands.add(
         "generic",
         new SortCommands(keyspace, sets, sortedSets, hashes, access::mayReadAnyKey).all());
+    rdb = new Rdb(keyspace, settings, usage::frequency, sets, hashes, sortedSets);
+    commands.add("generic", rdb.commands());
     commands.add("transactions", transactionCommands.all());
     commands.add("pubsub", broker.commands());
     commands.add("generic", new ObjectCommands(usage::frequency).all());
@@ -242,7 +251,7 @@ public final class Engine implements AutoCloseable {
     long now = environment.clock().millis();
     keyspace.setTime(now);
     info.sampleRatesIfDue(now);
-    boolean paused = pause.lasts();
+    boolean paused = pause.lasts() || loading.isOn();
     stopwatch.startUpkeep();
     long nextExpiry = paused ? Long.MAX_VALUE : expirer.work();
     stopwatch.lap("expire-cycle");
@@ -258,7 +267,11 @@ public final class Engine implements AutoCloseable {
     dispatcher.serveWaiters();
     more |= tracking.work();
     long nextDue = Math.min(nextExpiry, sessions.suspensions().timeOutDue(now));
-    long longestWait = keyspace.snapshots().isRunning() ? 1 : 1000 / settings.hz;
+    long longestWait = 1000 / settings.hz;
+    for (int i = 0; i < chores.size(); i++) {
+      longestWait = Math.min(longestWait, chores.get(i).getAsLong());
+    }
+    longestWait = Math.min(longestWait, keyspace.snapshots().isRunning() ? 1 : Long.MAX_VALUE);
     return more ? 0 : Math.clamp(nextDue - now, 0, longestWait);
   }
 
@@ -279,6 +292,11 @@ public final class Engine implements AutoCloseable {
     }
   }
 
+  /// Adds to [#upkeep] a job that returns how many milliseconds may pass before its next call.
+  public void addChore(LongSupplier chore) {
+    chores.add(chore);
+  }
+
   /// Call after changing [#settings].
   public void settingsChanged() {
     evictor.settingsChanged();
@@ -296,6 +314,14 @@ public final class Engine implements AutoCloseable {
 
   public Keyspace keyspace() {
     return keyspace;
+  }
+
+  public Rdb rdb() {
+    return rdb;
+  }
+
+  public Loading loading() {
+    return loading;
   }
 
   public Sets sets() {
@@ -363,6 +389,7 @@ public final class Engine implements AutoCloseable {
     broker.close();
     tracking.close();
     evictor.close();
+    rdb.close();
     keyspace.close();
   }
 }

@@ -4,6 +4,7 @@ import static java.nio.ByteOrder.LITTLE_ENDIAN;
 
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
+import java.nio.ByteBuffer;
 
 /// Every raw access to native memory. Numbers are little-endian and may be unaligned.
 ///
@@ -131,6 +132,12 @@ public final class Memory {
     byte[] copy = new byte[bytes];
     MemorySegment.copy(ALL, I8, from, copy, 0, bytes);
     return copy;
+  }
+
+  /// A view for the JDK's channels, valid as long as the bytes are.
+  public static ByteBuffer asBuffer(long address, int bytes) {
+    check(address, bytes);
+    return ALL.asSlice(address, bytes).asByteBuffer();
   }
 
   public static void fill(long address, long bytes, int value) {

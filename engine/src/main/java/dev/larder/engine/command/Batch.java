@@ -3,6 +3,7 @@ package dev.larder.engine.command;
 import static java.util.Objects.requireNonNull;
 
 import dev.larder.engine.client.Session;
+import dev.larder.engine.keyspace.Database;
 import dev.larder.engine.keyspace.Key;
 import dev.larder.engine.keyspace.KeyPrefetcher;
 import dev.larder.engine.keyspace.Keyspace;
@@ -40,6 +41,7 @@ public final class Batch implements AutoCloseable {
   private final Keyspace keyspace;
   private final Hasher hasher;
   private final Call call;
+  private final Key probed;
   private final boolean nested;
   private int size;
   private int running;
@@ -54,6 +56,7 @@ public final class Batch implements AutoCloseable {
     this.nested = nested;
     this.keyspace = keyspace;
     hasher = keyspace.hasher();
+    probed = keyspace.newKey();
     prefetcher = new KeyPrefetcher(keyspace);
     call = new Call(this, keyspace, settings, random, scratch);
   }
@@ -148,6 +151,21 @@ public final class Batch implements AutoCloseable {
           member == 0 ? 0 : requests.length(word));
     }
     prefetcher.load();
+  }
+
+  /// Whether a request names a key that the running snapshot is not
+  /// [ready][Snapshots#delaysWriteTo] to see changed.
+  public boolean waitsForSnapshot(int request) {
+    Database database = keyspace.database(session(request).database);
+    for (KeySpec spec : requireNonNull(commands[request]).grammar().keys) {
+      int word = requests.firstWord(request) + spec.first();
+      for (int left = spec.count(requests, request); left > 0; left--, word += spec.step()) {
+        if (keyspace.snapshots().delaysWriteTo(database, key(word, probed))) {
+          return true;
+        }
+      }
+    }
+    return false;
   }
 
   public void clear() {

@@ -234,7 +234,7 @@ public final class HashView implements Members {
     return exists;
   }
 
-  private void reschedule() {
+  void reschedule() {
     if (Entry.hasTimedParts(cell.entry())) {
       cell.values().setPartsDue(cell.key(), cell.entry(), fields().earliestDue());
     }

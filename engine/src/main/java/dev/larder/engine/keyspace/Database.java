@@ -12,6 +12,7 @@ public final class Database {
   private final Snapshots snapshots;
   private final Strings strings;
   private final Values values;
+  private final Arrivals arrivals;
   private final Key keyOfEntry;
   private Table table;
 
@@ -24,6 +25,7 @@ public final class Database {
     keyOfEntry = keyspace.newKey();
     strings = new Strings(this, keyspace);
     values = new Values(this, keyspace);
+    arrivals = new Arrivals(this, keyspace);
   }
 
   public int number() {
@@ -32,6 +34,10 @@ public final class Database {
 
   public Values values() {
     return values;
+  }
+
+  public Arrivals arrivals() {
+    return arrivals;
   }
 
   public Strings strings() {
@@ -126,14 +132,7 @@ public final class Database {
       remove(key);
       return;
     }
-    long slot = slotToChange(key);
-    long entry = HashIndex.memberAt(slot);
-    long oldDeadline = Entry.deadline(entry);
-    if (Entry.trySetDeadline(entry, deadline)) {
-      table.replace(slot, key.hash(), entry, oldDeadline, deadline);
-    } else {
-      rebuild(key, Entry.valueBytes(entry), Entry.valueBytes(entry), deadline);
-    }
+    changeDeadline(key, deadline);
     keyspace.effects().deadlineSet(number, key, deadline);
     keyspace.reportWrite(number, key, deadline == Deadline.NONE ? Event.PERSIST : Event.EXPIRE);
   }
@@ -241,6 +240,18 @@ public final class Database {
     return entry;
   }
 
+  /// Returns the key's entry from now on.
+  long changeDeadline(Key key, long deadline) {
+    long slot = slotToChange(key);
+    long entry = HashIndex.memberAt(slot);
+    long oldDeadline = Entry.deadline(entry);
+    if (!Entry.trySetDeadline(entry, deadline)) {
+      return rebuild(key, Entry.valueBytes(entry), Entry.valueBytes(entry), deadline);
+    }
+    table.replace(slot, key.hash(), entry, oldDeadline, deadline);
+    return entry;
+  }
+
   void removeUnreported(Key key) {
     unlink(key, liveSlot(key));
   }
@@ -271,7 +282,7 @@ public final class Database {
     return slot;
   }
 
-  private long slotToChange(Key key) {
+  long slotToChange(Key key) {
     long slot = liveSlot(key);
     if (slot != HashIndex.ABSENT) {
       snapshots.saveIfUnsaved(table, HashIndex.memberAt(slot));
@@ -294,7 +305,7 @@ public final class Database {
   }
 
   /// As [#install], for a key that counts as new even if it takes another's place.
-  private void installAsNew(Key key, long slot, long entry) {
+  void installAsNew(Key key, long slot, long entry) {
     install(key, slot, entry);
     if (slot != HashIndex.ABSENT) {
       keyspace.notice(number, key, Event.NEW);

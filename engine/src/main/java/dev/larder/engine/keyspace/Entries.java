@@ -102,7 +102,7 @@ final class Entries {
   }
 
   long relocate(long entry) {
-    return allocator.relocate(entry, Entry.bytes(entry));
+    return snapshots.holds(entry) ? entry : allocator.relocate(entry, Entry.bytes(entry));
   }
 
   /// Frees an entry, or begins to if its value is large.

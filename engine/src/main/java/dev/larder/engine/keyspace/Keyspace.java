@@ -33,13 +33,15 @@ public final class Keyspace implements AutoCloseable {
   private long changeCount;
   private boolean replaying;
   private boolean countingUse = true;
+  private boolean noticing = true;
 
   public Keyspace(int databaseCount, Hasher hasher, Recency recency, UsageModel usageModel) {
     this.hasher = hasher;
     peeked = newKey();
     indexContext = new IndexContext(allocator, hasher, Entry.KEY, Entry::dueAt);
     databases = new Database[databaseCount];
-    snapshots = new Snapshots(() -> Stream.of(databases).map(Database::table).toList());
+    snapshots =
+        new Snapshots(() -> Stream.of(databases).map(Database::table).toList(), this::bytesOf);
     entries = new Entries(allocator, snapshots);
     reclaimer = new Reclaimer(entries, snapshots);
     this.recency = recency;
@@ -137,6 +139,11 @@ public final class Keyspace implements AutoCloseable {
       announceReplaced(second);
       announceFlushedOrSwapped();
     }
+  }
+
+  /// While this is off, listeners hear of no new key. It is for values that are still being read.
+  public void setNoticing(boolean newNoticing) {
+    noticing = newNoticing;
   }
 
   public void listen(KeyspaceListener listener) {
@@ -273,6 +280,9 @@ public final class Keyspace implements AutoCloseable {
   }
 
   void notice(int database, Key key, Event event) {
+    if (!noticing) {
+      return;
+    }
     for (KeyspaceListener listener : listeners) {
       listener.noticed(database, key, event);
     }
@@ -304,7 +314,7 @@ public final class Keyspace implements AutoCloseable {
     return tables;
   }
 
-  private Table newTable() {
+  Table newTable() {
     return new Table(allocator, indexContext);
   }
 }

@@ -51,6 +51,15 @@ public final class Recency {
     return Math.max(0, second - secondOf(lastUsed(entry)));
   }
 
+  /// A tick of about so many seconds ago, or else the first that is remembered.
+  long tickBefore(long secondsAgo) {
+    int checkpoint = checkpoints - 1;
+    while (checkpoint > 0 && second - seconds[checkpoint] < secondsAgo) {
+      checkpoint--;
+    }
+    return Math.max(ticks[checkpoint], tick - OLDEST_AGE);
+  }
+
   /// The ticks that pass in so many uses.
   public long ticksIn(long uses) {
     return uses / usesPerTick;

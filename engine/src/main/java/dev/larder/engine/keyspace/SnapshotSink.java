@@ -8,9 +8,23 @@ public interface SnapshotSink {
   /// Entries come in no order, and each must be copied before this returns.
   void accept(int database, long entry);
 
-  /// While this holds, the walk and all writers wait. Entries that expire or are evicted still
-  /// come.
+  /// Takes the next part of a large entry, and tells whether that was the last. Until then the
+  /// entry stays as it is, and others may come through [#accept].
+  default boolean acceptSlice(int database, long entry) {
+    accept(database, entry);
+    return true;
+  }
+
+  /// While this holds the walk waits, so that the sink has room left for what writers change.
+  default boolean isBusy() {
+    return isFull();
+  }
+
+  /// While this holds, all writers wait. Entries that expire or are evicted still come.
   boolean isFull();
 
   void end();
+
+  /// Takes the place of [#end] if the sink was refused memory.
+  default void fail(Throwable cause) {}
 }

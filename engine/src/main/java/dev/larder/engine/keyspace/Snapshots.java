@@ -1,12 +1,16 @@
 package dev.larder.engine.keyspace;
 
 import dev.larder.store.LongList;
+import dev.larder.store.MemoryRefusedException;
 import dev.larder.store.Prefetcher;
+import dev.larder.store.index.HashIndex;
 import dev.larder.store.index.IndexWalker;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Queue;
+import java.util.function.Consumer;
+import java.util.function.LongUnaryOperator;
 import java.util.function.Supplier;
 
 /// Point-in-time snapshots, taken while the keyspace goes on changing.
@@ -14,7 +18,13 @@ import java.util.function.Supplier;
 /// Each entry has an epoch bit, and between walks all agree with the current epoch. A walk begins
 /// by flipping that, which marks every entry unsaved. An entry is saved, and its bit flipped, by
 /// the walk or just before its first change, whichever comes first. New entries are born saved.
+///
+/// A large entry is saved in slices, one such entry at a time, and counts as unsaved until the
+/// last. A write that can wait [does][#delaysWriteTo]; any other change finishes saving it first.
 public final class Snapshots {
+  /// An entry is large if it, or the blocks that it owns, take more than this.
+  public static final int LARGE_BYTES = 256 << 10;
+
   private static final int BYTES_PER_SLICE = 256 << 10;
 
   /// What looking at an entry costs, as the bytes that could be copied in that time.
@@ -26,10 +36,18 @@ public final class Snapshots {
   private final LongList entries = new LongList();
   private final Prefetcher prefetcher = new Prefetcher();
   private final Supplier<List<Table>> tables;
+  private final LongUnaryOperator ownedBytes;
+
+  /// The sinks that have yet to get the last slice of [#large].
+  private final List<SnapshotSink> slicing = new ArrayList<>();
+
+  private long large = Entry.ABSENT;
+  private int databaseOfLarge;
   private long cursor = IndexWalker.START;
   private boolean epoch;
 
-  Snapshots(Supplier<List<Table>> tables) {
+  Snapshots(Supplier<List<Table>> tables, LongUnaryOperator ownedBytes) {
+    this.ownedBytes = ownedBytes;
     this.tables = tables;
   }
 
@@ -38,10 +56,19 @@ public final class Snapshots {
     waiting.add(sink);
   }
 
+  /// Makes this the instant of the next snapshot, unless one is running. Not for the middle of a
+  /// transaction or a script.
+  public void beginIfIdle() {
+    if (!isRunning() && !waiting.isEmpty()) {
+      begin();
+    }
+  }
+
   /// Stops calling `sink`. A running walk still finishes, to leave the epoch bits in agreement.
   public void cancel(SnapshotSink sink) {
     sinks.remove(sink);
     waiting.remove(sink);
+    slicing.remove(sink);
   }
 
   public boolean isRunning() {
@@ -58,23 +85,44 @@ public final class Snapshots {
     return false;
   }
 
+  /// Whether a write to a key had better wait, since its value is large and not yet saved. That
+  /// value is then the next to be.
+  public boolean delaysWriteTo(Database database, Key key) {
+    Table table = database.table();
+    long slot = table.index().find(key.hash(), key);
+    if (slot == HashIndex.ABSENT || sinks.isEmpty()) {
+      return false;
+    }
+    long entry = HashIndex.memberAt(slot);
+    if (Entry.epoch(entry) == epoch || (entry != large && bytesOf(entry) <= LARGE_BYTES)) {
+      return false;
+    }
+    if (large == Entry.ABSENT) {
+      startSlicing(table, entry);
+    }
+    return true;
+  }
+
   /// Does a slice of work, and tells whether more can be done at once.
   public boolean work() {
+    beginIfIdle();
     if (!isRunning()) {
-      if (waiting.isEmpty()) {
-        return false;
-      }
-      begin();
+      return false;
     }
-    for (long budget = BYTES_PER_SLICE; budget > 0 && isRunning() && !isBackedUp(); ) {
-      budget = walkSegment(budget);
+    for (long budget = BYTES_PER_SLICE; budget > 0 && isRunning() && !isBusy(); ) {
+      budget = large == Entry.ABSENT ? walkSegment(budget) : saveSlice(budget);
     }
     if (isRunning()) {
-      return !isBackedUp();
+      return !isBusy();
     }
-    sinks.forEach(SnapshotSink::end);
+    tellSinks(SnapshotSink::end);
     sinks.clear();
     return !waiting.isEmpty();
+  }
+
+  /// Whether an entry must stay where it is.
+  boolean holds(long entry) {
+    return entry == large;
   }
 
   boolean epoch() {
@@ -87,10 +135,7 @@ public final class Snapshots {
 
   void saveIfUnsaved(Table table, long entry) {
     if (Entry.epoch(entry) != epoch) {
-      Entry.flipEpoch(entry);
-      for (SnapshotSink sink : sinks) {
-        sink.accept(table.numberInSnapshot, entry);
-      }
+      save(table, entry);
     }
   }
 
@@ -106,7 +151,75 @@ public final class Snapshots {
     }
     sinks.addAll(waiting);
     waiting.clear();
-    sinks.forEach(SnapshotSink::begin);
+    tellSinks(SnapshotSink::begin);
+  }
+
+  private void save(Table table, long entry) {
+    if (entry == large) {
+      while (large != Entry.ABSENT) {
+        saveSlice(0);
+      }
+      return;
+    }
+    Entry.flipEpoch(entry);
+    for (int i = sinks.size() - 1; i >= 0; i--) {
+      try {
+        sinks.get(i).accept(table.numberInSnapshot, entry);
+      } catch (MemoryRefusedException | OutOfMemoryError e) {
+        fail(sinks.get(i), e);
+      }
+    }
+  }
+
+  private void startSlicing(Table table, long entry) {
+    large = entry;
+    databaseOfLarge = table.numberInSnapshot;
+    slicing.addAll(sinks);
+  }
+
+  private long saveSlice(long budget) {
+    for (int i = slicing.size() - 1; i >= 0; i--) {
+      try {
+        if (slicing.get(i).acceptSlice(databaseOfLarge, large)) {
+          slicing.remove(i);
+        }
+      } catch (MemoryRefusedException | OutOfMemoryError e) {
+        fail(slicing.get(i), e);
+      }
+    }
+    if (slicing.isEmpty()) {
+      Entry.flipEpoch(large);
+      large = Entry.ABSENT;
+    }
+    return budget - BYTES_PER_SLICE / 4;
+  }
+
+  private void tellSinks(Consumer<SnapshotSink> news) {
+    for (SnapshotSink sink : List.copyOf(sinks)) {
+      try {
+        news.accept(sink);
+      } catch (MemoryRefusedException | OutOfMemoryError e) {
+        fail(sink, e);
+      }
+    }
+  }
+
+  private void fail(SnapshotSink sink, Throwable cause) {
+    cancel(sink);
+    sink.fail(cause);
+  }
+
+  private boolean isBusy() {
+    for (int i = 0; i < sinks.size(); i++) {
+      if (sinks.get(i).isBusy()) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private long bytesOf(long entry) {
+    return Entry.ownsBlocks(entry) ? ownedBytes.applyAsLong(entry) : Entry.bytes(entry);
   }
 
   /// A segment that is left half done is collected again, and its saved entries are passed over.
@@ -118,11 +231,16 @@ public final class Snapshots {
     for (int i = 0; i < entries.size(); i++) {
       long entry = entries.get(i);
       if (Entry.epoch(entry) != epoch) {
-        if (left <= 0 || isBackedUp()) {
+        if (left <= 0 || isBusy()) {
           return 0;
         }
-        left -= Entry.bytes(entry);
-        saveIfUnsaved(table, entry);
+        long bytes = bytesOf(entry);
+        if (bytes > LARGE_BYTES) {
+          startSlicing(table, entry);
+          return left;
+        }
+        left -= bytes;
+        save(table, entry);
       }
     }
     cursor = next;

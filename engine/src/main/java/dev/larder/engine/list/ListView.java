@@ -131,6 +131,19 @@ public final class ListView {
     insert(end == End.LEFT ? 0 : size(), text);
   }
 
+  /// Adds the elements of a pack that is not empty, and within [PackChain#PACK_BYTES].
+  void appendPack(long pack) {
+    if (!chained && size() == 0) {
+      resize(Listpack.bytes(pack));
+      Memory.copy(pack, value, Listpack.bytes(pack));
+      return;
+    }
+    if (!chained) {
+      toChain();
+    }
+    chain.addPack(pack);
+  }
+
   void insert(long index, Bytes text) {
     if (!chained && makeRoom(Element.bytesFor(text))) {
       Listpack.insert(value, Listpack.seek(value, (int) index), text);

@@ -20,11 +20,15 @@ public final class DraftSet extends SetView implements AutoCloseable {
 
   /// Hands a set that is not empty to a key, in place of whatever that holds, and reports it.
   public void store(Values values, Key key, Event event) {
+    handTo(values, key);
+    values.changed(key, event);
+  }
+
+  void handTo(Values values, Key key) {
     long entry = values.create(key, TypeCode.SET, Math.toIntExact(bytes()));
     Memory.copy(address(), Entry.valueAddress(entry), bytes());
     values.setOwnsBlocks(entry, form() == TABLE);
     format(INTEGERS);
-    values.changed(key, event);
   }
 
   @Override

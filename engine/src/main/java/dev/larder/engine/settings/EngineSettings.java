@@ -93,4 +93,7 @@ public final class EngineSettings {
 
   /// Numbers from 0 to 100, spelled as `INFO` labels them.
   public List<String> latencyPercentiles = List.of("50", "99", "99.9");
+
+  /// Whether strings are compressed in snapshots and by `DUMP`.
+  public boolean rdbCompression = true;
 }

@@ -154,6 +154,12 @@ public final class SortedSetEditor implements AutoCloseable {
     scratch.clear();
   }
 
+  /// Gives a missing key an empty large set for the caller to fill, and reports nothing.
+  LargeSortedSet openNewLarge(Values newValues, Key newKey) {
+    open(newValues, newKey).unpack();
+    return view.large;
+  }
+
   void free() {
     scratch.close();
   }

@@ -5,6 +5,8 @@ import dev.larder.engine.keyspace.Database;
 import dev.larder.engine.keyspace.Key;
 import dev.larder.engine.keyspace.Keyspace;
 import dev.larder.engine.keyspace.TypeCode;
+import dev.larder.engine.rdb.Codec;
+import dev.larder.engine.rdb.Scratch;
 import dev.larder.engine.set.Sets;
 import dev.larder.engine.settings.EngineSettings;
 import java.util.List;
@@ -16,6 +18,7 @@ public final class SortedSets {
   private final View reading;
   private final View probing;
   private final View editing;
+  private final View saving;
 
   private final SortedSetEditor editor;
   private final SortedSetBuilder builder;
@@ -25,6 +28,7 @@ public final class SortedSets {
     reading = new View(keyspace);
     probing = new View(keyspace);
     editing = new View(keyspace);
+    saving = new View(keyspace);
 
     editor = new SortedSetEditor(editing, settings);
     builder = new SortedSetBuilder(editor, keyspace.hasher());
@@ -64,13 +68,17 @@ public final class SortedSets {
     return builder;
   }
 
+  public Codec newCodec(EngineSettings settings, Scratch scratch) {
+    return new SortedSetCodec(saving, editor, builder, settings, scratch);
+  }
+
   /// As [#view], for looking names up in one set while walking another.
   SortedSet probe(long entry) {
     return probing.moveTo(entry);
   }
 
   private void close() {
-    List.of(reading, probing, editing).forEach(View::close);
+    List.of(reading, probing, editing, saving).forEach(View::close);
     editor.free();
     builder.free();
   }

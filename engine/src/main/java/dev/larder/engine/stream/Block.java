@@ -80,6 +80,13 @@ final class Block {
     Memory.putInt(block + LIVE, live(block) + 1);
   }
 
+  /// Counts all the entries that have been written, up to `end`.
+  static void setEntries(long block, long end, int live, int deleted) {
+    Memory.putInt(block + BYTES, (int) (end - block));
+    Memory.putInt(block + LIVE, live);
+    Memory.putInt(block + DELETED, deleted);
+  }
+
   static void delete(long block, long entry) {
     Element.write(entry, Element.integer(entry) | DELETED_FLAG);
     Memory.putInt(block + LIVE, live(block) - 1);

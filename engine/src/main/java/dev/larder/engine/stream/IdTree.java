@@ -34,6 +34,10 @@ final class IdTree {
     return tree.size();
   }
 
+  long at(long rank) {
+    return cursor.seekRank(rank).item();
+  }
+
   long first() {
     return size() == 0 ? NONE : cursor.seekRank(0).item();
   }

@@ -1,5 +1,7 @@
 package dev.larder.engine.stream;
 
+import dev.larder.engine.rdb.RdbInput;
+import dev.larder.engine.rdb.RdbOutput;
 import dev.larder.resp.RespWriter;
 import dev.larder.store.Memory;
 
@@ -12,6 +14,25 @@ public record StreamId(long millis, long sequence) implements Comparable<StreamI
 
   static StreamId at(long address) {
     return new StreamId(Memory.getLong(address), Memory.getLong(address + Long.BYTES));
+  }
+
+  static StreamId read(RdbInput in) {
+    return new StreamId(in.number(), in.number());
+  }
+
+  /// Reads the 16 bytes that sort as ids do.
+  static StreamId readFixed(RdbInput in) {
+    return new StreamId(Long.reverseBytes(in.int64()), Long.reverseBytes(in.int64()));
+  }
+
+  void write(RdbOutput out) {
+    out.number(millis);
+    out.number(sequence);
+  }
+
+  void writeFixed(RdbOutput out) {
+    out.int64(Long.reverseBytes(millis));
+    out.int64(Long.reverseBytes(sequence));
   }
 
   void store(long address) {

@@ -92,6 +92,13 @@ public final class BloomFilter extends Filter {
     return layer;
   }
 
+  /// Says how many items the data that was loaded into an empty newest layer holds.
+  public void countInNewest(long layerItems) {
+    require(layerItems >= 0 && layerItems <= Memory.getLong(newest() + CAPACITY), "capacity");
+    Memory.putLong(newest() + LAYER_ITEMS, layerItems);
+    setItems(items() + layerItems);
+  }
+
   public Shape shape() {
     return new Shape(Memory.getInt(root + OPTIONS), Memory.getInt(root + EXPANSION));
   }

@@ -74,6 +74,19 @@ public final class IntSet {
     Memory.putInt(set + COUNT, count(set) - 1);
   }
 
+  /// Whether `bytes` from outside are exactly one well-formed set. Reads nothing beyond them.
+  public static boolean isValid(long set, long bytes) {
+    if (bytes < EMPTY_BYTES || count(set) < 0 || bytes != bytes(set)) {
+      return false;
+    }
+    int width = width(set);
+    boolean valid = width == Short.BYTES || width == Integer.BYTES || width == Long.BYTES;
+    for (int i = 1; valid && i < count(set); i++) {
+      valid = get(set, i - 1) < get(set, i);
+    }
+    return valid;
+  }
+
   private static void widen(long set, int width) {
     for (int i = count(set) - 1; i >= 0; i--) {
       write(address(set, i, width), width, get(set, i));

@@ -1,0 +1,32 @@
+package dev.larder.engine.rdb;
+
+import dev.larder.engine.collection.Spelling;
+import dev.larder.store.Hasher;
+import dev.larder.store.LongList;
+import dev.larder.store.NativeBuffer;
+
+/// What codecs share while they work on one value.
+public final class Scratch implements AutoCloseable {
+  /// The members of a large collection that make a slice.
+  public static final int MEMBERS_PER_SLICE = 512;
+
+  public final Packs packs;
+  public final LongList members = new LongList();
+  public final Spelling names = new Spelling();
+  public final Spelling values = new Spelling();
+
+  /// For what must outlast the next read.
+  public final NativeBuffer kept = new NativeBuffer();
+
+  public Scratch(Hasher hasher) {
+    packs = new Packs(hasher);
+  }
+
+  @Override
+  public void close() {
+    packs.close();
+    names.close();
+    values.close();
+    kept.close();
+  }
+}

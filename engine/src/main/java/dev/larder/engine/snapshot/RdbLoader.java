@@ -1,0 +1,228 @@
+package dev.larder.engine.snapshot;
+
+import static dev.larder.engine.rdb.RdbException.require;
+
+import dev.larder.engine.command.CommandException;
+import dev.larder.engine.keyspace.Database;
+import dev.larder.engine.keyspace.Deadline;
+import dev.larder.engine.keyspace.Entry;
+import dev.larder.engine.keyspace.Key;
+import dev.larder.engine.keyspace.Keyspace;
+import dev.larder.engine.rdb.Form;
+import dev.larder.engine.rdb.ModuleId;
+import dev.larder.engine.rdb.ModuleTag;
+import dev.larder.engine.rdb.RdbException;
+import dev.larder.engine.rdb.RdbInput;
+import dev.larder.resp.Words;
+import dev.larder.store.Bytes;
+import dev.larder.store.NativeBuffer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/// Reads a snapshot into the keyspace, some keys at a time. It reports no change and adds no
+/// effect.
+public final class RdbLoader implements AutoCloseable {
+  public enum Mode {
+    /// Leaves out the keys that have expired.
+    LIVE_KEYS,
+    /// For the base of an effect stream, which will say when keys go.
+    ALL_KEYS,
+    /// Checks each value, and keeps none.
+    CHECK
+  }
+
+  private static final Pattern MAGIC = Pattern.compile("REDIS(\\d{4})|VALKEY(\\d{3})");
+  private static final int MAGIC_BYTES = 9;
+  private static final int FIRST_VERSION_WITH_CHECKSUM = 5;
+  private static final int BYTES_PER_SLICE = 256 << 10;
+  private static final int NO_FREQUENCY = -1;
+  private static final int LONGEST_PROPERTY = 256;
+  private static final int MOST_PROPERTIES = 64;
+
+  private final Rdb rdb;
+  private final Keyspace keyspace;
+  private final RdbInput in;
+  private final Mode mode;
+  private final Inventory inventory = new Inventory();
+  private final NativeBuffer keyBytes = new NativeBuffer();
+  private final Key key;
+  private Database database;
+
+  /// Of the next key.
+  private long deadline = Deadline.NONE;
+
+  private int frequency = NO_FREQUENCY;
+
+  RdbLoader(Rdb rdb, RdbInput in, Mode mode) {
+    this.rdb = rdb;
+    this.in = in;
+    this.mode = mode;
+    keyspace = rdb.keyspace;
+    key = keyspace.newKey();
+    database = keyspace.database(0);
+  }
+
+  public Inventory inventory() {
+    return inventory;
+  }
+
+  /// Loads the next keys, and tells whether there are more. The engine lock may be released between
+  /// calls.
+  ///
+  /// @throws RdbException for what is wrong at the input's position. Earlier keys stay.
+  public boolean loadSome() {
+    keyspace.beginCommand(true, false, false);
+    keyspace.setNoticing(false);
+    try {
+      if (inventory.version == 0) {
+        readMagic();
+      }
+      for (long until = in.position() + BYTES_PER_SLICE; in.position() < until; ) {
+        int code = in.int8();
+        if (code == Opcode.END) {
+          verifyChecksum();
+          return false;
+        }
+        readRecord(code);
+      }
+      return true;
+    } finally {
+      keyspace.setNoticing(true);
+      keyspace.endCommand();
+    }
+  }
+
+  @Override
+  public void close() {
+    keyBytes.close();
+  }
+
+  private void readMagic() {
+    Matcher magic = MAGIC.matcher(in.remaining() < MAGIC_BYTES ? "" : in.raw(MAGIC_BYTES).text());
+    require(magic.matches(), "it does not start as an RDB file does");
+    boolean valkey = magic.group(1) == null;
+    int version = Integer.parseInt(magic.group(valkey ? 2 : 1));
+    require(
+        version > 0 && valkey == (version >= Form.FIRST_VALKEY_VERSION),
+        "the RDB version " + magic.group() + " is unknown to Larder");
+    inventory.version = version;
+  }
+
+  private void readRecord(int code) {
+    switch (code) {
+      case Opcode.DEADLINE_MILLIS -> deadline = Math.max(0, in.int64());
+      case Opcode.DEADLINE_SECONDS -> deadline = Math.max(0, in.int32() * 1000L);
+      case Opcode.FREQUENCY -> frequency = in.int8();
+      case Opcode.IDLE_SECONDS -> skipNumbers(1);
+      case Opcode.DATABASE_SIZES -> skipNumbers(2);
+      case Opcode.SLOT_SIZES -> skipNumbers(3);
+      case Opcode.DATABASE -> select(in.smallNumber());
+      case Opcode.PROPERTY -> readProperty();
+      case Opcode.FUNCTIONS -> readLibrary();
+      case Opcode.MODULE_DATA -> {
+        inventory.skippedModules.add(ModuleId.of(in.number()).name());
+        ModuleTag.skipAll(in);
+      }
+      default -> readKey(Form.of(code, inventory.version));
+    }
+  }
+
+  private void readKey(Form form) {
+    Bytes name = in.string(keyBytes);
+    key.moveTo(name.address(), name.length(), Key.UNHASHED);
+    long entry;
+    try {
+      entry = form == Form.STRING ? readString() : readCollection(form);
+    } catch (RuntimeException e) {
+      database.arrivals().discard(key);
+      throw e;
+    }
+    if (entry == Entry.ABSENT) {
+      inventory.emptyKeys++;
+    } else {
+      finishKey(entry);
+    }
+    deadline = Deadline.NONE;
+    frequency = NO_FREQUENCY;
+  }
+
+  /// Most keys are strings, so they take one lookup and no second copy for their deadline.
+  private long readString() {
+    long keys = database.size();
+    long entry = database.arrivals().createString(key, in.openShortString(), deadline);
+    require(database.size() > keys, "a key comes twice");
+    in.readString(Entry.valueAddress(entry));
+    return entry;
+  }
+
+  private long readCollection(Form form) {
+    require(!database.contains(key), "a key comes twice");
+    rdb.codec(form.type()).read(form, in, database.values(), key);
+    long entry = database.peek(key);
+    return entry == Entry.ABSENT ? entry : database.arrivals().setDeadline(key, entry, deadline);
+  }
+
+  private void finishKey(long entry) {
+    boolean expired = deadline != Deadline.NONE && deadline < keyspace.now();
+    inventory.count(Entry.type(entry));
+    inventory.keysWithDeadline += deadline == Deadline.NONE ? 0 : 1;
+    inventory.expiredKeys += expired ? 1 : 0;
+    if (mode == Mode.CHECK || (expired && mode == Mode.LIVE_KEYS)) {
+      database.arrivals().discard(key);
+      while (keyspace.reclaimer().hasWork()) {
+        keyspace.reclaimer().step();
+      }
+    } else if (frequency != NO_FREQUENCY && rdb.ranksByFrequency()) {
+      database.arrivals().setHeat(entry, frequency);
+    }
+  }
+
+  private void select(int number) {
+    inventory.highestDatabase = Math.max(inventory.highestDatabase, number);
+    if (mode == Mode.CHECK) {
+      return;
+    }
+    if (number >= keyspace.databaseCount()) {
+      throw new RdbException(
+          "it has keys in database %d, and the setting databases is only %d"
+              .formatted(number, keyspace.databaseCount()));
+    }
+    database = keyspace.database(number);
+  }
+
+  private void readProperty() {
+    String name = in.string().text(LONGEST_PROPERTY);
+    String value = in.string().text(LONGEST_PROPERTY);
+    if (inventory.properties.size() < MOST_PROPERTIES) {
+      inventory.properties.put(name, value);
+    }
+  }
+
+  private void readLibrary() {
+    String source = in.string().text();
+    inventory.libraries++;
+    try {
+      rdb.libraries.load(source);
+    } catch (CommandException e) {
+      String heading = source.lines().findFirst().orElse("");
+      throw new RdbException(
+          "the library of functions %s does not load: %s"
+              .formatted(Words.quote(heading), e.reply()));
+    }
+  }
+
+  private void skipNumbers(int count) {
+    for (int i = 0; i < count; i++) {
+      in.number();
+    }
+  }
+
+  private void verifyChecksum() {
+    if (inventory.version >= FIRST_VERSION_WITH_CHECKSUM) {
+      long found = in.checksum();
+      long stated = in.int64();
+      inventory.hasChecksum = stated != 0;
+      require(stated == 0 || stated == found, "its checksum does not match its content");
+    }
+  }
+}

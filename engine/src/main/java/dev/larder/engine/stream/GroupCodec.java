@@ -1,0 +1,93 @@
+package dev.larder.engine.stream;
+
+import static dev.larder.engine.rdb.RdbException.require;
+
+import dev.larder.engine.rdb.Form;
+import dev.larder.engine.rdb.RdbException;
+import dev.larder.engine.rdb.RdbInput;
+import dev.larder.engine.rdb.RdbOutput;
+import dev.larder.store.Allocator;
+import dev.larder.store.Bytes;
+import java.util.HashMap;
+import java.util.Map;
+
+/// A stream's consumer groups in RDB. Each lists its pending entries, and then its consumers with
+/// the ids of theirs.
+final class GroupCodec {
+  private record Delivery(long atMillis, long count) {}
+
+  private final GroupView group;
+
+  GroupCodec(Allocator allocator) {
+    group = new GroupView(allocator);
+  }
+
+  void write(StreamView stream, RdbOutput out) {
+    out.number(stream.groups.size());
+    for (long rank = 0; rank < stream.groups.size(); rank++) {
+      long item = stream.groups.at(rank);
+      out.string(stream.groups.name(item));
+      group.moveTo(item).lastId().write(out);
+      out.number(group.entriesRead());
+      out.number(group.pending.size());
+      for (long one = group.pending.first(); one != IdTree.NONE; one = group.pending.next()) {
+        StreamId.at(one).writeFixed(out);
+        out.int64(Pending.deliveredAt(one));
+        out.number(Pending.deliveries(one));
+      }
+      writeConsumers(out);
+    }
+  }
+
+  void read(Form form, RdbInput in, StreamView stream) {
+    for (long groups = in.count(); groups > 0; groups--) {
+      Bytes name = in.string();
+      require(stream.groups.find(name) == NameTree.NONE, "a stream has a group twice");
+      group.moveTo(stream.groups.add(name));
+      group.setPlace(
+          StreamId.read(in),
+          form == Form.STREAM_1 ? Progress.UNKNOWN : Math.max(in.number(), Progress.UNKNOWN));
+      var unowned = new HashMap<StreamId, Delivery>();
+      for (long left = in.count(); left > 0; left--) {
+        require(
+            unowned.put(StreamId.readFixed(in), new Delivery(in.int64(), in.number())) == null,
+            "a stream's entry is pending twice");
+      }
+      for (long left = in.count(); left > 0; left--) {
+        readConsumer(form, in, unowned);
+      }
+      require(unowned.isEmpty(), "a stream's pending entry has no consumer");
+    }
+  }
+
+  private void writeConsumers(RdbOutput out) {
+    out.number(group.consumers.size());
+    for (long rank = 0; rank < group.consumers.size(); rank++) {
+      long consumer = group.consumers.at(rank);
+      out.string(group.consumers.name(consumer));
+      out.int64(Member.seenAt(consumer));
+      out.int64(Member.activeAt(consumer));
+      IdTree owned = group.pendingOf(consumer);
+      out.number(owned.size());
+      for (long one = owned.first(); one != IdTree.NONE; one = owned.next()) {
+        StreamId.at(one).writeFixed(out);
+      }
+    }
+  }
+
+  private void readConsumer(Form form, RdbInput in, Map<StreamId, Delivery> unowned) {
+    Bytes name = in.string();
+    require(group.consumers.find(name) == NameTree.NONE, "a group has a consumer twice");
+    long consumer = group.addConsumer(name, 0);
+    Member.setSeenAt(consumer, in.int64());
+    Member.setActiveAt(consumer, form == Form.STREAM_3 ? in.int64() : Member.seenAt(consumer));
+    for (long left = in.count(); left > 0; left--) {
+      StreamId id = StreamId.readFixed(in);
+      Delivery delivery = unowned.remove(id);
+      if (delivery == null) {
+        throw new RdbException("a consumer has an entry that is not pending with it");
+      }
+      Pending.setDelivery(group.assign(id, consumer), delivery.atMillis(), delivery.count());
+    }
+  }
+}
