@@ -14,7 +14,8 @@ import picocli.CommandLine.Parameters;
 /// The entry point. With no subcommand it runs a server.
 @Command(
     name = "larder",
-    customSynopsis = "larder [redis.conf] [--name value ...] [-]",
+    customSynopsis = {"larder [redis.conf] [--name value ...] [-]", "       larder check FILE"},
+    subcommands = CheckCommand.class,
     description = "Runs a Larder server, which speaks Redis's protocol.",
     footer = {
       "%nExamples:",

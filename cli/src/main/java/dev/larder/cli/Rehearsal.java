@@ -5,8 +5,11 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
 
 /// Starts a server as `larder` does, uses it and stops it. The launcher has the JVM record this run
 /// in its ahead-of-time cache, so that later starts find these classes loaded and linked.
@@ -26,9 +29,13 @@ final class Rehearsal {
 
   public static void main(String[] args) throws InterruptedException, IOException {
     int port = freePort();
-    String options = "/dev/null --port " + port + " --maxmemory 50% --maxmemory-policy allkeys-lru";
-    var status =
-        CompletableFuture.supplyAsync(() -> Main.commandLine().execute(options.split(" ", -1)));
+    Path folder = Files.createTempDirectory("larder-rehearsal");
+    String settings =
+        "/dev/null --port " + port + " --maxmemory 50% --maxmemory-policy allkeys-lru";
+    String[] options =
+        Stream.concat(Stream.of(settings.split(" ", -1)), Stream.of("--dir", folder.toString()))
+            .toArray(String[]::new);
+    var status = CompletableFuture.supplyAsync(() -> Main.commandLine().execute(options));
     while (!status.isDone()) {
       try (var client = new RespClient(port)) {
         REQUESTS.forEach(client::run);
@@ -39,7 +46,10 @@ final class Rehearsal {
         Thread.sleep(10);
       }
     }
-    System.exit(status.join());
+    int exitStatus = status.join();
+    Files.deleteIfExists(folder.resolve("dump.rdb"));
+    Files.delete(folder);
+    System.exit(exitStatus);
   }
 
   static int freePort() throws IOException {

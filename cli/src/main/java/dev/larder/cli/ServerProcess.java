@@ -10,6 +10,7 @@ import java.io.UncheckedIOException;
 import java.lang.System.Logger.Level;
 import java.net.InetSocketAddress;
 import java.net.SocketAddress;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -29,6 +30,7 @@ final class ServerProcess {
     LarderServer.Builder builder =
         LarderServer.builder()
             .log(new LineLog(System.out::print))
+            .dir(Path.of(""))
             .arguments(Arguments.parse(arguments, this::readStandardInput));
     Optional<Systemd> systemd = Systemd.find(builder.get("supervised"));
     boolean inBackground = systemd.isEmpty() && builder.get("daemonize").equals("yes");
@@ -36,8 +38,12 @@ final class ServerProcess {
       return Daemon.spawn(arguments, standardInput);
     }
 
-    CompletableFuture<String> signal = Signals.catchTermination();
-    try (LarderServer server = builder.start()) {
+    var listening = new CompletableFuture<LarderServer>();
+    Signals.onTermination(name -> stop(listening.join(), name, systemd));
+    try (LarderServer server = builder.start(listening::complete)) {
+      if (server.isClosing()) {
+        return server.awaitClose() ? 0 : 1;
+      }
       announce(server);
       systemd.ifPresent(
           supervisor ->
@@ -49,15 +55,14 @@ final class ServerProcess {
       if (inBackground) {
         Daemon.detach();
       }
-      var _ =
-          signal.thenAccept(
-              name -> {
-                server.log().log(Level.INFO, "Shutting down on SIG" + name);
-                systemd.ifPresent(supervisor -> supervisor.tell("STOPPING=1", server.log()));
-                server.close();
-              });
       return server.awaitClose() ? 0 : 1;
     }
+  }
+
+  private static void stop(LarderServer server, String signal, Optional<Systemd> systemd) {
+    server.log().log(Level.INFO, "Shutting down on SIG" + signal);
+    systemd.ifPresent(supervisor -> supervisor.tell("STOPPING=1", server.log()));
+    server.closeAsOnSignal(signal.equals("INT"));
   }
 
   private static void announce(LarderServer server) {
@@ -65,7 +70,6 @@ final class ServerProcess {
     String addresses =
         server.addresses().stream().map(ServerProcess::spell).collect(Collectors.joining(", "));
     log.log(Level.INFO, "Larder " + Versions.LARDER + " listens on " + addresses);
-    log.log(Level.WARNING, "Data is kept in memory only: no snapshot or log is loaded or written");
     // Redis's words, which test containers and scripts wait for.
     log.log(
         Level.INFO,

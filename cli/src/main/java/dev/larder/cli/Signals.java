@@ -4,7 +4,7 @@ import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandleProxies;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
-import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 
 /// Takes signals from the JVM, which would exit with status 143 on `SIGTERM`, and on `SIGHUP` too.
 ///
@@ -13,13 +13,12 @@ import java.util.concurrent.CompletableFuture;
 final class Signals {
   private Signals() {}
 
-  /// Ignores `SIGHUP`, and gives the name of the first `SIGTERM` or `SIGINT`, without its prefix.
-  static CompletableFuture<String> catchTermination() {
-    var caught = new CompletableFuture<String>();
-    handle("TERM", () -> caught.complete("TERM"));
-    handle("INT", () -> caught.complete("INT"));
+  /// Ignores `SIGHUP`, and passes on the name of each `SIGTERM` or `SIGINT`, without its prefix, on
+  /// a thread of its own.
+  static void onTermination(Consumer<String> action) {
+    handle("TERM", () -> action.accept("TERM"));
+    handle("INT", () -> action.accept("INT"));
     handle("HUP", () -> {});
-    return caught;
   }
 
   private static void handle(String name, Runnable action) {

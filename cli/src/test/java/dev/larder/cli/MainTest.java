@@ -39,11 +39,16 @@ class MainTest {
         .noneMatch(line -> line.startsWith("WARNING"));
     try (var client = new RespClient(port)) {
       assertThat(client.run("AUTH -v")).hasToString("+OK");
+      client.run("SET k v");
     }
     larder.toHandle().destroy();
     assertThat(larder.waitFor()).isZero();
     assertThat(log.readLine()).endsWith("Shutting down on SIGTERM");
-    assertThat(folder).isEmptyDirectory();
+    assertThat(folder.toFile().list()).containsExactly("dump.rdb");
+
+    Process check = start("check", "dump.rdb");
+    assertThat(check.waitFor()).isZero();
+    assertThat(check.inputReader().readAllAsString()).containsPattern("is sound(?s).*string +1");
   }
 
   @Test

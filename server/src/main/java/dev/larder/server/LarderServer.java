@@ -16,20 +16,28 @@ import dev.larder.server.config.ConfigCommands;
 import dev.larder.server.config.ConfigFile;
 import dev.larder.server.config.Configuration;
 import dev.larder.server.config.Directive;
+import dev.larder.server.disk.Disk;
 import dev.larder.server.net.EngineLock;
 import dev.larder.server.net.Network;
 import dev.larder.server.process.PidFile;
 import dev.larder.server.process.ServerLog;
+import dev.larder.server.process.Shutdown;
 import dev.larder.server.process.ShutdownCommand;
 import dev.larder.server.security.Tls;
 import dev.larder.server.security.UserFiles;
 import dev.larder.server.settings.ServerSettings;
 import dev.larder.server.settings.Settings;
+import dev.larder.server.settings.SnapshotSettings;
+import dev.larder.server.snapshot.SaveCommands;
+import dev.larder.server.snapshot.Saver;
+import dev.larder.server.snapshot.SnapshotPlace;
+import dev.larder.server.snapshot.Startup;
 import dev.larder.store.Hasher;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.lang.System.Logger.Level;
 import java.net.SocketAddress;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.SecureRandom;
 import java.time.InstantSource;
@@ -37,6 +45,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.SplittableRandom;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -54,6 +63,10 @@ public final class LarderServer implements AutoCloseable {
   private final Network network;
   private final System.Logger log;
   private final PidFile pidFile;
+  private final SnapshotPlace snapshotPlace;
+  private final Startup startup;
+  private final Saver saver;
+  private final Shutdown shutdown;
   private final Tls tls;
   private final UserFiles userFiles;
   private final CompletableFuture<Boolean> closed = new CompletableFuture<>();
@@ -65,6 +78,7 @@ public final class LarderServer implements AutoCloseable {
         new ServerLog(
             settings, requireNonNullElseGet(builder.log, () -> System.getLogger("dev.larder")));
     pidFile = new PidFile(settings, log);
+    snapshotPlace = new SnapshotPlace(settings, log);
     var secrets = new SecureRandom();
     var environment =
         new Environment(
@@ -101,7 +115,15 @@ public final class LarderServer implements AutoCloseable {
     configuration.onRewrite("user", userFiles::userLines);
     engine.commands().extend("debug", ProcessDebugCommands.all(log));
     new ServerInfo(settings, network, engine.sessions(), secrets).addTo(engine.info());
-    engine.commands().add("server", new ShutdownCommand(log, this::closeSoon).all());
+    startup = new Startup(engine, log);
+    saver = new Saver(engine, settings.snapshots(), snapshotPlace, builder.disk, log);
+    var saveCommands = new SaveCommands(engine, saver, snapshotPlace);
+    engine.commands().add("server", saveCommands.all());
+    engine.commands().extend("debug", saveCommands.debugSubcommands());
+    shutdown = new Shutdown(engine, saver, log);
+    engine.commands().add("server", new ShutdownCommand(log, shutdown, this::closeSoon).all());
+    // From here on, so that a start that fails at any step saves nothing.
+    engine.loading().set(snapshotPlace.exists());
   }
 
   public static Builder builder() {
@@ -164,6 +186,11 @@ public final class LarderServer implements AutoCloseable {
             });
   }
 
+  /// Whether it has been told to stop, and runs no more commands.
+  public boolean isClosing() {
+    return shutdown.hasBegun() || failed;
+  }
+
   public boolean isClosed() {
     return closed.isDone();
   }
@@ -173,21 +200,43 @@ public final class LarderServer implements AutoCloseable {
     return closed.join();
   }
 
-  /// Closes every connection, ends every thread, and frees all memory.
+  /// Does what the setting `shutdown-on-sigterm` or `shutdown-on-sigint` says, and tells whether
+  /// the server is closed. If a save fails it goes on, so that the data is not lost.
+  public synchronized boolean closeAsOnSignal(boolean sigint) {
+    SnapshotSettings snapshots = settings.snapshots();
+    if (saveForShutdown(() -> sigint ? snapshots.onSigint : snapshots.onSigterm).isPresent()) {
+      log.log(Level.WARNING, Shutdown.CALLED_OFF);
+      return false;
+    }
+    close();
+    return true;
+  }
+
+  /// Saves if there are save points, closes every connection, ends every thread, and frees all
+  /// memory.
+  ///
+  /// @throws UncheckedIOException if the save failed. The server is closed even so.
   @Override
   public synchronized void close() {
     if (closed.isDone()) {
       return;
     }
+    Optional<IOException> unsaved;
     try {
       network.close();
       tls.close();
+      unsaved = saveForShutdown(List::of);
+      lock.run(saver::stop);
       if (!failed) {
         engine.close();
       }
     } finally {
+      snapshotPlace.close();
       pidFile.remove();
       closed.complete(!failed);
+    }
+    if (unsaved.isPresent()) {
+      throw new UncheckedIOException(unsaved.get().getMessage(), unsaved.get());
     }
   }
 
@@ -211,6 +260,34 @@ public final class LarderServer implements AutoCloseable {
         });
   }
 
+  /// Data that a fault has left in doubt is never saved.
+  private Optional<IOException> saveForShutdown(Supplier<List<String>> words) {
+    return lock.get(
+        () -> {
+          try {
+            if (!failed && !isClosed()) {
+              shutdown.begin(words.get());
+            }
+            return Optional.empty();
+          } catch (IOException e) {
+            return Optional.of(e);
+          }
+        });
+  }
+
+  /// Once a shutdown has begun, which it does under the lock, the engine may be freed.
+  private boolean runUnlessStopping(Runnable step) {
+    lock.giveWay();
+    return lock.get(
+        () -> {
+          boolean stopping = isClosing();
+          if (!stopping) {
+            step.run();
+          }
+          return !stopping;
+        });
+  }
+
   private void fail(Throwable fault) {
     failed = true;
     log.log(
@@ -231,18 +308,24 @@ public final class LarderServer implements AutoCloseable {
     network.stats().reset();
   }
 
-  private void start() throws IOException {
+  private void start(Consumer<LarderServer> beforeLoading) throws IOException {
     ConfigCommands.logInVain(log, settings.configuration().givenInVain());
     userFiles.loadAtStart();
     tls.loadAtStart();
     network.start(tls::secure);
+    snapshotPlace.claimAtStart();
     pidFile.write();
+    beforeLoading.accept(this);
+    if (snapshotPlace.exists() && startup.load(snapshotPlace.file(), this::runUnlessStopping)) {
+      runUnlessStopping(() -> engine.loading().set(false));
+    }
   }
 
   /// Collects a server's settings. It starts one server.
   public static final class Builder {
     private final Settings settings = new Settings();
     private InstantSource clock = InstantSource.system();
+    private Disk disk = Disk.SYSTEM;
     private System.@Nullable Logger log;
 
     private Builder() {}
@@ -273,6 +356,17 @@ public final class LarderServer implements AutoCloseable {
             "maxMemory (" + bytes + ") is negative. Use 0 for no limit.");
       }
       return set("maxmemory", Long.toString(bytes));
+    }
+
+    /// The folder for the server's snapshot, which it loads at the start and saves as `save` says.
+    /// Without one, given here or as the setting `dir`, it reads and writes none.
+    public Builder dir(Path folder) {
+      if (!Files.isDirectory(folder)) {
+        throw new IllegalArgumentException("dir (" + folder + ") is not a folder");
+      }
+      settings.server().dir = folder.toAbsolutePath();
+      settings.snapshots().folderGiven = true;
+      return this;
     }
 
     /// The clock for deadlines, idle times and time-outs. The server's threads read it.
@@ -315,6 +409,10 @@ public final class LarderServer implements AutoCloseable {
       return ByteText.decode(settings.configuration().get(name).text());
     }
 
+    void disk(Disk newDisk) {
+      disk = newDisk;
+    }
+
     EngineSettings engineSettings() {
       return settings.engine();
     }
@@ -323,18 +421,26 @@ public final class LarderServer implements AutoCloseable {
       return settings.server();
     }
 
-    /// Starts the server, which accepts connections once this returns.
+    /// Starts the server, which has loaded its snapshot and accepts connections once this returns.
     ///
     /// @throws UncheckedIOException if it cannot listen or log where it was told to, or load its
-    ///   users or certificates
+    ///   users, certificates or snapshot
     public LarderServer start() {
+      return start(_ -> {});
+    }
+
+    /// As [#start()], and hands the server over early, so that closing it can end a long load.
+    public LarderServer start(Consumer<LarderServer> beforeLoading) {
       var server = new LarderServer(this);
       try {
-        server.start();
+        server.start(beforeLoading);
         return server;
       } catch (IOException e) {
         server.close();
         throw new UncheckedIOException(e.getMessage(), e);
+      } catch (RuntimeException | Error e) {
+        server.close();
+        throw e;
       }
     }
   }

@@ -31,6 +31,7 @@ public final class Keyspace implements AutoCloseable {
 
   private long now;
   private long changeCount;
+  private long fullFlushes;
   private boolean replaying;
   private boolean countingUse = true;
   private boolean noticing = true;
@@ -97,6 +98,11 @@ public final class Keyspace implements AutoCloseable {
     changeCount++;
   }
 
+  /// How often all databases have been emptied at once.
+  public long fullFlushes() {
+    return fullFlushes;
+  }
+
   /// Starts a command, whose changes enter the effect stream together with those of any that it
   /// runs.
   ///
@@ -118,6 +124,7 @@ public final class Keyspace implements AutoCloseable {
   public void flush(List<Database> flushed, boolean lazily) {
     List<Database> filled = flushed.stream().filter(database -> database.size() > 0).toList();
     List<Table> empty = newTables(filled.size());
+    fullFlushes += flushed.size() == databases.length ? 1 : 0;
     changeCount++;
     for (Database database : filled) {
       reclaimer.add(database.exchangeTable(empty.removeLast()));

@@ -8,7 +8,7 @@ import java.util.stream.Stream;
 public final class Samples {
   private Samples() {}
 
-  /// @param many the number of elements in the larger collections
+  /// With `many` elements in each of the larger collections.
   public static List<String> commands(int many) {
     var commands =
         new ArrayList<>(
@@ -32,7 +32,7 @@ public final class Samples {
     for (int i = 1; i <= many; i++) {
       commands.add("RPUSH big-list element-" + i * 7919 + "x".repeat(i % 90));
       commands.add("SADD big-set member-" + i);
-      commands.add("ZADD big-scores " + i / 3 * 0.25 + " member-" + i);
+      commands.add("ZADD big-scores " + Math.floorDiv(i, 3) * 0.25 + " member-" + i);
       commands.add("HSET big-hash field-" + i + " " + "v".repeat(i % 70));
       commands.add("XADD stream " + i + "-1 " + (i % 7 == 0 ? "other 1 more" : "f") + " v" + i);
     }

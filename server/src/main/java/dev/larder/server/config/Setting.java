@@ -1,5 +1,6 @@
 package dev.larder.server.config;
 
+
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
@@ -146,7 +147,7 @@ public final class Setting<T> {
     };
   }
 
-  boolean wasGiven() {
+  public boolean wasGiven() {
     return given != null;
   }
 }

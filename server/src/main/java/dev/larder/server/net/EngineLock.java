@@ -1,5 +1,6 @@
 package dev.larder.server.net;
 
+import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Supplier;
 
@@ -7,6 +8,8 @@ import java.util.function.Supplier;
 public final class EngineLock {
   /// A batch holds the lock for less time than parking a thread and waking it takes.
   private static final long SPIN_NANOS = 20_000;
+
+  private static final long HANDOVER_NANOS = 10_000;
 
   private final ReentrantLock lock = new ReentrantLock();
 
@@ -46,7 +49,11 @@ public final class EngineLock {
     lock.unlock();
   }
 
-  boolean isWanted() {
-    return lock.hasQueuedThreads();
+  /// For a thread that takes the lock over and over, which would keep it from one that is still
+  /// waking up for it.
+  public void giveWay() {
+    if (lock.hasQueuedThreads()) {
+      LockSupport.parkNanos(HANDOVER_NANOS);
+    }
   }
 }

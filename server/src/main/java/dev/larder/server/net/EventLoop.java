@@ -9,7 +9,6 @@ import io.netty.channel.ManualIoEventLoop;
 import io.netty.util.concurrent.FastThreadLocalThread;
 import io.netty.util.concurrent.ScheduledFuture;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -19,7 +18,6 @@ import org.jspecify.annotations.Nullable;
 final class EventLoop {
   private static final long UNTIL_WOKEN = 0;
   private static final long NO_WAIT = -1;
-  private static final long HANDOVER_NANOS = 10_000;
 
   private final Shared shared;
   private final Thread thread;
@@ -113,19 +111,13 @@ final class EventLoop {
         io.run(NO_WAIT);
         relief.take();
       }
-      letOthersLock();
+      shared.lock().giveWay();
     } finally {
       shared.lock().lock();
     }
     return !io.isShuttingDown();
   }
 
-  /// Taking the lock again and again would keep it from a loop that is still waking up for it.
-  private void letOthersLock() {
-    if (shared.lock().isWanted()) {
-      LockSupport.parkNanos(HANDOVER_NANOS);
-    }
-  }
 
   private void beginStopping() {
     io.shutdownGracefully(0, 1, TimeUnit.SECONDS);
@@ -157,7 +149,7 @@ final class EventLoop {
   }
 
   private long keepUp() {
-    letOthersLock();
+    shared.lock().giveWay();
     shared.lock().lock();
     try {
       long waitMillis = shared.engine().upkeep();

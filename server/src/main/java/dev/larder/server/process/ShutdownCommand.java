@@ -14,8 +14,10 @@ import dev.larder.engine.command.Call;
 import dev.larder.engine.command.Command;
 import dev.larder.engine.command.CommandException;
 import dev.larder.engine.command.Flag;
+import java.io.IOException;
 import java.lang.System.Logger.Level;
 import java.util.List;
+import java.util.Locale;
 
 /// `SHUTDOWN`. It stops the server, and leaves the JVM to whoever started that.
 public final class ShutdownCommand {
@@ -26,10 +28,12 @@ public final class ShutdownCommand {
   private static final Flag ABORT = Arg.flag("ABORT");
 
   private final System.Logger log;
+  private final Shutdown shutdown;
   private final Runnable stop;
 
   /// @param stop begins to stop the server, and does not wait
-  public ShutdownCommand(System.Logger log, Runnable stop) {
+  public ShutdownCommand(System.Logger log, Shutdown shutdown, Runnable stop) {
+    this.shutdown = shutdown;
     this.log = log;
     this.stop = stop;
   }
@@ -44,8 +48,10 @@ public final class ShutdownCommand {
                 optional(ABORT))
             .flags(ADMIN, NO_SCRIPT, LOADING, STALE, NO_MULTI, ALLOW_BUSY)
             .since("1.0.0")
-            .complexity("O(clients)")
-            .summary("Stops the server. It sends no reply unless it fails.")
+            .complexity("O(size of all data), if it saves")
+            .summary(
+                "Saves if there are save points, and stops the server. It sends no reply unless it"
+                    + " fails.")
             .handler(this::shutDown));
   }
 
@@ -55,12 +61,13 @@ public final class ShutdownCommand {
           ? CommandException.syntax()
           : new CommandException("No shutdown in progress.");
     }
-    if (call.has(SAVE) && !call.has(FORCE)) {
-      log.log(
-          Level.WARNING, "Not shutting down: SAVE needs snapshots, which Larder does not support.");
+    log.log(Level.INFO, "Shutting down, as client " + call.session().id + " asked");
+    try {
+      shutdown.begin(call.words().stream().map(word -> word.toLowerCase(Locale.ROOT)).toList());
+    } catch (IOException e) {
+      log.log(Level.WARNING, Shutdown.CALLED_OFF);
       throw new CommandException("Errors trying to SHUTDOWN. Check logs.");
     }
-    log.log(Level.INFO, "Shutting down, as client " + call.session().id + " asked");
     call.session().closeAfterReply();
     stop.run();
   }

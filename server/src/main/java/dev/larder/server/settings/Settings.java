@@ -9,6 +9,7 @@ public final class Settings {
   private final EngineSettings engine = new EngineSettings();
   private final ServerSettings server = new ServerSettings();
   private final ProcessSettings process = new ProcessSettings();
+  private final SnapshotSettings snapshots = new SnapshotSettings();
   private final Configuration configuration = new Configuration();
 
   public Settings() {
@@ -22,6 +23,7 @@ public final class Settings {
     ProcessGroup.declare(configuration, server, process);
     MonitoringGroup.declare(configuration, engine);
     MessagingGroup.declare(configuration, engine);
+    SnapshotGroup.declare(configuration, engine, snapshots);
     PersistenceGroup.declare(configuration);
     ReplicationGroup.declare(configuration);
     ClusterGroup.declare(configuration);
@@ -40,6 +42,10 @@ public final class Settings {
 
   public ProcessSettings process() {
     return process;
+  }
+
+  public SnapshotSettings snapshots() {
+    return snapshots;
   }
 
   public Configuration configuration() {

@@ -1,0 +1,66 @@
+package dev.larder.server.process;
+
+import dev.larder.engine.Engine;
+import dev.larder.engine.client.Session;
+import dev.larder.engine.command.Gate;
+import dev.larder.engine.command.Traits;
+import dev.larder.server.snapshot.Saver;
+import java.io.IOException;
+import java.lang.System.Logger.Level;
+import java.util.Collection;
+
+/// The last save, after which no command runs. Its methods need the engine lock.
+public final class Shutdown implements Gate {
+  public static final String CALLED_OFF =
+      "Not shutting down, since the data would be lost. SHUTDOWN NOSAVE stops without it.";
+
+  private final Engine engine;
+  private final Saver saver;
+  private final System.Logger log;
+  private volatile boolean begun;
+
+  public Shutdown(Engine engine, Saver saver, System.Logger log) {
+    this.engine = engine;
+    this.saver = saver;
+    this.log = log;
+  }
+
+  /// Needs no lock.
+  public boolean hasBegun() {
+    return begun;
+  }
+
+  /// Saves as the words of a `SHUTDOWN` say, in lower case. The server must then be closed.
+  ///
+  /// @throws IOException if the save fails, and `force` is not among them. The server goes on.
+  public void begin(Collection<String> words) throws IOException {
+    if (begun) {
+      return;
+    }
+    boolean wanted = words.contains("save") || (saver.hasSavePoints() && !words.contains("nosave"));
+    try {
+      if (wanted && !engine.loading().isOn()) {
+        saver.save();
+      }
+    } catch (IOException e) {
+      if (!words.contains("force")) {
+        throw e;
+      }
+      log.log(Level.WARNING, "Shutting down without a snapshot, as FORCE asks");
+    }
+    saver.stop();
+    begun = true;
+    engine.gates().set(this, true);
+  }
+
+  @Override
+  public Stage stage() {
+    return Stage.PAUSE;
+  }
+
+  /// A write that ran now would be acknowledged and lost.
+  @Override
+  public boolean holdsBack(Session session, Traits traits) {
+    return true;
+  }
+}

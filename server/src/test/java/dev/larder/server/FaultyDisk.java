@@ -1,0 +1,63 @@
+package dev.larder.server;
+
+import dev.larder.server.disk.Disk;
+import java.io.File;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+
+/// The real disk, but for the kind of step that it is told to fail.
+final class FaultyDisk implements Disk {
+  final List<String> steps = new CopyOnWriteArrayList<>();
+  volatile String failing = "";
+
+  @Override
+  public File create(Path path) throws IOException {
+    take("create");
+    File file = SYSTEM.create(path);
+    return new File() {
+      @Override
+      public void append(ByteBuffer bytes) throws IOException {
+        take("append");
+        file.append(bytes);
+      }
+
+      @Override
+      public void sync() throws IOException {
+        take("sync");
+        file.sync();
+      }
+
+      @Override
+      public void close() throws IOException {
+        file.close();
+      }
+    };
+  }
+
+  @Override
+  public void rename(Path from, Path to) throws IOException {
+    take("rename");
+    SYSTEM.rename(from, to);
+  }
+
+  @Override
+  public void deleteIfExists(Path path) throws IOException {
+    SYSTEM.deleteIfExists(path);
+  }
+
+  @Override
+  public void syncFolder(Path folder) throws IOException {
+    take("syncFolder");
+    SYSTEM.syncFolder(folder);
+  }
+
+  private void take(String step) throws IOException {
+    steps.add(step);
+    if (step.equals(failing)) {
+      throw new IOException("No space left on device");
+    }
+  }
+}
