@@ -185,12 +185,17 @@ class SnapshotTest {
 
   private static void awaitInfo(RespClient client, String line) {
     while (!client.run("INFO persistence").asText().contains(line + "\r")) {
-      Thread.yield();
+      Thread.onSpinWait();
     }
   }
 
   private TestServer start() {
     return new TestServer(
-        builder -> builder.dir(folder).set("loglevel", "nothing").set("enable-debug-command", "yes").disk(disk));
+        builder ->
+            builder
+                .dir(folder)
+                .set("loglevel", "nothing")
+                .set("enable-debug-command", "yes")
+                .disk(disk));
   }
 }

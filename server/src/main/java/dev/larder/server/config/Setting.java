@@ -1,6 +1,5 @@
 package dev.larder.server.config;
 
-
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
@@ -44,7 +43,7 @@ public final class Setting<T> {
   private final String description;
   private final Supplier<T> getter;
   private final Consumer<T> setter;
-  private final T initial;
+  private T initial;
   private @Nullable String shownDefault;
   private @Nullable String given;
 
@@ -79,6 +78,14 @@ public final class Setting<T> {
   public Setting<T> defaultShownAs(String words) {
     shownDefault = words;
     return this;
+  }
+
+  /// Gives a setting that was not given another default, which `CONFIG REWRITE` then leaves out.
+  public void defaultTo(String text) {
+    if (!wasGiven()) {
+      initial = type.parse(text);
+      setter.accept(initial);
+    }
   }
 
   public String name() {

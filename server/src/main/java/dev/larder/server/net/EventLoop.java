@@ -6,7 +6,10 @@ import io.netty.channel.ChannelFuture;
 import io.netty.channel.EventLoopGroup;
 import io.netty.channel.IoHandlerFactory;
 import io.netty.channel.ManualIoEventLoop;
+import io.netty.channel.group.ChannelGroup;
+import io.netty.channel.group.DefaultChannelGroup;
 import io.netty.util.concurrent.FastThreadLocalThread;
+import io.netty.util.concurrent.ImmediateEventExecutor;
 import io.netty.util.concurrent.ScheduledFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
@@ -26,6 +29,7 @@ final class EventLoop {
   private final Turn relief;
   private final Wakeups wakeups;
   private final Backlogs backlogs;
+  private final ChannelGroup channels = new DefaultChannelGroup(ImmediateEventExecutor.INSTANCE);
   private final EventLoop keeper;
   private final Consumer<Throwable> onFailure;
   private @Nullable ScheduledFuture<?> alarm;
@@ -73,7 +77,9 @@ final class EventLoop {
             register(channel)
                 .addListener(
                     registered -> {
-                      if (!registered.isSuccess()) {
+                      if (registered.isSuccess()) {
+                        channels.add(channel);
+                      } else {
                         connection.release();
                       }
                     }));
@@ -81,6 +87,9 @@ final class EventLoop {
 
   /// Closes the loop's channels, and waits for its thread to end.
   void stop() {
+    // With io_uring a close takes more turns than Netty's shutdown gives it, and would leave the
+    // socket open.
+    channels.close().awaitUninterruptibly(1, TimeUnit.SECONDS);
     beginStopping();
     boolean interrupted = false;
     while (thread.isAlive()) {

@@ -8,7 +8,6 @@ import dev.larder.server.settings.SnapshotSettings;
 import java.io.IOException;
 import java.lang.System.Logger.Level;
 import java.nio.file.Path;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /// Where the server's snapshot belongs, and its claim to write there.
@@ -24,8 +23,8 @@ public final class SnapshotPlace implements AutoCloseable {
     this.settings = settings;
     this.log = log;
     SnapshotSettings snapshots = settings.snapshots();
-    if (!exists() && !settings.configuration().get("save").wasGiven()) {
-      snapshots.savePoints = List.of();
+    if (!exists()) {
+      settings.configuration().get("save").defaultTo("");
     }
     if (!exists() && !snapshots.savePoints.isEmpty()) {
       throw new IllegalArgumentException("save is set, but " + NO_FOLDER);

@@ -143,7 +143,8 @@ class ConfigCommandsTest {
                     .formatted(included, larder.server.port())
                     .replace("\n", "\r\n"));
       }
-      LarderServer.Builder restarted = LarderServer.builder().configFile(link);
+      // An embedded server finds only at its start that it has no folder to save to.
+      LarderServer.Builder restarted = LarderServer.builder().configFile(link).set("save", "");
       List<Reply> running = client.run("CONFIG GET *").asList();
       for (int i = 0; i < running.size(); i += 2) {
         assertThat(restarted.get(running.get(i).asText())).isEqualTo(running.get(i + 1).asText());

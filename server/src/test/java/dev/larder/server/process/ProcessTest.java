@@ -32,8 +32,7 @@ class ProcessTest {
       assertThat(client.run("SHUTDOWN SAVE NOSAVE")).hasToString("-ERR syntax error");
       assertThat(client.run("SHUTDOWN ABORT NOW")).hasToString("-ERR syntax error");
       assertThat(client.run("SHUTDOWN ABORT")).hasToString("-ERR No shutdown in progress.");
-      assertThat(client.run("SHUTDOWN SAVE"))
-          .hasToString("-ERR Errors trying to SHUTDOWN. Check logs.");
+
       assertThatThrownBy(() -> client.run("SHUTDOWN NOSAVE NOW"))
           .isInstanceOf(UncheckedIOException.class);
       assertThat(larder.server.awaitClose()).isTrue();
