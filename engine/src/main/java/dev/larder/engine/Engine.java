@@ -183,8 +183,7 @@ public final class Engine implements AutoCloseable {
     commands.add(
         "generic",
         new SortCommands(keyspace, sets, sortedSets, hashes, access::mayReadAnyKey).all());
-    rdb = new Rdb(keyspace, settings, usage::frequency, sets, hashes, sortedSets);
-    commands.add("generic", rdb.commands());
+
     commands.add("transactions", transactionCommands.all());
     commands.add("pubsub", broker.commands());
     commands.add("generic", new ObjectCommands(usage::frequency).all());
@@ -197,6 +196,10 @@ public final class Engine implements AutoCloseable {
     scripting = new Scripting(watchdog, environment.random(), sessions, dispatcher, stats);
     scripting.addTo(commands, info);
     scripting.checkPermissionsWith(access::permits);
+    rdb =
+        new Rdb(
+            keyspace, settings, usage::frequency, sets, hashes, sortedSets, scripting.libraries());
+    commands.add("generic", rdb.commands());
   }
 
   private void addAdministration(Stalls stalls, Monitors monitors) {

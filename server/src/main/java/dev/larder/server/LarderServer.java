@@ -204,8 +204,10 @@ public final class LarderServer implements AutoCloseable {
   /// the server is closed. If a save fails it goes on, so that the data is not lost.
   public synchronized boolean closeAsOnSignal(boolean sigint) {
     SnapshotSettings snapshots = settings.snapshots();
-    if (saveForShutdown(() -> sigint ? snapshots.onSigint : snapshots.onSigterm).isPresent()) {
-      log.log(Level.WARNING, Shutdown.CALLED_OFF);
+    Optional<IOException> unsaved =
+        saveForShutdown(() -> sigint ? snapshots.onSigint : snapshots.onSigterm);
+    if (unsaved.isPresent()) {
+      log.log(Level.WARNING, unsaved.get().getMessage() + ". " + Shutdown.CALLED_OFF);
       return false;
     }
     close();
@@ -223,10 +225,12 @@ public final class LarderServer implements AutoCloseable {
     }
     Optional<IOException> unsaved;
     try {
+      // First, since closing the network cuts a running script short.
+      unsaved = saveForShutdown(List::of);
+      lock.run(shutdown::beginUnsaved);
       network.close();
       tls.close();
-      unsaved = saveForShutdown(List::of);
-      lock.run(saver::stop);
+
       if (!failed) {
         engine.close();
       }

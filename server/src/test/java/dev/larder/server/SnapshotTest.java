@@ -33,6 +33,10 @@ class SnapshotTest {
     try (var larder = start()) {
       RespClient client = larder.connect();
       Samples.all(20).forEach(client::run);
+      client.call(
+          "FUNCTION",
+          "LOAD",
+          "#!lua name=lib\nredis.register_function('f', function() return 7 end)");
       digest = client.run("DEBUG DIGEST").asText();
       assertThat(client.run("DEBUG RELOAD")).hasToString("+OK");
       assertThat(disk.steps).endsWith("append", "sync", "rename", "syncFolder");
@@ -44,6 +48,7 @@ class SnapshotTest {
     assertThat(folder.toFile().list()).containsExactly("dump.rdb");
     try (var larder = start()) {
       assertThat(larder.connect().run("DEBUG DIGEST").asText()).isEqualTo(digest);
+      assertThat(larder.connect().run("FCALL f 0")).hasToString(":7");
     }
   }
 

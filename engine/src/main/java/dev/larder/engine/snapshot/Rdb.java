@@ -18,6 +18,7 @@ import dev.larder.engine.rdb.Codec;
 import dev.larder.engine.rdb.RdbInput;
 import dev.larder.engine.rdb.RdbOutput;
 import dev.larder.engine.rdb.Scratch;
+import dev.larder.engine.script.Libraries;
 import dev.larder.engine.set.SetCodec;
 import dev.larder.engine.set.Sets;
 import dev.larder.engine.settings.EngineSettings;
@@ -34,7 +35,7 @@ public final class Rdb implements AutoCloseable {
   final Keyspace keyspace;
   final EngineSettings settings;
   final LongToIntFunction frequency;
-  Libraries libraries = Libraries.NONE;
+  final Libraries libraries;
 
   private final Map<TypeCode, Codec> codecs = new EnumMap<>(TypeCode.class);
   private final Scratch scratch;
@@ -47,7 +48,9 @@ public final class Rdb implements AutoCloseable {
       LongToIntFunction frequency,
       Sets sets,
       Hashes hashes,
-      SortedSets sortedSets) {
+      SortedSets sortedSets,
+      Libraries libraries) {
+    this.libraries = libraries;
     this.keyspace = keyspace;
     this.settings = settings;
     this.frequency = frequency;
@@ -71,10 +74,6 @@ public final class Rdb implements AutoCloseable {
 
   public List<Command> commands() {
     return dumpCommands.all();
-  }
-
-  public void setLibraries(Libraries newLibraries) {
-    libraries = newLibraries;
   }
 
   /// A sink to [request][Snapshots#request] a snapshot for.

@@ -13,9 +13,11 @@ import dev.larder.engine.rdb.ModuleId;
 import dev.larder.engine.rdb.ModuleTag;
 import dev.larder.engine.rdb.RdbException;
 import dev.larder.engine.rdb.RdbInput;
+import dev.larder.engine.script.Libraries;
 import dev.larder.resp.Words;
 import dev.larder.store.Bytes;
 import dev.larder.store.NativeBuffer;
+import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -202,7 +204,7 @@ public final class RdbLoader implements AutoCloseable {
     String source = in.string().text();
     inventory.libraries++;
     try {
-      rdb.libraries.load(source);
+      rdb.libraries.restore(List.of(source), Libraries.Policy.REPLACE, mode != Mode.CHECK);
     } catch (CommandException e) {
       String heading = source.lines().findFirst().orElse("");
       throw new RdbException(

@@ -127,7 +127,6 @@ final class EventLoop {
     return !io.isShuttingDown();
   }
 
-
   private void beginStopping() {
     io.shutdownGracefully(0, 1, TimeUnit.SECONDS);
   }

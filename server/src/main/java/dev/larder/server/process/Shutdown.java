@@ -39,6 +39,9 @@ public final class Shutdown implements Gate {
     }
     boolean wanted = words.contains("save") || (saver.hasSavePoints() && !words.contains("nosave"));
     try {
+      if (wanted && engine.gates().isBusy()) {
+        throw new IOException("Cannot save while a script is half done");
+      }
       if (wanted && !engine.loading().isOn()) {
         saver.save();
       }
@@ -48,6 +51,10 @@ public final class Shutdown implements Gate {
       }
       log.log(Level.WARNING, "Shutting down without a snapshot, as FORCE asks");
     }
+    beginUnsaved();
+  }
+
+  public void beginUnsaved() {
     saver.stop();
     begun = true;
     engine.gates().set(this, true);
