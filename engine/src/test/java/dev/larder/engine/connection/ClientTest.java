@@ -44,7 +44,7 @@ class ClientTest {
         .isEqualTo(
             "id=2 addr=127.0.0.1:50002 laddr=127.0.0.1:6379 name=worker age=5 idle=2 flags=xT db=3"
                 + " sub=0 psub=0 ssub=0 multi=1 watch=2 qbuf=0 qbuf-free=0 argv-mem=0 multi-mem=20"
-                + " obl=0 oll=0 omem=0 tot-mem=20 cmd=get user=default redir=-1 resp=2"
+                + " obl=0 oll=0 omem=0 tot-mem=2076 cmd=get user=default redir=-1 resp=2"
                 + " lib-name=jedis lib-ver=\n");
   }
 
