@@ -19,7 +19,6 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
-@dev.larder.cache.testing.NeedsRedis
 class LockTest {
   private static final Duration LONG = Eventually.LIMIT;
 

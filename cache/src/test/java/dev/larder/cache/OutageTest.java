@@ -15,7 +15,6 @@ import java.util.stream.LongStream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
-@dev.larder.cache.testing.NeedsRedis
 class OutageTest {
   @AutoClose private final TestServer server = TestServer.start();
   @AutoClose private final Link link = new Link(server);

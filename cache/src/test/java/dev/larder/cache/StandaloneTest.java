@@ -17,7 +17,6 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
-@dev.larder.cache.testing.NeedsRedis
 class StandaloneTest extends CacheContract {
   @AutoClose private static final TestServer SERVER = TestServer.start();
 

@@ -21,7 +21,6 @@ import java.util.stream.LongStream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
-@dev.larder.cache.testing.NeedsRedis
 class WriteBehindTest {
   @AutoClose private static final TestServer SERVER = TestServer.start();
   private static final Duration DELAY = Duration.ofMillis(10);
