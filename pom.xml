@@ -26,7 +26,9 @@
     <module>junit</module>
     <module>cache</module>
     <module>spring-boot-starter</module>
+    <module>examples</module>
     <module>bench</module>
+    <module>rivals</module>
   </modules>
 
   <properties>

@@ -33,7 +33,9 @@ import picocli.CommandLine.Parameters;
     sortOptions = false,
     abbreviateSynopsis = true,
     description = "Measures Larder beside its peers, and prints each figure beside its target.",
-    footer = "%n'larder-bench jmh [JMH's arguments]' runs the store's microbenchmarks.")
+    footer =
+        "%n'larder-bench jmh [JMH's arguments]' runs the store's microbenchmarks.%n'larder-bench"
+            + " library' measures the Java library.")
 public final class Main implements Callable<Integer> {
   private final Path checkout = Path.of(System.getProperty("larder.checkout", "")).toAbsolutePath();
 

@@ -21,6 +21,7 @@ import picocli.CommandLine.Parameters;
       "%nExamples:",
       "  larder --port 6380 --maxmemory 75%% --maxmemory-policy allkeys-lru",
       "  larder /etc/redis/redis.conf --daemonize no",
+      "  larder demo    (shows what the Java library does for a database)",
       "%nEvery setting is in docs/configuration.md. LARDER_JAVA_OPTS adds JVM options."
     })
 public final class Main implements Callable<Integer> {

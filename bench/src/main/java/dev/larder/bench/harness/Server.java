@@ -30,7 +30,7 @@ public final class Server implements AutoCloseable {
   private final Duration startTime;
   private int timedRuns;
 
-  Server(Contender contender, Machine machine, Map<String, String> settings) {
+  public Server(Contender contender, Machine machine, Map<String, String> settings) {
     this.contender = contender;
     this.machine = machine;
     try {
@@ -49,6 +49,10 @@ public final class Server implements AutoCloseable {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
+  }
+
+  public int port() {
+    return port;
   }
 
   public Contender contender() {

@@ -6,6 +6,7 @@ import java.util.Locale;
 public enum Unit {
   REQUESTS_PER_SECOND("/s"),
   MILLISECONDS(" ms"),
+  NANOSECONDS(" ns"),
   BYTES(" B"),
   MEGABYTES(" MB"),
   PERCENT("%"),
