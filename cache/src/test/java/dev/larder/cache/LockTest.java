@@ -8,6 +8,7 @@ import dev.larder.cache.lock.Hold;
 import dev.larder.cache.store.ServerUnavailableException;
 import dev.larder.cache.testing.Eventually;
 import dev.larder.cache.testing.Link;
+import dev.larder.cache.testing.NeedsRedis;
 import dev.larder.cache.testing.TestServer;
 import dev.larder.cache.testing.Threads;
 import java.time.Duration;
@@ -75,6 +76,7 @@ class LockTest {
   }
 
   @Test
+  @NeedsRedis
   void redlockSurvivesAMinorityAndKeepsItsTokensRising() throws InterruptedException {
     try (var second = TestServer.start();
         var third = TestServer.start()) {

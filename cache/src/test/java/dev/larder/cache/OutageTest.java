@@ -88,6 +88,7 @@ class OutageTest {
   }
 
   @Test
+  @NeedsRedis
   void restartFromAnOldSnapshotBringsNothingBack() throws InterruptedException {
     table.save(1, "old");
     Larder client = fleet.adopt(fleet.builder().connect(server.url()));
@@ -112,6 +113,7 @@ class OutageTest {
   }
 
   @Test
+  @NeedsRedis
   void entriesOutliveARestartIfAskedTo() {
     table.save(1, "ann");
     Supplier<Cache<Long, String>> instance =
