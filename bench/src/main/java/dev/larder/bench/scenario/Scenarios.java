@@ -22,6 +22,7 @@ public final class Scenarios {
     all.put("expiry", new Timeliness());
     all.put("stalls", new Stalls());
     all.put("start", new Start());
+    all.put("snapshots", new Snapshotting());
     all.put("scripts", new Scripts());
     all.put("commands", new Commands());
     all.put("memory", new ElementMemory());
