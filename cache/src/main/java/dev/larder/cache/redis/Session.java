@@ -193,8 +193,13 @@ public final class Session implements Shard {
     }
   }
 
+  /// Lettuce marks a connection lost before it tells its listeners. Whoever sees that first must
+  /// end the trust in local copies, since a write that fails for it can fire no watch.
   boolean isOpen() {
-    return !closed.get() && connection.isOpen();
+    if (!connection.isOpen()) {
+      close();
+    }
+    return !closed.get();
   }
 
   void close() {

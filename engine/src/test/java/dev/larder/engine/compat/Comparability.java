@@ -114,7 +114,10 @@ final class Comparability {
           request.matches("(?i).* COUNT (?![1-9]\\d{0,17}( |$)).*");
       // Billions of members, or hundreds of megabytes.
       case "hrandfield", "srandmember", "zrandmember" -> request.matches(".* -\\d{10,}\\b.*");
-      case "setrange", "setbit", "bitfield" -> request.matches(".* #?\\d{10}\\b.*");
+
+      case "setrange", "setbit" -> request.matches(".* #?\\d{10}\\b.*");
+      // The same; and near the least 64-bit number Redis overflows, and saturates at the wrong end.
+      case "bitfield" -> request.matches(".* (#?\\d{10}|-922337203685477580\\d)\\b.*");
       // Redis allocates for the whole count at once, and forgives a few repeated options.
       case "xautoclaim" -> request.matches("(?i).* COUNT \\d{9,}\\b.*");
       case "xgroup|create", "xgroup|setid" ->
