@@ -157,7 +157,11 @@ class TlsTest {
   private static TestServer start(String... settings) {
     return new TestServer(
         builder -> {
-          builder.tlsPort(0).set("dir", FILES.toString()).set("tls-ca-cert-file", "ca.crt");
+          builder
+              .tlsPort(0)
+              .set("save", "")
+              .set("dir", FILES.toString())
+              .set("tls-ca-cert-file", "ca.crt");
           builder.set("tls-cert-file", "ec.crt").set("tls-key-file", "ec.key");
           for (int i = 0; i < settings.length; i += 2) {
             builder.set(settings[i], settings[i + 1]);
