@@ -1,5 +1,8 @@
 package dev.larder.engine.list;
 
+import static dev.larder.engine.collection.Pops.COUNT;
+import static dev.larder.engine.collection.Pops.KEY_COUNT;
+import static dev.larder.engine.collection.Pops.MOST;
 import static dev.larder.engine.command.AclCategory.LIST;
 import static dev.larder.engine.command.CommandFlag.BLOCKING;
 import static dev.larder.engine.command.CommandFlag.FAST;
@@ -19,7 +22,6 @@ import dev.larder.engine.command.ChoiceArg;
 import dev.larder.engine.command.Command;
 import dev.larder.engine.command.CommandBuilder;
 import dev.larder.engine.command.KeyArg;
-import dev.larder.engine.command.LongArg;
 import dev.larder.engine.keyspace.Key;
 import dev.larder.engine.keyspace.TypeCode;
 import java.util.List;
@@ -27,16 +29,6 @@ import java.util.List;
 /// Commands that take elements from the ends of lists.
 final class PopCommands {
   private static final KeyArg KEY = Arg.key("key", RW, ACCESS, DELETE);
-  private static final LongArg COUNT =
-      Arg.integer("count")
-          .between(0, Long.MAX_VALUE)
-          .failingWith("value is out of range, must be positive");
-  private static final LongArg KEY_COUNT =
-      Arg.integer("numkeys")
-          .between(1, Long.MAX_VALUE)
-          .failingWith("numkeys should be greater than 0");
-  private static final LongArg MOST =
-      Arg.integer("count").between(1, Long.MAX_VALUE).failingWith("count should be greater than 0");
   private static final ChoiceArg<End> FROM = Arg.choice("where", End.class);
 
   private final ListView list;

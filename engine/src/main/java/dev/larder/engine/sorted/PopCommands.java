@@ -1,5 +1,7 @@
 package dev.larder.engine.sorted;
 
+import static dev.larder.engine.collection.Pops.COUNT;
+import static dev.larder.engine.collection.Pops.KEY_COUNT;
 import static dev.larder.engine.command.AclCategory.SORTEDSET;
 import static dev.larder.engine.command.CommandFlag.BLOCKING;
 import static dev.larder.engine.command.CommandFlag.FAST;
@@ -13,6 +15,7 @@ import static dev.larder.engine.command.Syntax.optional;
 import static dev.larder.engine.command.Syntax.repeated;
 
 import dev.larder.engine.blocking.Timeouts;
+import dev.larder.engine.collection.Pops;
 import dev.larder.engine.command.Arg;
 import dev.larder.engine.command.Call;
 import dev.larder.engine.command.ChoiceArg;
@@ -42,19 +45,7 @@ final class PopCommands {
   }
 
   private static final KeyArg KEY = Arg.key("key", RW, ACCESS, DELETE);
-  private static final LongArg COUNT =
-      Arg.integer("count")
-          .between(0, Long.MAX_VALUE)
-          .failingWith("value is out of range, must be positive");
-  private static final LongArg KEY_COUNT =
-      Arg.integer("numkeys")
-          .between(1, Long.MAX_VALUE)
-          .failingWith("numkeys should be greater than 0");
-  private static final LongArg MOST =
-      Arg.integer("count")
-          .between(1, Long.MAX_VALUE)
-          .failingWith("count should be greater than 0")
-          .checkedLate();
+  private static final LongArg MOST = Pops.MOST.checkedLate();
   private static final ChoiceArg<End> FROM = Arg.choice("where", End.class);
 
   private final SortedSets sets;
