@@ -101,7 +101,7 @@ public final class Engine implements AutoCloseable {
   private final Hashes hashes;
   private final SortedSets sortedSets;
   private final Rdb rdb;
-  private final Loading loading = new Loading(gates);
+  private final Loading loading;
   private final List<LongSupplier> chores = new ArrayList<>();
 
   public Engine(EngineSettings settings, Environment environment) {
@@ -116,6 +116,7 @@ public final class Engine implements AutoCloseable {
     keyspace = new Keyspace(settings.databases, environment.hasher(), recency, usage);
     keyspace.setTime(environment.clock().millis());
     sessions = new Sessions(settings, environment.clock());
+    loading = new Loading(gates, keyspace.snapshots());
     expirer = new Expirer(keyspace, settings);
     evictor = new Evictor(keyspace, settings, usage, expirer);
     compactor = new Compactor(keyspace);

@@ -30,8 +30,9 @@ import dev.larder.server.settings.Settings;
 import dev.larder.server.settings.SnapshotSettings;
 import dev.larder.server.snapshot.SaveCommands;
 import dev.larder.server.snapshot.Saver;
+import dev.larder.server.snapshot.SnapshotLoads;
 import dev.larder.server.snapshot.SnapshotPlace;
-import dev.larder.server.snapshot.Startup;
+import dev.larder.server.snapshot.SnapshotWriters;
 import dev.larder.store.Hasher;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -64,7 +65,8 @@ public final class LarderServer implements AutoCloseable {
   private final System.Logger log;
   private final PidFile pidFile;
   private final SnapshotPlace snapshotPlace;
-  private final Startup startup;
+  private final SnapshotLoads snapshotLoads;
+  private final SnapshotWriters snapshotWriters;
   private final Saver saver;
   private final Shutdown shutdown;
   private final Tls tls;
@@ -115,8 +117,9 @@ public final class LarderServer implements AutoCloseable {
     configuration.onRewrite("user", userFiles::userLines);
     engine.commands().extend("debug", ProcessDebugCommands.all(log));
     new ServerInfo(settings, network, engine.sessions(), secrets).addTo(engine.info());
-    startup = new Startup(engine, log);
-    saver = new Saver(engine, settings.snapshots(), snapshotPlace, builder.disk, log);
+    snapshotLoads = new SnapshotLoads(engine, log);
+    snapshotWriters = new SnapshotWriters(engine, builder.disk, settings.snapshots());
+    saver = new Saver(engine, settings.snapshots(), snapshotPlace, snapshotWriters, log);
     var saveCommands = new SaveCommands(engine, saver, snapshotPlace);
     engine.commands().add("server", saveCommands.all());
     engine.commands().extend("debug", saveCommands.debugSubcommands());
@@ -320,7 +323,8 @@ public final class LarderServer implements AutoCloseable {
     snapshotPlace.claimAtStart();
     pidFile.write();
     beforeLoading.accept(this);
-    if (snapshotPlace.exists() && startup.load(snapshotPlace.file(), this::runUnlessStopping)) {
+    if (snapshotPlace.exists()
+        && snapshotLoads.loadAtStart(snapshotPlace.file(), this::runUnlessStopping)) {
       runUnlessStopping(() -> engine.loading().set(false));
     }
   }

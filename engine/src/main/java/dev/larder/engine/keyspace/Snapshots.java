@@ -45,6 +45,7 @@ public final class Snapshots {
   private int databaseOfLarge;
   private long cursor = IndexWalker.START;
   private boolean epoch;
+  private boolean held;
 
   Snapshots(Supplier<List<Table>> tables, LongUnaryOperator ownedBytes) {
     this.ownedBytes = ownedBytes;
@@ -62,6 +63,11 @@ public final class Snapshots {
     if (!isRunning() && !waiting.isEmpty()) {
       begin();
     }
+  }
+
+  /// While this is on, [#work] begins no snapshot.
+  public void hold(boolean newHeld) {
+    held = newHeld;
   }
 
   /// Stops calling `sink`. A running walk still finishes, to leave the epoch bits in agreement.
@@ -105,7 +111,9 @@ public final class Snapshots {
 
   /// Does a slice of work, and tells whether more can be done at once.
   public boolean work() {
-    beginIfIdle();
+    if (!held) {
+      beginIfIdle();
+    }
     if (!isRunning()) {
       return false;
     }

@@ -97,6 +97,9 @@ public final class SaveCommands {
   }
 
   private void reload(Call call) {
+    if (call.isNested()) {
+      throw new CommandException("DEBUG RELOAD cannot be part of a transaction");
+    }
     if (engine.loading().isOn() || !place.exists()) {
       throw new CommandException("DEBUG RELOAD needs a server that has a dir, and has started");
     }

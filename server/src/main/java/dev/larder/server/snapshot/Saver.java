@@ -6,46 +6,50 @@ import dev.larder.engine.info.Fields;
 import dev.larder.engine.info.InfoSection;
 import dev.larder.engine.keyspace.Keyspace;
 import dev.larder.server.config.FileErrors;
-import dev.larder.server.disk.Disk;
 import dev.larder.server.settings.SnapshotSettings;
 import java.io.IOException;
 import java.lang.System.Logger.Level;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /// Decides when the server's snapshot is written, and keeps the record of how that went. Its
 /// methods need the engine lock.
 public final class Saver {
   private static final long RETRY_MILLIS = 5_000;
-  private static final long POLL_MILLIS = 2;
 
   private final Engine engine;
   private final Keyspace keyspace;
   private final SnapshotSettings settings;
   private final SnapshotPlace place;
-  private final Disk disk;
+  private final SnapshotWriters writers;
   private final System.Logger log;
   private final Gate refusal;
+  private Supplier<Map<String, String>> properties = Map::of;
   private @Nullable SnapshotWriter running;
-  private boolean cancelled;
+
   private boolean scheduled;
   private boolean failing;
   private boolean stopped;
   private long flushesSeen;
   private long changesSaved;
-  private long changesAtInstant;
+
   private long savedAtMillis;
   private long startedAtMillis;
   private long lastBackgroundSeconds = -1;
   private long saves;
 
   public Saver(
-      Engine engine, SnapshotSettings settings, SnapshotPlace place, Disk disk, System.Logger log) {
+      Engine engine,
+      SnapshotSettings settings,
+      SnapshotPlace place,
+      SnapshotWriters writers,
+      System.Logger log) {
     this.engine = engine;
     this.settings = settings;
     this.place = place;
-    this.disk = disk;
+    this.writers = writers;
     this.log = log;
     keyspace = engine.keyspace();
     savedAtMillis = keyspace.now();
@@ -54,28 +58,34 @@ public final class Saver {
     engine.info().add(InfoSection.PERSISTENCE, this::describe);
   }
 
+  /// Has each save note the properties that `source` gives at its instant.
+  public void noteInEachSave(Supplier<Map<String, String>> source) {
+    properties = source;
+  }
+
   public boolean hasSavePoints() {
     return !settings.savePoints.isEmpty();
   }
 
   /// Saves while all clients wait, in place of any save in the background.
   public void save() throws IOException {
-    endRunning();
-    try (SnapshotWriter writer = newWriter()) {
-      writer.finish();
-      if (writer.failure().isPresent()) {
-        throw new IOException(writer.failure().get());
-      }
-      noteSuccess(writer);
+    cancelRunning();
+    var attempt = new Attempt(false);
+    try {
+      newWriter(attempt).finish();
     } catch (IOException e) {
-      throw new IOException(logFailure(FileErrors.reason(e)), e);
+      attempt.failed(FileErrors.reason(e));
+    }
+    if (attempt.failure != null) {
+      throw new IOException(attempt.failure);
     }
   }
 
-  /// Abandons any save in the background, and starts no more.
+  /// Abandons every snapshot in the background, and starts no more saves.
   public void stop() {
     stopped = true;
-    endRunning();
+    running = null;
+    writers.close();
   }
 
   boolean isRunning() {
@@ -94,15 +104,14 @@ public final class Saver {
   /// Starts a save in the background, and gives the reason if it cannot.
   Optional<String> start() {
     scheduled = false;
-    cancelled = false;
+    var attempt = new Attempt(true);
     try {
-      running = newWriter();
+      running = newWriter(attempt);
       keyspace.snapshots().beginIfIdle();
-      return Optional.empty();
     } catch (IOException e) {
-      setFailing(true);
-      return Optional.of(logFailure(FileErrors.reason(e)));
+      attempt.failed(FileErrors.reason(e));
     }
+    return Optional.ofNullable(attempt.failure);
   }
 
   /// Notes that the data is now that of the file.
@@ -111,17 +120,9 @@ public final class Saver {
     changesSaved = keyspace.changeCount();
   }
 
-  private SnapshotWriter newWriter() throws IOException {
+  private SnapshotWriter newWriter(Attempt attempt) throws IOException {
     startedAtMillis = keyspace.now();
-    return new SnapshotWriter(
-        engine,
-        disk,
-        place.claim(),
-        settings,
-        () -> {
-          changesAtInstant = keyspace.changeCount();
-          return Map.of();
-        });
+    return writers.replace(place.claim(), attempt);
   }
 
   private long keepUp() {
@@ -129,21 +130,16 @@ public final class Saver {
       flushesSeen = keyspace.fullFlushes();
       forgetFlushedData();
     }
-    if (running != null && running.isDone()) {
-      conclude(running);
-    }
     if (running == null && !stopped && !engine.loading().isOn() && (scheduled || isDue())) {
       var _ = start();
+      return 0;
     }
-    return running == null ? Long.MAX_VALUE : POLL_MILLIS;
+    return Long.MAX_VALUE;
   }
 
   /// As in Redis, a restart must not bring back what `FLUSHALL` removed.
   private void forgetFlushedData() {
-    if (running != null) {
-      running.cancel();
-      cancelled = true;
-    }
+    cancelRunning();
     scheduled |= hasSavePoints();
   }
 
@@ -161,36 +157,11 @@ public final class Saver {
     return false;
   }
 
-  private void conclude(SnapshotWriter writer) {
-    endRunning();
-    lastBackgroundSeconds = secondsSinceStart();
-    if (writer.failure().isEmpty()) {
-      noteSuccess(writer);
-    } else if (!cancelled) {
-      logFailure(writer.failure().get());
-      setFailing(true);
-    }
-  }
-
-  private void endRunning() {
+  private void cancelRunning() {
     if (running != null) {
-      running.close();
+      running.cancel();
       running = null;
     }
-  }
-
-  private void noteSuccess(SnapshotWriter writer) {
-    saves++;
-    savedAtMillis = keyspace.now();
-    changesSaved = changesAtInstant;
-    setFailing(false);
-    log.log(Level.INFO, "Saved " + writer.keysWritten() + " keys to " + place.file());
-  }
-
-  private String logFailure(String reason) {
-    String message = "Cannot save " + place.file() + ": " + reason;
-    log.log(Level.WARNING, message);
-    return message;
   }
 
   private void setFailing(boolean newFailing) {
@@ -210,5 +181,45 @@ public final class Saver {
     fields.put("rdb_last_bgsave_time_sec", lastBackgroundSeconds);
     fields.put("rdb_current_bgsave_time_sec", running == null ? -1 : secondsSinceStart());
     fields.put("rdb_saves", saves);
+  }
+
+  private final class Attempt implements SnapshotWriters.Listener {
+    private final boolean inBackground;
+    private long changesAtInstant;
+    private @Nullable String failure;
+
+    Attempt(boolean inBackground) {
+      this.inBackground = inBackground;
+    }
+
+    @Override
+    public Map<String, String> taken() {
+      changesAtInstant = keyspace.changeCount();
+      return properties.get();
+    }
+
+    @Override
+    public void written(long keys) {
+      end(false);
+      saves++;
+      savedAtMillis = keyspace.now();
+      changesSaved = changesAtInstant;
+      log.log(Level.INFO, "Saved " + keys + " keys to " + place.file());
+    }
+
+    @Override
+    public void failed(String reason) {
+      end(inBackground || failing);
+      failure = "Cannot save " + place.file() + ": " + reason;
+      log.log(Level.WARNING, failure);
+    }
+
+    private void end(boolean newFailing) {
+      setFailing(newFailing);
+      if (inBackground) {
+        running = null;
+        lastBackgroundSeconds = secondsSinceStart();
+      }
+    }
   }
 }

@@ -4,37 +4,28 @@ import static java.util.Objects.requireNonNullElseGet;
 
 import dev.larder.engine.Engine;
 import dev.larder.engine.keyspace.Snapshots;
-import dev.larder.engine.rdb.Crc64;
 import dev.larder.engine.snapshot.RdbWriter;
 import dev.larder.engine.snapshot.RdbWriter.Part;
 import dev.larder.server.config.FileErrors;
-import dev.larder.server.disk.Disk;
-import dev.larder.server.disk.Replacement;
-import dev.larder.server.settings.SnapshotSettings;
-import dev.larder.store.Memory;
+import dev.larder.server.snapshot.SnapshotWriters.Listener;
 import dev.larder.store.NativeBuffer;
-import java.io.Closeable;
 import java.io.IOException;
-import java.nio.ByteBuffer;
-import java.nio.channels.FileChannel;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.OptionalLong;
 import java.util.Queue;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/// Writes one snapshot to one file, on a thread of its own. Its methods need the engine lock.
+/// One snapshot on its way to one file, which a thread of its own writes. Its methods need the
+/// engine lock.
 public final class SnapshotWriter implements AutoCloseable {
   private static final int LARGEST_REUSED_BYTES = 1 << 20;
   private static final int MOST_REUSED_BUFFERS = 16;
-  private static final int WRITE_BYTES = 256 << 10;
   private static final long POLL_NANOS = 100_000;
 
   private sealed interface Step {}
@@ -48,78 +39,77 @@ public final class SnapshotWriter implements AutoCloseable {
   private final BlockingQueue<Step> steps = new LinkedBlockingQueue<>();
   private final Queue<NativeBuffer> spare = new ArrayBlockingQueue<>(MOST_REUSED_BUFFERS);
   private final AtomicLong backlogBytes = new AtomicLong();
+  private final Thread thread = Thread.ofPlatform().name("larder-snapshot").unstarted(this::run);
   private final Snapshots snapshots;
   private final RdbWriter encoder;
-  private final Disk disk;
-  private final Path file;
-  private final Path sideFile;
-  private final boolean summing;
-  private final boolean syncingEarly;
-  private final Thread thread;
+  private final SnapshotFile output;
+  private final Listener listener;
+  private List<Thread> predecessors = List.of();
   private volatile @Nullable String failure;
+  private boolean cancelled;
+  private boolean concluded;
 
-  /// These two belong to the thread.
-  private Disk.@Nullable File side;
-
-  private long checksum;
-
-  /// Requests the snapshot.
-  ///
-  /// @param atInstant is called at its instant, and gives any properties to note in it
-  public SnapshotWriter(
-      Engine engine,
-      Disk disk,
-      Path file,
-      SnapshotSettings settings,
-      Supplier<Map<String, String>> atInstant) {
-    this.disk = disk;
-    this.file = file;
-    sideFile = file.resolveSibling(file.getFileName() + ".part.tmp");
-    summing = settings.checksum;
-    syncingEarly = settings.syncsEarly;
+  SnapshotWriter(Engine engine, SnapshotFile output, Listener listener) {
+    this.output = output;
+    this.listener = listener;
     snapshots = engine.keyspace().snapshots();
-    encoder = engine.rdb().newWriter(new Inbox(atInstant));
-    thread = Thread.ofPlatform().name("larder-snapshot").start(this::run);
-    snapshots.request(encoder);
+    encoder = engine.rdb().newWriter(new Inbox());
   }
 
-  /// Whether it is over, one way or another. [#close] then does not wait.
-  public boolean isDone() {
-    return !thread.isAlive();
+  public Path file() {
+    return output.path();
   }
 
-  /// Once it [is done][#isDone], why the file was not replaced.
-  public Optional<String> failure() {
-    return Optional.ofNullable(failure);
+  /// How much of the snapshot has reached the file. It needs no lock.
+  public long bytesWritten() {
+    return output.bytesWritten();
   }
 
-  public long keysWritten() {
-    return encoder.keysWritten();
-  }
-
-  /// Drives the snapshot to its end, while all clients wait.
+  /// Drives the snapshot, and any walk ahead of it, to the end while all clients wait, and tells
+  /// the listener. Not for the middle of a transaction or a script.
   public void finish() {
     while (!isDone()) {
+      snapshots.beginIfIdle();
       if (!snapshots.work()) {
         LockSupport.parkNanos(POLL_NANOS);
       }
     }
+    conclude();
   }
 
-  /// Gives up, unless the file is already being put in place.
+  /// Gives up without waiting for the disk. A file that is just being put in place still arrives.
   public void cancel() {
+    cancelled = true;
     abort("it was cancelled");
   }
 
-  /// Cancels it if it is not done, and waits for its thread.
+  /// Cancels it, and waits until it will touch the file no more.
   @Override
   public void close() {
-    if (!isDone()) {
-      cancel();
-    }
+    cancel();
     while (!isDone()) {
       LockSupport.parkNanos(POLL_NANOS);
     }
+    conclude();
+  }
+
+  /// @param earlier the writers that have yet to let go of the same file
+  void start(List<SnapshotWriter> earlier) {
+    predecessors = earlier.stream().map(writer -> writer.thread).toList();
+    thread.start();
+    snapshots.request(encoder);
+  }
+
+  boolean isDone() {
+    return !thread.isAlive();
+  }
+
+  /// Frees its buffers and tells the listener, once it [is done][#isDone].
+  void conclude() {
+    if (concluded) {
+      return;
+    }
+    concluded = true;
     snapshots.cancel(encoder);
     encoder.close();
     for (Step step : steps) {
@@ -128,6 +118,12 @@ public final class SnapshotWriter implements AutoCloseable {
       }
     }
     spare.forEach(NativeBuffer::close);
+    String reason = failure;
+    if (reason == null) {
+      listener.written(encoder.keysWritten());
+    } else if (!cancelled) {
+      listener.failed(reason);
+    }
   }
 
   private void abort(String reason) {
@@ -137,21 +133,11 @@ public final class SnapshotWriter implements AutoCloseable {
   }
 
   private void run() {
-    try (var replacement = new Replacement(disk, file, syncingEarly);
-        Closeable _ = this::removeSideFile) {
-      while (failure == null) {
-        Step step = steps.take();
-        if (step instanceof Chunk chunk) {
-          write(chunk, replacement);
-        } else if (step instanceof Commit) {
-          appendSideFile(replacement);
-          replacement.append(
-              ByteBuffer.wrap(
-                  RdbWriter.trailer(summing ? OptionalLong.of(checksum) : OptionalLong.empty())));
-          replacement.commit();
-          return;
-        }
+    try {
+      for (Thread predecessor : predecessors) {
+        predecessor.join();
       }
+      writeFile();
     } catch (IOException e) {
       failure = FileErrors.reason(e);
     } catch (InterruptedException | RuntimeException | Error e) {
@@ -159,18 +145,25 @@ public final class SnapshotWriter implements AutoCloseable {
     }
   }
 
-  private void write(Chunk chunk, Replacement replacement) throws IOException {
-    NativeBuffer bytes = chunk.bytes();
-    try {
-      for (long done = 0; done < bytes.size(); done += WRITE_BYTES) {
-        int count = (int) Math.min(bytes.size() - done, WRITE_BYTES);
-        if (chunk.part() == Part.FIRST) {
-          append(bytes.address() + done, count, replacement);
-        } else {
-          side = side == null ? disk.create(sideFile) : side;
-          side.append(Memory.asBuffer(bytes.address() + done, count));
+  private void writeFile() throws IOException, InterruptedException {
+    try (output) {
+      output.open();
+      while (failure == null) {
+        Step step = steps.take();
+        if (step instanceof Chunk chunk) {
+          write(chunk);
+        } else if (step instanceof Commit && failure == null) {
+          output.commit();
+          return;
         }
       }
+    }
+  }
+
+  private void write(Chunk chunk) throws IOException {
+    NativeBuffer bytes = chunk.bytes();
+    try {
+      output.write(chunk.part(), bytes);
     } finally {
       backlogBytes.addAndGet(-bytes.size());
       bytes.truncate(0);
@@ -180,47 +173,19 @@ public final class SnapshotWriter implements AutoCloseable {
     }
   }
 
-  private void append(long address, int bytes, Replacement replacement) throws IOException {
-    checksum = summing ? Crc64.update(checksum, address, bytes) : 0;
-    replacement.append(Memory.asBuffer(address, bytes));
-  }
-
-  private void appendSideFile(Replacement replacement) throws IOException {
-    if (side == null) {
-      return;
-    }
-    // Only a sync tells of a write that was lost, and would read back as zeros.
-    side.sync();
-    try (var channel = FileChannel.open(sideFile);
-        var buffer = new NativeBuffer()) {
-      long address = buffer.extend(WRITE_BYTES);
-      for (int bytes; (bytes = channel.read(Memory.asBuffer(address, WRITE_BYTES))) > 0; ) {
-        append(address, bytes, replacement);
-      }
-    }
-  }
-
-  private void removeSideFile() throws IOException {
-    if (side != null) {
-      side.close();
-    }
-    disk.deleteIfExists(sideFile);
-  }
-
+  /// After a failure it drops what comes, so that a walk that others share goes on.
   private final class Inbox implements RdbWriter.Destination {
-    private final Supplier<Map<String, String>> atInstant;
-
-    Inbox(Supplier<Map<String, String>> atInstant) {
-      this.atInstant = atInstant;
-    }
-
     @Override
     public Map<String, String> begin() {
-      return atInstant.get();
+      return listener.taken();
     }
 
     @Override
     public NativeBuffer exchange(Part part, NativeBuffer chunk) {
+      if (failure != null) {
+        chunk.truncate(0);
+        return chunk;
+      }
       NativeBuffer next = requireNonNullElseGet(spare.poll(), NativeBuffer::new);
       backlogBytes.addAndGet(chunk.size());
       steps.add(new Chunk(part, chunk));
@@ -229,7 +194,7 @@ public final class SnapshotWriter implements AutoCloseable {
 
     @Override
     public long backlogBytes() {
-      return backlogBytes.get();
+      return failure == null ? backlogBytes.get() : 0;
     }
 
     @Override
