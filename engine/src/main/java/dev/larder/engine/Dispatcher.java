@@ -161,6 +161,7 @@ final class Dispatcher implements Runner, AutoCloseable {
     boolean retrying = session.isSuspended();
     session.lastCommandAtMillis = keyspace.now();
     boolean ran = false;
+    long changes = keyspace.changeCount();
     try {
       admission.admit(call, batch.command(request));
       if (!call.isNested()) {
@@ -188,6 +189,9 @@ final class Dispatcher implements Runner, AutoCloseable {
         && !call.isNested()
         && session.isSuspended() == retrying) {
       session.endReply(mark);
+    }
+    if (ran && (keyspace.effects().isWanted() || sessions.holds().any())) {
+      noteIfWrite(call, mark, changes);
     }
     if (monitors.isWatched() && ran && !retrying && !call.command().is(CommandFlag.RUNS_SCRIPT)) {
       monitors.show(call);
@@ -224,6 +228,20 @@ final class Dispatcher implements Runner, AutoCloseable {
       }
       long replyBytes = session.replies.written() - replyMark;
       stopwatch.stop(call, tally, started, requestBytes + replyBytes + call.otherBytes());
+    }
+  }
+
+  /// A write that changed nothing counts too, since it found its work done by one that may be
+  /// unsafe.
+  private void noteIfWrite(Call call, long replyMark, long changesBefore) {
+    if (call.isNested()
+        || (keyspace.changeCount() == changesBefore && !call.command().is(CommandFlag.WRITE))) {
+      return;
+    }
+    Session session = call.session();
+    session.writeOffset = keyspace.effects().offset();
+    if (sessions.holds().any() && session.replies.written() > replyMark) {
+      session.link.noteWrite(replyMark, session.replies.written(), session.writeOffset);
     }
   }
 

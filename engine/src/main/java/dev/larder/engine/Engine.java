@@ -269,6 +269,7 @@ public final class Engine implements AutoCloseable {
     stopwatch.lap("active-defrag-cycle");
     more |= ager.work();
     dispatcher.serveWaiters();
+    sessions.holds().reviewAt(now);
     more |= tracking.work();
     long nextDue = Math.min(nextExpiry, sessions.suspensions().timeOutDue(now));
     long longestWait = 1000 / settings.hz;

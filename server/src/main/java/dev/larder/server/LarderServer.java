@@ -259,7 +259,7 @@ public final class LarderServer implements AutoCloseable {
     return lock.get(action);
   }
 
-  private void change(Runnable action) {
+  void change(Runnable action) {
     underLock(
         () -> {
           action.run();

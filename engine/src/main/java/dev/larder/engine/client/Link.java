@@ -37,6 +37,10 @@ public interface Link {
   /// requests again.
   void wake();
 
+  /// While a [Hold] is in force: the reply between two marks of [#replies] answers a write, after
+  /// which the effect stream stood at `offset`.
+  default void noteWrite(long replyStart, long replyEnd, long offset) {}
+
   /// Closes the connection soon, without waiting for its replies to leave.
   void abort();
 }

@@ -58,6 +58,9 @@ public final class Session {
   /// The memory that its transaction's commands take.
   public long queuedBytes;
 
+  /// Where the effect stream stood after its last write, if anything followed the stream then.
+  public long writeOffset;
+
   private long keptBytes;
 
   boolean suspended;

@@ -18,6 +18,7 @@ public final class Sessions {
   private final Set<Session> open = new LinkedHashSet<>();
   private final List<PerSession<?>> features = new ArrayList<>();
   private final Suspensions suspensions;
+  private final Holds holds;
   private long lastId;
   private @Nullable Session caller;
 
@@ -25,6 +26,7 @@ public final class Sessions {
     this.settings = settings;
     this.clock = clock;
     suspensions = new Suspensions(this);
+    holds = new Holds(suspensions);
   }
 
   /// Makes a place in every session for a feature's state, which `release` cleans up after.
@@ -36,6 +38,10 @@ public final class Sessions {
 
   public Suspensions suspensions() {
     return suspensions;
+  }
+
+  public Holds holds() {
+    return holds;
   }
 
   public Session open(Link link) {
@@ -51,6 +57,7 @@ public final class Sessions {
 
   public void close(Session session) {
     open.remove(session);
+    holds.forget(session);
     session.close();
   }
 

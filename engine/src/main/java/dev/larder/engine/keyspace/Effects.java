@@ -17,6 +17,7 @@ public final class Effects {
   private final List<EffectSink> sinks = new ArrayList<>();
   private final RespBuffer staged = new RespBuffer();
   private long firstCommandOffset;
+  private long offset;
   private int stagedCommands;
   private int selected = NO_DATABASE;
   private int depth;
@@ -40,6 +41,11 @@ public final class Effects {
 
   public boolean isWanted() {
     return !sinks.isEmpty();
+  }
+
+  /// How many bytes have been published, with those that a sink is just being given.
+  public long offset() {
+    return offset;
   }
 
   /// Starts a command of `words` words, all of which the caller then writes as bulk strings.
@@ -141,6 +147,7 @@ public final class Effects {
       staged.array(1);
       staged.bulk("EXEC");
     }
+    offset += staged.written() - start;
     for (int i = 0; i < sinks.size(); i++) {
       sinks.get(i).accept(staged.address() + start, staged.written() - start);
     }

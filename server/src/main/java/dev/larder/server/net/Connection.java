@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNull;
 import dev.larder.engine.client.Link;
 import dev.larder.engine.client.Session;
 import dev.larder.engine.command.Batch;
+import dev.larder.engine.keyspace.Keyspace;
 import dev.larder.resp.ProtocolException;
 import dev.larder.resp.RequestParser;
 import dev.larder.resp.RespWriter;
@@ -38,7 +39,9 @@ final class Connection implements Link {
     EVENT,
     TURN,
     /// The engine held its first request back.
-    RETRY
+    RETRY,
+    /// A hold keeps its replies, and it runs no request until they have left.
+    RELEASE
   }
 
   final Channel channel;
@@ -57,7 +60,7 @@ final class Connection implements Link {
   private final Executor loop;
   private final Wakeups wakeups;
   private final RequestParser parser = new RequestParser();
-  private final List<ByteBuf> outgoing = new ArrayList<>();
+  private final Parcel parcel;
   private final String remoteAddress;
   private final String localAddress;
   private long unreportedBytesIn;
@@ -67,6 +70,11 @@ final class Connection implements Link {
   private boolean starved;
   private boolean writable;
   private boolean suspended;
+  private boolean held;
+
+  /// Guarded by the engine lock.
+  private long heldBytes;
+
   private boolean inputEnded;
   private boolean closing;
   private boolean closed;
@@ -82,6 +90,7 @@ final class Connection implements Link {
     this.loop = loop;
     this.channel = channel;
     output = new Output(channel.alloc(), shared.settings(), this::outputLimit);
+    parcel = new Parcel(shared.engine().sessions().holds());
     remoteAddress = spell(channel.remoteAddress());
     localAddress = spell(channel.localAddress());
     session = shared.engine().sessions().open(this);
@@ -121,12 +130,17 @@ final class Connection implements Link {
   @Override
   public long outputBytes() {
     ChannelOutboundBuffer inChannel = channel.unsafe().outboundBuffer();
-    return output.size() + (inChannel == null ? 0 : inChannel.totalPendingWriteBytes());
+    return output.size() + heldBytes + (inChannel == null ? 0 : inChannel.totalPendingWriteBytes());
   }
 
   @Override
   public void wake() {
     wakeups.add(this);
+  }
+
+  @Override
+  public void noteWrite(long replyStart, long replyEnd, long offset) {
+    parcel.noteWrite(replyStart, replyEnd, offset);
   }
 
   @Override
@@ -180,6 +194,7 @@ final class Connection implements Link {
   }
 
   void beginTurn() {
+    held = held && !parcel.trySend(channel);
     deferred = false;
     starved = false;
     turnStart = input.position();
@@ -190,7 +205,7 @@ final class Connection implements Link {
 
   /// Parses the next request into `batch`, if there is one. It may turn out to be empty.
   boolean parseNext(Batch batch) {
-    if (deferred || closing || closed) {
+    if (deferred || held || closing || closed) {
       return false;
     }
     long next = RequestParser.INCOMPLETE;
@@ -239,22 +254,40 @@ final class Connection implements Link {
       // What it waits for would be lost with it.
       session.closeAfterReply();
     }
+    heldBytes = held ? heldBytes : 0;
     shared.limits().checkAfterTurn(this);
-    shared.stats().bytesOut += output.detach(outgoing);
-    closing |= session.isClosing();
+    Keyspace keyspace = shared.engine().keyspace();
+    if (held) {
+      parcel.applyRefusals(keyspace.now());
+    } else {
+      shared.stats().bytesOut += parcel.fill(output, keyspace.effects().offset(), keyspace.now());
+      closing |= session.isClosing();
+    }
+  }
+
+  /// Asks to be woken once its replies may leave. Needs the engine lock.
+  void awaitRelease() {
+    if (!closed) {
+      heldBytes = parcel.bytes();
+      shared.engine().sessions().holds().watch(session, parcel.debt());
+    }
   }
 
   Next endTurn() {
     boolean progressed = input.position() != turnStart;
-    for (int i = 0; i < outgoing.size(); i++) {
-      channel.write(outgoing.get(i), channel.voidPromise());
-    }
-    if (!outgoing.isEmpty()) {
-      outgoing.clear();
-      channel.flush();
-    }
+    boolean wasHeld = held;
+    held = !parcel.trySend(channel);
     if (closed) {
       return Next.EVENT;
+    }
+    if (held) {
+      input.settle();
+      return Next.RELEASE;
+    }
+    if (wasHeld) {
+      // Later replies are still in the output.
+      input.settle();
+      return Next.TURN;
     }
     if (closing || (starved && inputEnded)) {
       closeOnceSent();
@@ -280,6 +313,7 @@ final class Connection implements Link {
     }
     closed = true;
     input.close();
+    parcel.discard();
     shared
         .lock()
         .run(

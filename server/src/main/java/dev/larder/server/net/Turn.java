@@ -2,6 +2,7 @@ package dev.larder.server.net;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.larder.engine.client.Hold;
 import dev.larder.engine.command.Batch;
 import dev.larder.resp.ProtocolException;
 import dev.larder.resp.Requests;
@@ -36,6 +37,7 @@ final class Turn implements AutoCloseable {
   private final Queue<Connection> ready;
   private final Queue<Connection> retrying;
   private final List<Connection> served = new ArrayList<>();
+  private final List<Connection> held = new ArrayList<>();
   private int requestsSinceUpkeep;
   private int requestsSinceWrite;
 
@@ -205,16 +207,26 @@ final class Turn implements AutoCloseable {
   }
 
   private void endTurns() {
+    long offset;
     shared.lock().lock();
     try {
+      offset = shared.engine().keyspace().effects().offset();
       for (int i = 0; i < served.size(); i++) {
         served.get(i).collectReplies();
       }
     } finally {
       shared.lock().unlock();
     }
+    List<Hold> holds = shared.engine().sessions().holds().inForce();
+    for (int i = 0; i < holds.size(); i++) {
+      holds.get(i).deliver(offset);
+    }
     for (int i = 0; i < served.size(); i++) {
       endTurn(served.get(i));
+    }
+    if (!held.isEmpty()) {
+      shared.lock().run(() -> held.forEach(Connection::awaitRelease));
+      held.clear();
     }
     served.clear();
     requestsSinceWrite = 0;
@@ -223,7 +235,9 @@ final class Turn implements AutoCloseable {
   private void endTurn(Connection connection) {
     try {
       Connection.Next next = connection.endTurn();
-      if (next != Connection.Next.EVENT) {
+      if (next == Connection.Next.RELEASE) {
+        held.add(connection);
+      } else if (next != Connection.Next.EVENT) {
         enqueue(next == Connection.Next.TURN ? ready : retrying, connection);
       }
     } catch (MemoryRefusedException e) {

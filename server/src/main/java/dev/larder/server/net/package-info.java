@@ -2,6 +2,8 @@
 ///
 /// - A connection belongs to one loop, which alone reads its input and writes to its channel.
 /// - Replies are appended, and detached for writing, only under the [EngineLock].
+/// - Detached replies leave only when every hold allows it. Until then their connection runs
+///   nothing.
 /// - Netty's callbacks only take bytes in. Commands run outside them, in the loop's turn.
 @NullMarked
 package dev.larder.server.net;
