@@ -2,12 +2,10 @@ package dev.larder.engine;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.larder.engine.client.Link;
+import dev.larder.engine.client.MemoryLink;
 import dev.larder.engine.client.Session;
 import dev.larder.engine.command.Batch;
 import dev.larder.resp.Reply;
-import dev.larder.resp.RespBuffer;
-import dev.larder.resp.RespWriter;
 import dev.larder.resp.Words;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -16,8 +14,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /// A session on an engine, with no socket between them.
-public final class TestClient implements Link, AutoCloseable {
-  private final RespBuffer replies = new RespBuffer();
+public final class TestClient extends MemoryLink {
   private final Engine engine;
   private final Batch batch;
   public final Session session;
@@ -58,8 +55,8 @@ public final class TestClient implements Link, AutoCloseable {
 
   /// Every reply that has not been taken yet.
   public List<Reply> receive() {
-    byte[] bytes = replies.toArray();
-    replies.clear();
+    byte[] bytes = replies().toArray();
+    replies().clear();
     return decode(bytes);
   }
 
@@ -77,16 +74,6 @@ public final class TestClient implements Link, AutoCloseable {
   }
 
   @Override
-  public RespWriter replies() {
-    return replies;
-  }
-
-  @Override
-  public boolean isBackedUp() {
-    return false;
-  }
-
-  @Override
   public String remoteAddress() {
     return "127.0.0.1:" + (50_000 + session.id);
   }
@@ -97,24 +84,6 @@ public final class TestClient implements Link, AutoCloseable {
   }
 
   @Override
-  public boolean isUnixSocket() {
-    return false;
-  }
-
-  @Override
-  public long inputBytes() {
-    return 0;
-  }
-
-  @Override
-  public long outputBytes() {
-    return replies.written();
-  }
-
-  @Override
-  public void wake() {}
-
-  @Override
   public void abort() {
     engine.sessions().close(session);
   }
@@ -123,6 +92,6 @@ public final class TestClient implements Link, AutoCloseable {
   public void close() {
     abort();
     batch.close();
-    replies.close();
+    super.close();
   }
 }

@@ -2,14 +2,12 @@ package dev.larder.bench.trace;
 
 import dev.larder.engine.Engine;
 import dev.larder.engine.Environment;
-import dev.larder.engine.client.Link;
+import dev.larder.engine.client.MemoryLink;
 import dev.larder.engine.client.Session;
 import dev.larder.engine.command.Batch;
 import dev.larder.engine.keyspace.Keyspace;
 import dev.larder.engine.settings.EngineSettings;
 import dev.larder.engine.settings.EvictionPolicy;
-import dev.larder.resp.RespBuffer;
-import dev.larder.resp.RespWriter;
 import dev.larder.store.Hasher;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -22,7 +20,7 @@ import java.util.SplittableRandom;
 /// and then puts it a byte under what is in use.
 public final class Replay implements AutoCloseable {
   private final EngineSettings settings = new EngineSettings();
-  private final Discard link = new Discard();
+  private final MemoryLink link = new MemoryLink();
   private final Engine engine;
   private final Batch batch;
   private final Session session;
@@ -60,7 +58,7 @@ public final class Replay implements AutoCloseable {
   public void close() {
     batch.close();
     engine.close();
-    link.replies.close();
+    link.close();
   }
 
   private boolean request(String key, int entries) {
@@ -84,52 +82,6 @@ public final class Replay implements AutoCloseable {
     batch.accept(session);
     engine.execute(batch);
     batch.clear();
-    link.replies.clear();
-  }
-
-  /// A connection whose replies nobody reads.
-  private static final class Discard implements Link {
-    final RespBuffer replies = new RespBuffer();
-
-    @Override
-    public RespWriter replies() {
-      return replies;
-    }
-
-    @Override
-    public boolean isBackedUp() {
-      return false;
-    }
-
-    @Override
-    public String remoteAddress() {
-      return localAddress();
-    }
-
-    @Override
-    public String localAddress() {
-      return "127.0.0.1:0";
-    }
-
-    @Override
-    public boolean isUnixSocket() {
-      return false;
-    }
-
-    @Override
-    public long inputBytes() {
-      return 0;
-    }
-
-    @Override
-    public long outputBytes() {
-      return 0;
-    }
-
-    @Override
-    public void wake() {}
-
-    @Override
-    public void abort() {}
+    link.replies().clear();
   }
 }

@@ -64,11 +64,11 @@ final class CommandBridge implements AutoCloseable {
 
   /// The protocol in which the script gets replies.
   int protocol() {
-    return link.replies.protocol();
+    return link.replies().protocol();
   }
 
   void setProtocol(int version) {
-    link.replies.setProtocol(version);
+    link.replies().setProtocol(version);
   }
 
   /// Runs the command on the stack, pushes its reply, and returns false if that is an error.
@@ -78,7 +78,7 @@ final class CommandBridge implements AutoCloseable {
       Command command = accept(stack);
       admit(command, lua);
       boolean succeeded = execute(command);
-      converter.push(stack, link.replies.address());
+      converter.push(stack, link.replies().address());
       if (!command.isBrief()) {
         lua.checkpoint();
       }
@@ -145,7 +145,7 @@ final class CommandBridge implements AutoCloseable {
     Keyspace keyspace = watchdog.call().keyspace();
     long changes = keyspace.changeCount();
     runner.runNested(batch);
-    boolean succeeded = Memory.getByte(link.replies.address()) != '-';
+    boolean succeeded = Memory.getByte(link.replies().address()) != '-';
     if (command.is(CommandFlag.WRITE) && (succeeded || keyspace.changeCount() != changes)) {
       watchdog.noteWrite();
     }
@@ -211,6 +211,6 @@ final class CommandBridge implements AutoCloseable {
     batch.clear();
     words.clear();
     wordEnds.clear();
-    link.replies.clear();
+    link.replies().clear();
   }
 }
