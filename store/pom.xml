@@ -10,4 +10,14 @@
 
   <artifactId>larder-store</artifactId>
   <description>Data structures in native memory.</description>
+
+  <dependencies>
+    <!-- Used only under -Dlarder.unsafe=true. -->
+    <dependency>
+      <groupId>org.agrona</groupId>
+      <artifactId>agrona</artifactId>
+      <version>${agrona.version}</version>
+      <optional>true</optional>
+    </dependency>
+  </dependencies>
 </project>

@@ -5,6 +5,8 @@ import static java.nio.ByteOrder.LITTLE_ENDIAN;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import org.agrona.UnsafeApi;
 
 /// Every raw access to native memory. Numbers are little-endian and may be unaligned.
 ///
@@ -12,6 +14,12 @@ import java.nio.ByteBuffer;
 /// With `-Dlarder.checked=true`, as in the tests, an access outside a live block throws instead.
 public final class Memory {
   public static final boolean CHECKED = Boolean.getBoolean("larder.checked");
+
+  /// An access through a segment is a dozen nested calls. They cost a tenth of a compiled request,
+  /// and most of one that is not compiled yet. The JDK's `Unsafe` needs a JVM option, which the
+  /// launcher can give and a library cannot.
+  private static final boolean UNSAFE =
+      Boolean.getBoolean("larder.unsafe") && ByteOrder.nativeOrder().equals(LITTLE_ENDIAN);
 
   /// A constant segment lets the JIT fold away its liveness and thread checks.
   @SuppressWarnings("restricted")
@@ -34,7 +42,7 @@ public final class Memory {
 
   public static byte getByte(long address) {
     check(address, Byte.BYTES);
-    return ALL.get(I8, address);
+    return UNSAFE ? UnsafeApi.getByte(address) : ALL.get(I8, address);
   }
 
   public static int getUnsignedByte(long address) {
@@ -43,17 +51,17 @@ public final class Memory {
 
   public static int getUnsignedShort(long address) {
     check(address, Short.BYTES);
-    return ALL.get(I16, address) & 0xFFFF;
+    return (UNSAFE ? UnsafeApi.getShort(address) : ALL.get(I16, address)) & 0xFFFF;
   }
 
   public static int getInt(long address) {
     check(address, Integer.BYTES);
-    return ALL.get(I32, address);
+    return UNSAFE ? UnsafeApi.getInt(address) : ALL.get(I32, address);
   }
 
   public static long getLong(long address) {
     check(address, Long.BYTES);
-    return ALL.get(I64, address);
+    return UNSAFE ? UnsafeApi.getLong(address) : ALL.get(I64, address);
   }
 
   /// Reads fewer than eight bytes, as the low ones of a number.
@@ -73,23 +81,39 @@ public final class Memory {
   /// Stores the low 8 bits of `value`.
   public static void putByte(long address, int value) {
     check(address, Byte.BYTES);
-    ALL.set(I8, address, (byte) value);
+    if (UNSAFE) {
+      UnsafeApi.putByte(address, (byte) value);
+    } else {
+      ALL.set(I8, address, (byte) value);
+    }
   }
 
   /// Stores the low 16 bits of `value`.
   public static void putShort(long address, int value) {
     check(address, Short.BYTES);
-    ALL.set(I16, address, (short) value);
+    if (UNSAFE) {
+      UnsafeApi.putShort(address, (short) value);
+    } else {
+      ALL.set(I16, address, (short) value);
+    }
   }
 
   public static void putInt(long address, int value) {
     check(address, Integer.BYTES);
-    ALL.set(I32, address, value);
+    if (UNSAFE) {
+      UnsafeApi.putInt(address, value);
+    } else {
+      ALL.set(I32, address, value);
+    }
   }
 
   public static void putLong(long address, long value) {
     check(address, Long.BYTES);
-    ALL.set(I64, address, value);
+    if (UNSAFE) {
+      UnsafeApi.putLong(address, value);
+    } else {
+      ALL.set(I64, address, value);
+    }
   }
 
   /// Copies between ranges that do not overlap.
@@ -114,7 +138,11 @@ public final class Memory {
   public static void move(long from, long to, long bytes) {
     check(from, bytes);
     check(to, bytes);
-    MemorySegment.copy(ALL, from, ALL, to, bytes);
+    if (UNSAFE) {
+      UnsafeApi.copyMemory(from, to, bytes);
+    } else {
+      MemorySegment.copy(ALL, from, ALL, to, bytes);
+    }
   }
 
   public static void putBytes(long to, byte[] from) {
