@@ -29,6 +29,7 @@ import dev.larder.engine.info.Info;
 import dev.larder.engine.info.InfoCommands;
 import dev.larder.engine.info.KeyspaceInfo;
 import dev.larder.engine.info.StandaloneInfo;
+import dev.larder.engine.insight.Insight;
 import dev.larder.engine.key.DatabaseCommands;
 import dev.larder.engine.key.DeadlineCommands;
 import dev.larder.engine.key.KeyCommands;
@@ -101,6 +102,7 @@ public final class Engine implements AutoCloseable {
   private final Hashes hashes;
   private final SortedSets sortedSets;
   private final Rdb rdb;
+  private final Insight insight;
   private final Loading loading;
   private final List<LongSupplier> chores = new ArrayList<>();
 
@@ -201,6 +203,9 @@ public final class Engine implements AutoCloseable {
         new Rdb(
             keyspace, settings, usage::frequency, sets, hashes, sortedSets, scripting.libraries());
     commands.add("generic", rdb.commands());
+    insight = new Insight(keyspace, settings, sessions, loading, environment.faults());
+    commands.add("server", insight.commands(access));
+    addChore(insight::work);
   }
 
   private void addAdministration(Stalls stalls, Monitors monitors) {
@@ -325,6 +330,10 @@ public final class Engine implements AutoCloseable {
     return rdb;
   }
 
+  public Insight insight() {
+    return insight;
+  }
+
   public Loading loading() {
     return loading;
   }
@@ -388,6 +397,7 @@ public final class Engine implements AutoCloseable {
   @Override
   public void close() {
     List.copyOf(sessions.all()).forEach(sessions::close);
+    insight.close();
     transactionCommands.close();
     scripting.close();
     dispatcher.close();

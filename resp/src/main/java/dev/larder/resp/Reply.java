@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.NoSuchElementException;
 import org.jspecify.annotations.Nullable;
 
 /// A reply as a client reads it.
@@ -51,6 +52,17 @@ public record Reply(char marker, @Nullable String text, @Nullable List<Reply> el
 
   public List<Reply> asList() {
     return requireNonNull(elements, () -> "Not an aggregate: " + this);
+  }
+
+  /// The value after a name, in a map or in the array that RESP2 makes of one.
+  public Reply field(String name) {
+    List<Reply> parts = asList();
+    for (int i = 0; i + 1 < parts.size(); i += 2) {
+      if (name.equals(parts.get(i).text)) {
+        return parts.get(i + 1);
+      }
+    }
+    throw new NoSuchElementException("No " + name + " in " + this);
   }
 
   /// One line that keeps every distinction of the wire, such as `+OK`, `:1`, `"text"`, `$nil` or

@@ -92,6 +92,7 @@ public final class LarderServer implements AutoCloseable {
     engine = new Engine(settings.engine(), environment);
     tls = new Tls(settings.server(), log);
     engine.scripting().logTo(log);
+    engine.insight().estimateOn(job -> Thread.ofPlatform().name("larder-estimate").start(job));
     network = new Network(engine, lock, settings.server(), log, this::fail);
     Configuration configuration = settings.configuration();
     configuration.onChange(
@@ -310,6 +311,7 @@ public final class LarderServer implements AutoCloseable {
   private void resetStatistics() {
     engine.stats().reset();
     engine.keyspace().stats().reset();
+    engine.insight().restart();
     engine.access().resetStatistics();
     engine.scripting().resetStatistics();
     network.stats().reset();

@@ -116,6 +116,10 @@ public final class AccessControl implements Gate {
                         && selector.check(call, 0, call.command()) == null);
   }
 
+  public ReadableKeys readableBy(Session session) {
+    return new ReadableKeys(userOf(session));
+  }
+
   /// Whether a call would be let through. Nothing is logged.
   public boolean permits(Call call) {
     return refusalOf(call) == null;

@@ -68,6 +68,11 @@ final class CommandRules {
     return allowsByDefault && rules.stream().allMatch(Rule::allows);
   }
 
+  /// Whether a command is allowed whatever its arguments.
+  boolean allowsAlways(String name) {
+    return grantFor(table.named(name).orElseThrow()).always();
+  }
+
   /// Whether the request that starts at word `start` of a call is allowed.
   boolean allows(Call call, int start, Command command) {
     Grant grant = grants.get(command);

@@ -79,6 +79,12 @@ final class KeyPatterns {
             .anyMatch(pattern -> pattern.text().equals("*") && (pattern.rights() & READ) != 0);
   }
 
+  boolean allowsReading(String key) {
+    return all
+        || patterns.stream()
+            .anyMatch(pattern -> (pattern.rights() & READ) != 0 && pattern.glob().matches(key));
+  }
+
   /// One pattern must give all the rights that are needed. Any will do for a command that only
   /// looks at a key's existence, type or size.
   boolean allows(Bytes key, List<KeyAccess> access) {

@@ -21,10 +21,13 @@ public interface Link {
 
   /// Whether the client is on the loopback interface or the Unix socket.
   default boolean isLocal() {
-    String address = remoteAddress();
-    return isUnixSocket()
-        || InetAddress.ofLiteral(address.substring(0, address.lastIndexOf(':')))
-            .isLoopbackAddress();
+    return isUnixSocket() || InetAddress.ofLiteral(hostOf(remoteAddress())).isLoopbackAddress();
+  }
+
+  /// An address without its port, and without the brackets of IPv6.
+  static String hostOf(String address) {
+    int port = Math.max(0, address.lastIndexOf(':'));
+    return address.startsWith("[") ? address.substring(1, port - 1) : address.substring(0, port);
   }
 
   /// The bytes received and not yet run.

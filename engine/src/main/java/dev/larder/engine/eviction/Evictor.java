@@ -82,6 +82,12 @@ public final class Evictor implements AutoCloseable {
     return !fits() && slice(false) == Outcome.UNFINISHED;
   }
 
+  /// For a simulation that keeps its own account of memory. Tells whether there was anything to
+  /// free.
+  public boolean freeSomething() {
+    return reclaimDeadKeys() || evictOne(true);
+  }
+
   /// Call after the limit, the policy or the pinned keys have changed.
   public void settingsChanged() {
     picker.adoptSettings();

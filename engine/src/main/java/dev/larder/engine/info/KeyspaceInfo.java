@@ -6,7 +6,6 @@ import dev.larder.engine.keyspace.Keyspace;
 import dev.larder.engine.keyspace.KeyspaceStats;
 import dev.larder.engine.settings.EngineSettings;
 import dev.larder.store.Allocator;
-import java.util.Locale;
 import java.util.function.LongSupplier;
 
 /// The fields about keys, and the memory that they take.
@@ -41,9 +40,7 @@ public final class KeyspaceInfo {
     fields.put("allocator_active", allocator.activeBytes());
     fields.put("allocator_resident", allocator.activeBytes() + allocator.idleBytes());
     fields.putBytes("maxmemory", settings.maxMemoryBytes);
-    fields.put(
-        "maxmemory_policy",
-        settings.evictionPolicy.name().toLowerCase(Locale.ROOT).replace('_', '-'));
+    fields.put("maxmemory_policy", settings.evictionPolicy.label());
     fields.putFraction("allocator_frag_ratio", (double) allocator.activeBytes() / used);
     fields.put("allocator_frag_bytes", allocator.activeBytes() - used);
     fields.put("mem_allocator", "larder");

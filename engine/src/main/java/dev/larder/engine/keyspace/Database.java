@@ -88,6 +88,7 @@ public final class Database {
     } else {
       keyspace.stats().hits++;
     }
+    keyspace.tap().noteRead(number, key, entry);
     return entry;
   }
 

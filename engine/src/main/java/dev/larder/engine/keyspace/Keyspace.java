@@ -17,6 +17,7 @@ public final class Keyspace implements AutoCloseable {
   private final Allocator allocator = new Allocator();
   private final Effects effects = new Effects();
   private final KeyspaceStats stats = new KeyspaceStats();
+  private final Tap tap = new Tap();
   private final NativeBuffer peekedBytes = new NativeBuffer();
   private final Key peeked;
   private final Hasher hasher;
@@ -215,6 +216,10 @@ public final class Keyspace implements AutoCloseable {
     return recency;
   }
 
+  public Tap tap() {
+    return tap;
+  }
+
   public KeyspaceStats stats() {
     return stats;
   }
@@ -281,6 +286,7 @@ public final class Keyspace implements AutoCloseable {
   }
 
   void announce(int database, Key key, Event event) {
+    tap.noteChange(databases[database], key, event);
     for (KeyspaceListener listener : listeners) {
       listener.changed(database, key, event);
     }

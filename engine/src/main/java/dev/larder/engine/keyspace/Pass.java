@@ -3,9 +3,9 @@ package dev.larder.engine.keyspace;
 import dev.larder.store.index.IndexWalker;
 
 /// A walk through every database, a few segments of its index at a time.
-final class Pass {
+public final class Pass {
   /// Handles the segment at `cursor`, and returns the next cursor.
-  interface Step {
+  public interface Step {
     long take(Database database, long cursor);
   }
 
@@ -14,17 +14,17 @@ final class Pass {
   private int database;
   private long cursor = IndexWalker.START;
 
-  Pass(Keyspace keyspace, Step step) {
+  public Pass(Keyspace keyspace, Step step) {
     this.keyspace = keyspace;
     this.step = step;
   }
 
-  boolean isRunning() {
+  public boolean isRunning() {
     return database != 0 || cursor != IndexWalker.START;
   }
 
   /// Takes up to `steps` steps, and tells whether the pass has more.
-  boolean advance(int steps) {
+  public boolean advance(int steps) {
     for (int i = 0; i < steps; i++) {
       cursor = step.take(keyspace.database(database), cursor);
       if (cursor == IndexWalker.START && ++database == keyspace.databaseCount()) {

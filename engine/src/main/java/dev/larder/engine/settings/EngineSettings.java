@@ -80,6 +80,9 @@ public final class EngineSettings {
   /// The most memory that each of the two Lua interpreters may hold.
   public long scriptMemoryBytes = 512 << 20;
 
+  /// Whether uses of keys are sampled for `INSIGHT`.
+  public boolean insightSampling = true;
+
   /// Negative to log nothing.
   public long slowLogMicros = 10_000;
 

@@ -1,5 +1,7 @@
 package dev.larder.engine.settings;
 
+import java.util.Locale;
+
 /// Which keys make way when memory is full.
 public enum EvictionPolicy {
   VOLATILE_LRU(Order.RECENCY, true),
@@ -28,6 +30,11 @@ public enum EvictionPolicy {
   EvictionPolicy(Order order, boolean needsDeadline) {
     this.order = order;
     this.needsDeadline = needsDeadline;
+  }
+
+  /// As `maxmemory-policy` spells it.
+  public String label() {
+    return name().toLowerCase(Locale.ROOT).replace('_', '-');
   }
 
   public Order order() {

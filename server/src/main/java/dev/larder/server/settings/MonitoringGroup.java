@@ -52,6 +52,12 @@ final class MonitoringGroup {
         () -> engine.latencyPercentiles,
         value -> engine.latencyPercentiles = value,
         "The percentiles that `INFO latencystats` shows.");
+    group.obeyed(
+        "insight-sampling",
+        YES_NO,
+        () -> engine.insightSampling,
+        value -> engine.insightSampling = value,
+        "Whether uses of keys are sampled for [the console and `larder doctor`](console.md).");
   }
 
   private static String percentile(String word) {
