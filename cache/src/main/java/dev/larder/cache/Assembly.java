@@ -23,6 +23,7 @@ import org.slf4j.LoggerFactory;
 final class Assembly<K, V> {
   private static final Logger LOG = LoggerFactory.getLogger(Cache.class);
   private static final Duration RETRY_PERIOD = Duration.ofMillis(100);
+  private static final Duration TOUCH_PERIOD = Duration.ofSeconds(1);
   private static final int RENEWALS_PER_LEASE = 3;
   private static final int CHECKS_PER_REFRESH = 4;
 
@@ -128,6 +129,7 @@ final class Assembly<K, V> {
   private void start(DefaultCache<K, V> cache, Parts<K, V> parts) {
     every(options.leaseTime.dividedBy(RENEWALS_PER_LEASE), parts.leases()::renewAll);
     every(RETRY_PERIOD, parts.invalidations()::retry);
+    every(TOUCH_PERIOD, parts.entries()::touchGeneration);
     Optional.ofNullable(parts.guard()).ifPresent(Guard::buildSoon);
     Optional.ofNullable(parts.queue()).ifPresent(queue -> every(options.writeDelay, queue::drain));
     CacheOptions.Schedule<K> schedule = options.schedule;

@@ -40,8 +40,9 @@ public final class CacheTransaction {
   /// @param committed whether all of it is known to have committed. Only then is anything stored.
   ///   Changed keys are invalidated either way, since not every change can be rolled back.
   public void complete(boolean committed) {
+    // Last first, so that a fill which a later change outdated finds its lease gone.
     while (!actions.isEmpty()) {
-      actions.remove().accept(committed);
+      actions.removeLast().accept(committed);
     }
     changed.clear();
   }

@@ -9,8 +9,7 @@ import org.jspecify.annotations.Nullable;
 /// @param maxAgeMillis the age at which this caller refreshes an entry that is not yet due
 record Caller(Object owner, @Nullable CacheTransaction transaction, long maxAgeMillis) {
   static Caller onThisThread(@Nullable CacheTransaction transaction) {
-    return new Caller(
-        transaction == null ? Thread.currentThread() : transaction, transaction, Long.MAX_VALUE);
+    return new Caller(Thread.currentThread(), transaction, Long.MAX_VALUE);
   }
 
   /// A caller whose work moves between threads.

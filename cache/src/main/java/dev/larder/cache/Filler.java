@@ -79,11 +79,12 @@ final class Filler<K, V> {
             }
           });
     }
-    if (caller.transaction() != null) {
-      fills.forEach(fill -> fill.getKey().stage(fill.getValue()));
+    CacheTransaction transaction = caller.transaction();
+    if (transaction != null) {
+      fills.forEach(fill -> fill.getKey().stage(transaction, fill.getValue()));
     }
     CacheTransaction.afterCompletion(
-        caller.transaction(),
+        transaction,
         committed -> {
           if (committed) {
             Reply.pipeline(
@@ -92,7 +93,7 @@ final class Filler<K, V> {
                 (fill, stored) -> countFill(stored),
                 fill -> countFill(false));
           } else {
-            fills.forEach(fill -> fill.getKey().release());
+            fills.forEach(fill -> fill.getKey().decline());
           }
         });
   }

@@ -45,7 +45,7 @@ final class LoadClaim<K, V> implements Claim<V> {
   @Override
   public void close() {
     leaveGate();
-    Filler.endLease(probe, probe.reserve == null ? Lease::decline : Lease::release);
+    Filler.endLease(probe, Lease::decline);
   }
 
   private void leaveGate() {

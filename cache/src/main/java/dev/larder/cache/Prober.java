@@ -71,14 +71,14 @@ final class Prober<K, V> {
         seen.now() >= content.refreshAt()
             || seen.now() - content.loadedAt() >= caller.maxAgeMillis();
     CacheTransaction transaction = caller.transaction();
-    boolean mayFill = transaction == null || transaction.seesLatest(seen);
+    boolean mayFill = transaction == null || (transaction.seesLatest(seen) && !seen.isReserved());
     if ((!due || seen.isLeased() || !mayFill) && hit(probe)) {
       parts.local().keep(probe.key, seen, probe.answer);
       return;
     }
     Lease held = parts.leases().heldHere(seen);
     if (held != null && held.isOwnedBy(caller.owner())) {
-      reuse(probe, held.staged(), seen.now());
+      reuse(probe, held.stagedBy(transaction), seen.now());
     } else if (seen.isLeased() && content.kind() != Content.Kind.DECLINED) {
       probe.lease = held;
       probe.step = Step.WAIT;

@@ -5,9 +5,11 @@ import dev.larder.cache.lease.Content;
 import dev.larder.cache.lease.Lease;
 import dev.larder.cache.lease.Sighting;
 import dev.larder.cache.store.ServerUnavailableException;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /// Tells the cache of changes to the database: at once, or when their transaction ends.
@@ -81,19 +83,27 @@ final class WritePath<K, V> {
 
     @Override
     public void fill(Optional<V> row) {
-      end(lease == null ? null : parts.contentOf(key, row, lease.now(), 0));
+      Content content = lease == null ? null : parts.contentOf(key, row, lease.now(), 0);
+      end(() -> content == null || hasChangedSinceSave(row, content) ? null : content);
     }
 
     @Override
     public void close() {
-      end(null);
+      end(() -> null);
     }
 
-    private void end(@Nullable Content content) {
+    /// An ORM goes on changing the object until the commit, as when it raises a version.
+    private boolean hasChangedSinceSave(Optional<V> row, Content saved) {
+      return transaction != null
+          && row.isPresent()
+          && !Arrays.equals(parts.values().tryEncode(row.get()), saved.payload());
+    }
+
+    private void end(Supplier<@Nullable Content> content) {
       if (!ended) {
         ended = true;
         CacheTransaction.afterCompletion(
-            transaction, committed -> settle(committed ? content : null));
+            transaction, committed -> settle(committed ? content.get() : null));
       }
     }
 

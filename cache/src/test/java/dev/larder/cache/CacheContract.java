@@ -132,6 +132,17 @@ abstract class CacheContract {
   }
 
   @Test
+  void asynchronousUpdateInvalidatesAndReportsItsFailure() {
+    var cache = fleet.names().build(table::find);
+    Fleet.holdLocally(cache, 1L);
+
+    cache.updateAsync(1L, () -> table.save(1, "ann")).join();
+    assertThat(cache.get(1L)).contains("ann");
+    assertThatThrownBy(cache.updateAsync(1L, () -> table.save(1, "x".repeat(50)))::join)
+        .hasRootCauseInstanceOf(SQLException.class);
+  }
+
+  @Test
   void clearDropsEntriesAndLoadsUnderWay() {
     var caches = fleet.instances(2, table::find);
     caches.forEach(cache -> Fleet.holdLocally(cache, 1L));

@@ -8,7 +8,6 @@ import dev.larder.cache.lock.Hold;
 import dev.larder.cache.store.ServerUnavailableException;
 import dev.larder.cache.testing.Eventually;
 import dev.larder.cache.testing.Link;
-import dev.larder.cache.testing.NeedsRedis;
 import dev.larder.cache.testing.TestServer;
 import dev.larder.cache.testing.Threads;
 import java.time.Duration;
@@ -60,6 +59,17 @@ class LockTest {
   }
 
   @Test
+  void holderHearsThatItsClientHasClosedAndTheLockIsLeftToRunOut() throws InterruptedException {
+    Larder client = fleet.client();
+    Hold hold = client.lock("names", LONG).tryAcquire(LONG).orElseThrow();
+
+    client.close();
+    assertThat(hold.whenLost().toCompletableFuture()).isCompleted();
+    assertThat(hold.isHeld()).isFalse();
+    assertThat(server.commands().exists(key)).isOne();
+  }
+
+  @Test
   void holderThatIsCutOffLetsGoBeforeTheNextTakesOver() throws InterruptedException {
     try (var link = new Link(server)) {
       Hold first =
@@ -76,7 +86,6 @@ class LockTest {
   }
 
   @Test
-  @NeedsRedis
   void redlockSurvivesAMinorityAndKeepsItsTokensRising() throws InterruptedException {
     try (var second = TestServer.start();
         var third = TestServer.start()) {

@@ -88,7 +88,6 @@ class OutageTest {
   }
 
   @Test
-  @NeedsRedis
   void restartFromAnOldSnapshotBringsNothingBack() throws InterruptedException {
     table.save(1, "old");
     Larder client = fleet.adopt(fleet.builder().connect(server.url()));
@@ -113,7 +112,6 @@ class OutageTest {
   }
 
   @Test
-  @NeedsRedis
   void entriesOutliveARestartIfAskedTo() {
     table.save(1, "ann");
     Supplier<Cache<Long, String>> instance =

@@ -146,6 +146,25 @@ class StandaloneTest extends CacheContract {
   }
 
   @Test
+  void generationNeverLooksIdleToAServerThatEvicts() {
+    Fleet.holdLocally(fleet.names().build(table::find), 1L);
+    SERVER.commands().configResetstat();
+
+    Eventually.holds(() -> !SERVER.commands().info("stats").contains("keyspace_hits:0"));
+  }
+
+  @Test
+  void serverWithTooManyClientsIsAnOutageAndNoError() {
+    try (var server = TestServer.start("maxclients 1")) {
+      Larder client = fleet.adopt(fleet.builder().connect(server.url()));
+      assertThat(client.isAvailable()).isFalse();
+
+      server.commands().configSet("maxclients", "100");
+      Eventually.holds(client::isAvailable);
+    }
+  }
+
+  @Test
   void wrongPasswordFailsAtStart() {
     try (var server = TestServer.start()) {
       server.commands().configSet("requirepass", "right");

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.larder.cache.codec.Codec;
 import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -15,6 +16,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.SortedSet;
+import java.util.TreeSet;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
@@ -114,6 +117,24 @@ class ValuesTest {
     var loose = Codec.json(new TypeReference<Map<String, Object>>() {});
     assertThatThrownBy(() -> loose.encode(Map.of("id", 1L)))
         .hasMessageContainingAll("Long", "Integer");
+  }
+
+  @Test
+  void sortedValueThatWouldComeBackInAnotherOrderIsRefused() {
+    var descending = new TreeSet<>(List.of(1, 2)).descendingSet();
+    var sorted = Codec.json(new TypeReference<SortedSet<Integer>>() {});
+    var plain = Codec.json(new TypeReference<Set<Integer>>() {});
+
+    assertThatThrownBy(() -> sorted.encode(descending)).hasMessageContaining("does not read back");
+    assertThat(plain.decode(plain.encode(descending))).containsExactly(2, 1);
+  }
+
+  @Test
+  void codecCanBeTwoFunctions() {
+    var cache = cacheOf(Codec.of(BigInteger::toByteArray, BigInteger::new), () -> BigInteger.TEN);
+    Fleet.holdLocally(cache, 1L);
+
+    assertThat(cache.get(1L)).contains(BigInteger.TEN);
   }
 
   @Test

@@ -153,6 +153,31 @@ class WriteBehindTest {
   }
 
   @Test
+  void queueThatFillsTheServerIsStillTakenOver() {
+    try (var server = TestServer.start();
+        var full = Fleet.on(server.url())) {
+      try (Larder first = full.client()) {
+        Fleet.names(first)
+            .writeBehindLimits(100, Duration.ofDays(1), 100)
+            .writeBehind(batches::add)
+            .build(table::find)
+            .writeBehind()
+            .put(1L, "ann");
+      }
+      server.commands().configSet("maxmemory", "1");
+
+      var queue =
+          full.names()
+              .writeBehindLimits(100, DELAY, 100)
+              .writeBehind(new NameWriter(table))
+              .build(table::find)
+              .writeBehind();
+      Eventually.holds(() -> queue.pending() == 0);
+      assertThat(table.rows()).isEqualTo(Map.of(1L, "ann"));
+    }
+  }
+
+  @Test
   void neitherReadsNorWritesPretendWhileTheServerIsDown() {
     try (var link = new Link(SERVER);
         var cutOff = Fleet.on(link.url())) {

@@ -51,6 +51,14 @@ final class Fields {
             && isPartlyOpaque(parent));
   }
 
+  /// Whether this is a lambda, or a class that keeps local variables where [#of] does not look.
+  static boolean capturesVariables(Class<?> type) {
+    return type.isHidden()
+        || ((type.isAnonymousClass() || type.isLocalClass())
+            && Stream.of(type.getDeclaredFields())
+                .anyMatch(field -> field.getName().startsWith("val$")));
+  }
+
   static boolean isTransient(Field field) {
     return Modifier.isTransient(field.getModifiers());
   }

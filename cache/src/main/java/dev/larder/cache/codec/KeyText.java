@@ -84,7 +84,7 @@ public final class KeyText {
     if (key instanceof Optional<?> optional) {
       return "java.util.Optional(" + spell(optional.orElse(null), depth) + ")";
     }
-    if (Fields.isPartlyOpaque(key.getClass()) || key.getClass().isHidden()) {
+    if (Fields.isPartlyOpaque(key.getClass()) || Fields.capturesVariables(key.getClass())) {
       throw unusable(key, "has state that cannot be read");
     }
     Stream<String> fields =

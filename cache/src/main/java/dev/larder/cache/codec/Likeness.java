@@ -7,8 +7,11 @@ import java.util.Date;
 import java.util.IdentityHashMap;
 import java.util.Iterator;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.SortedMap;
+import java.util.SortedSet;
 import org.jspecify.annotations.Nullable;
 
 /// Finds where a decoded copy has lost something of its original: a subclass read as its parent, a
@@ -29,6 +32,9 @@ final class Likeness {
     }
     if (original instanceof Optional<?> left && copy instanceof Optional<?> right) {
       return compare(left.orElse(null), right.orElse(null));
+    }
+    if (sortsOtherwise(original, copy)) {
+      return differenceIf(true, original, copy);
     }
     if (original instanceof Map<?, ?> left && copy instanceof Map<?, ?> right) {
       return left.equals(right)
@@ -80,6 +86,16 @@ final class Likeness {
       difference = compare(original.next(), copy.next());
     }
     return difference;
+  }
+
+  /// JSON keeps the order of the elements, but a sorted copy puts them in its own.
+  private static boolean sortsOtherwise(Object original, Object copy) {
+    if (original instanceof SortedMap<?, ?> left && copy instanceof SortedMap<?, ?> right) {
+      return !Objects.equals(left.comparator(), right.comparator());
+    }
+    return original instanceof SortedSet<?> left
+        && copy instanceof SortedSet<?> right
+        && !Objects.equals(left.comparator(), right.comparator());
   }
 
   /// Names classes only: values may be private.

@@ -140,7 +140,7 @@ final class ServerBitmap implements Bitmap {
     private final Session session;
     private final byte[] builder;
     private final long stamp;
-    private final Background.Repetition renewal;
+    private final Background.Job renewal;
 
     Upload(Session session, byte[] builder, long stamp) {
       this.session = session;

@@ -29,6 +29,11 @@ public final class Entries {
     return generations.current();
   }
 
+  /// Call this now and then, so that a full server does not clear the cache by evicting one key.
+  public void touchGeneration() {
+    generations.touch();
+  }
+
   public Reply<Sighting> read(String keyText) {
     String key = names.entry(keyText);
     Shard shard = settled(environment.store().shardOf(key));
@@ -50,9 +55,7 @@ public final class Entries {
   Reply<Boolean> markChanged(String keyText) {
     String key = names.entry(keyText);
     Shard shard = environment.store().shardOf(key);
-    var marker =
-        new Entry(
-            0, environment.random().nextLong(), environment.millisAt(shard), 0, Content.UNKNOWN);
+    var marker = Entry.changed(0, environment.random().nextLong(), environment.millisAt(shard));
     var reply = shard.overwrite(key, marker.encode(), CHANGE_MEMORY_MILLIS);
     return () -> {
       shard.await(reply);

@@ -6,17 +6,25 @@ import java.util.List;
 
 /// Everything that the server holds under one key.
 ///
-///     | format | kind | stamp | nonce | changedAt | leaseUntil | loadedAt | refreshAt | expiresAt | payload |
+///     | format | kind | stamp | nonce | changedAt | leaseUntil | reservedUntil |
 ///       1 byte   1      8 each, big-endian
+///     | loadedAt | refreshAt | expiresAt | payload |
 ///
 /// @param nonce makes each entry unlike every earlier one, and names the lease if there is one
 /// @param changedAt when the row was last known to change, or zero
-record Entry(long stamp, long nonce, long changedAt, long leaseUntil, Content content) {
-  static final Entry MISSING = new Entry(0, 0, 0, 0, Content.UNKNOWN);
+/// @param reservedUntil until when other transactions leave the fill to one that has yet to commit
+record Entry(
+    long stamp, long nonce, long changedAt, long leaseUntil, long reservedUntil, Content content) {
+  static final Entry MISSING = changed(0, 0, 0);
 
   private static final byte FORMAT = 1;
-  private static final int HEADER_BYTES = 2 + 7 * Long.BYTES;
+  private static final int HEADER_BYTES = 2 + 8 * Long.BYTES;
   private static final List<Content.Kind> KINDS = List.of(Content.Kind.values());
+
+  /// An entry that says only when the row last changed.
+  static Entry changed(long stamp, long nonce, long changedAt) {
+    return new Entry(stamp, nonce, changedAt, 0, 0, Content.UNKNOWN);
+  }
 
   /// Reads bytes in any other format as a missing entry.
   static Entry decode(byte[] bytes) {
@@ -32,6 +40,7 @@ record Entry(long stamp, long nonce, long changedAt, long leaseUntil, Content co
         in.getLong(),
         in.getLong(),
         in.getLong(),
+        in.getLong(),
         new Content(KINDS.get(bytes[1]), in.getLong(), in.getLong(), in.getLong(), payload));
   }
 
@@ -43,6 +52,7 @@ record Entry(long stamp, long nonce, long changedAt, long leaseUntil, Content co
         .putLong(nonce)
         .putLong(changedAt)
         .putLong(leaseUntil)
+        .putLong(reservedUntil)
         .putLong(content.loadedAt())
         .putLong(content.refreshAt())
         .putLong(content.expiresAt())
@@ -52,14 +62,22 @@ record Entry(long stamp, long nonce, long changedAt, long leaseUntil, Content co
 
   /// Keeps only the time of the last change, which is true under any stamp.
   Entry seenUnder(long currentStamp) {
-    return stamp == currentStamp ? this : new Entry(currentStamp, 0, changedAt, 0, Content.UNKNOWN);
+    return stamp == currentStamp ? this : changed(currentStamp, 0, changedAt);
   }
 
   Entry leasedUntil(long deadline) {
-    return new Entry(stamp, nonce, changedAt, deadline, content);
+    return new Entry(stamp, nonce, changedAt, deadline, 0, content);
+  }
+
+  Entry reservedUntil(long deadline) {
+    return new Entry(stamp, nonce, changedAt, leaseUntil, deadline, content);
+  }
+
+  Entry withNonce(long fresh) {
+    return new Entry(stamp, fresh, changedAt, leaseUntil, reservedUntil, content);
   }
 
   Entry holding(Content replacement) {
-    return new Entry(stamp, nonce, changedAt, 0, replacement);
+    return new Entry(stamp, nonce, changedAt, 0, 0, replacement);
   }
 }

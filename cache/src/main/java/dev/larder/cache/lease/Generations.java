@@ -39,6 +39,11 @@ final class Generations {
     shard.await(shard.overwrite(key, fresh(shard, environment.millisAt(shard)), Shard.FOREVER));
   }
 
+  /// Reads the key, which is otherwise read so seldom that a full server would evict it first.
+  void touch() {
+    var unused = environment.store().shardOf(key).get(key);
+  }
+
   /// Drops everything that this process has read under the present generation.
   void forget() {
     environment.store().fireWatch(key);

@@ -27,8 +27,10 @@ public final class Lease {
 
   private boolean renewing = true;
   private boolean ended;
-  private volatile @Nullable Content staged;
+  private volatile @Nullable Staged staged;
   private volatile @Nullable RuntimeException failure;
+
+  private record Staged(Object transaction, Content content) {}
 
   Lease(
       Leases leases, Sighting seen, Entry entry, CompletableFuture<Boolean> stored, Object owner) {
@@ -56,18 +58,21 @@ public final class Lease {
 
   /// Stores the content of a row that the holder has just changed.
   public synchronized Reply<Boolean> fillChanged(Content content) {
-    return end(new Entry(entry.stamp(), entry.nonce(), now(), 0, content));
+    return end(Entry.changed(entry.stamp(), entry.nonce(), now()).holding(content));
   }
 
-  /// Holds on to content that can be stored only later, and lets others take over soon.
-  public synchronized void stage(Content content) {
-    staged = content;
-    renew(LINGER_MILLIS);
-    stopRenewing();
+  /// Holds on to content until a transaction commits. Readers soon stop waiting for it, and one
+  /// that can fill at once takes over. Another transaction does not, or a stream of long ones would
+  /// take the lease from each other in turn, and none would fill.
+  public synchronized void stage(Object transaction, Content content) {
+    staged = new Staged(transaction, content);
+    renewing = false;
+    replace(entry.leasedUntil(now() + LINGER_MILLIS).reservedUntil(now() + leases.leaseMillis()));
   }
 
-  public @Nullable Content staged() {
-    return staged;
+  public @Nullable Content stagedBy(@Nullable Object transaction) {
+    Staged kept = staged;
+    return kept != null && kept.transaction().equals(transaction) ? kept.content() : null;
   }
 
   /// Lets the next reader load. Does nothing if the lease has ended.
@@ -75,9 +80,14 @@ public final class Lease {
     var unused = end(entry.leasedUntil(0));
   }
 
-  /// Lets all readers load side by side, since the value is not one to cache.
+  /// Ends a load that is not one to cache. Unless there is still a value to serve, all readers then
+  /// load side by side.
   public synchronized void decline() {
-    var unused = end(entry.holding(Content.DECLINED));
+    var unused =
+        end(
+            now() < entry.content().expiresAt()
+                ? entry.leasedUntil(0)
+                : entry.holding(Content.DECLINED));
   }
 
   /// Ends the lease, and leaves the cause for the callers in this process that waited for it.
@@ -96,9 +106,9 @@ public final class Lease {
     return takenAt;
   }
 
-  synchronized void renew(long millis) {
+  synchronized void renew() {
     if (renewing) {
-      replace(entry.leasedUntil(now() + millis));
+      replace(entry.leasedUntil(now() + leases.leaseMillis()));
     }
   }
 

@@ -29,27 +29,20 @@ public final class Leases {
 
   /// Takes the lease, leaving any value in place, unless the entry has changed since it was seen.
   ///
-  /// @param owner whoever must never wait for this lease: a thread or a transaction
+  /// @param owner whoever must never wait for this lease: usually a thread
   public Reply<Optional<Lease>> tryTake(Sighting seen, Object owner) {
-    Entry old = seen.entry;
+
     long until = environment.millisAt(seen.shard) + leaseMillis;
     return take(
-        seen,
-        new Entry(
-            old.stamp(), environment.random().nextLong(), old.changedAt(), until, old.content()),
-        owner);
+        seen, seen.entry.withNonce(environment.random().nextLong()).leasedUntil(until), owner);
   }
 
   /// Takes the lease from whoever has it, and drops the value, since the row is about to change.
   public Reply<Optional<Lease>> tryTakeToWrite(Sighting seen, Object owner) {
     long now = environment.millisAt(seen.shard);
     var entry =
-        new Entry(
-            seen.entry.stamp(),
-            environment.random().nextLong(),
-            now,
-            now + Lease.LINGER_MILLIS,
-            Content.UNKNOWN);
+        Entry.changed(seen.entry.stamp(), environment.random().nextLong(), now)
+            .leasedUntil(now + Lease.LINGER_MILLIS);
     Reply<Optional<Lease>> reply = take(seen, entry, owner);
     return () -> {
       Optional<Lease> lease = reply.join();
@@ -65,7 +58,11 @@ public final class Leases {
 
   public void renewAll() {
     held.values().removeIf(lease -> lease.now() - lease.takenAt() > LONGEST_LOAD_MILLIS);
-    held.values().forEach(lease -> lease.renew(leaseMillis));
+    held.values().forEach(Lease::renew);
+  }
+
+  long leaseMillis() {
+    return leaseMillis;
   }
 
   long now(Shard shard) {

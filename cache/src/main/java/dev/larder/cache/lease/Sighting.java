@@ -51,6 +51,11 @@ public final class Sighting {
     return now < entry.leaseUntil();
   }
 
+  /// Whether a transaction has loaded the row, and will store it when it commits.
+  public boolean isReserved() {
+    return now < entry.reservedUntil();
+  }
+
   /// The period for which this read can stand in for later ones: until the entry is due for a
   /// refresh that nobody is making.
   public Validity validity() {
@@ -66,7 +71,7 @@ public final class Sighting {
     return entry.changedAt() >= since
         || generation.clearedAt() >= earliest(generation.shard(), nanos)
         || now - since >= Entries.CHANGE_MEMORY_MILLIS
-        || nanos - shard.openedAtNanos() < 0;
+        || nanos - shard.intactSinceNanos() < 0;
   }
 
   /// Waits until the entry changes, its lease runs out, or `maxNanos` have passed.

@@ -11,7 +11,7 @@ public interface Hold extends AutoCloseable {
   /// False once closed, taken away, or not renewed in time.
   boolean isHeld();
 
-  /// Completes if the lock is lost before the hold is closed.
+  /// Completes if the lock is lost, or its client is closed, before the hold is closed.
   CompletionStage<Void> whenLost();
 
   /// Releases the lock. If its servers cannot be reached, it runs out by itself.

@@ -11,7 +11,7 @@ import java.util.concurrent.CompletionStage;
 /// always ends here before it ends on the servers.
 final class RenewedHold implements Hold {
   private final CompletableFuture<Void> lost = new CompletableFuture<>();
-  private final List<Background.Repetition> timers = new ArrayList<>();
+  private final List<Background.Job> jobs = new ArrayList<>();
   private final Voters voters;
   private final String holder;
   private final Duration lease;
@@ -52,9 +52,9 @@ final class RenewedHold implements Hold {
   }
 
   synchronized void keepAlive(Background background) {
-    timers.add(background.every(lease.dividedBy(4), this::renew));
+    jobs.add(background.every(lease.dividedBy(4), this::renew));
     // On a timer of its own, since a renewal may hang on a silent server.
-    timers.add(
+    jobs.add(
         background.every(
             lease.dividedBy(20),
             () -> {
@@ -62,6 +62,8 @@ final class RenewedHold implements Hold {
                 lose();
               }
             }));
+    // The holder may still be at work, so the lock is left to run out.
+    jobs.add(background.onClose(this::giveNotice));
   }
 
   boolean renew() {
@@ -79,16 +81,19 @@ final class RenewedHold implements Hold {
     }
   }
 
-  @SuppressWarnings("NullAway") // A future of Void completes with null.
   private void lose() {
-    if (end()) {
-      lost.complete(null);
+    if (giveNotice()) {
       voters.release(holder);
     }
   }
 
+  @SuppressWarnings("NullAway") // A future of Void completes with null.
+  private boolean giveNotice() {
+    return end() && lost.complete(null);
+  }
+
   private synchronized boolean end() {
-    timers.forEach(Background.Repetition::cancel);
+    jobs.forEach(Background.Job::cancel);
     boolean first = !ended;
     ended = true;
     return first;

@@ -13,13 +13,15 @@ import java.util.Map;
 
 /// The independent servers that grant a lock, and the scripts that they run for it.
 final class Voters {
-  /// Answers the fencing token; or, if the lock is taken, minus the milliseconds left on it.
+  /// Answers the fencing token; or, if the lock is taken, minus the milliseconds left on it. A full
+  /// server grants it too, or nobody could drain the queue that has filled it.
   private static final Script ACQUIRE =
       Script.withRise(
-          """
-          if redis.call('SET', KEYS[1], ARGV[1], 'NX', 'PX', ARGV[2]) then return tonumber(rise(KEYS[2])) end
-          return -math.max(1, redis.call('PTTL', KEYS[1]))
-          """);
+              """
+              if redis.call('SET', KEYS[1], ARGV[1], 'NX', 'PX', ARGV[2]) then return tonumber(rise(KEYS[2])) end
+              return -math.max(1, redis.call('PTTL', KEYS[1]))
+              """)
+          .evenWhenFull();
 
   private static final Script RENEW =
       new Script(

@@ -77,7 +77,8 @@ public final class RedisStore implements Store {
                   .toArray(CompletableFuture<?>[]::new))
           .join();
     } catch (RedisException | CompletionException e) {
-      if (Errors.isReply(e, "WRONGPASS", "NOAUTH", "NOPERM", "NOPROTO", "ERR")) {
+      if (Errors.isReply(e, "WRONGPASS", "NOAUTH", "NOPERM", "NOPROTO", "ERR")
+          && !Errors.isReply(e, "ERR max number of clients")) {
         store.close();
         throw new IllegalStateException(
             "The cache server refused the connection: %s. Check the URL and its credentials; the user needs INFO, CLIENT TRACKING and the keys larder:*."

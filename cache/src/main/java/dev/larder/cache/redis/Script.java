@@ -24,6 +24,11 @@ public record Script(String source) {
             + source);
   }
 
+  /// The same script, allowed to write to a server that has reached its memory limit.
+  public Script evenWhenFull() {
+    return new Script("#!lua flags=allow-oom\n" + source);
+  }
+
   /// Runs a script that returns an integer. Arguments other than byte arrays are sent as text.
   public CompletableFuture<Long> number(Session session, List<String> keys, List<?> arguments) {
     return run(session, ScriptOutputType.INTEGER, keys, arguments);

@@ -51,11 +51,12 @@ public final class Session implements Shard {
   private final StatefulRedisConnection<String, byte[]> connection;
   private final LinkSettings settings;
   private final long serverRun;
-  private final long openedAtNanos;
+
   private final long settledAtNanos;
   private final boolean hasSetIfEqual;
   private volatile ServerClock clock;
   private volatile long trustedUntilNanos;
+  private volatile long intactSinceNanos;
 
   Session(
       StatefulRedisConnection<String, byte[]> connection,
@@ -68,8 +69,8 @@ public final class Session implements Shard {
     this.hasSetIfEqual = hasSetIfEqual;
     serverRun = first.info().run();
     clock = first.clock();
-    openedAtNanos = System.nanoTime();
-    settledAtNanos = openedAtNanos + settling.toNanos();
+    intactSinceNanos = System.nanoTime();
+    settledAtNanos = intactSinceNanos + settling.toNanos();
     trustedUntilNanos = first.sentAtNanos() + settings.trustNanos();
   }
 
@@ -88,8 +89,8 @@ public final class Session implements Shard {
   }
 
   @Override
-  public long openedAtNanos() {
-    return openedAtNanos;
+  public long intactSinceNanos() {
+    return intactSinceNanos;
   }
 
   @Override
@@ -189,7 +190,8 @@ public final class Session implements Shard {
     if (content.size() > 1 && content.get(1) instanceof List<?> keys && !keys.isEmpty()) {
       keys.forEach(key -> watches.fire((String) key));
     } else {
-      watches.fireAll(); // The database was flushed.
+      intactSinceNanos = System.nanoTime(); // The database was flushed.
+      watches.fireAll();
     }
   }
 

@@ -4,6 +4,8 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import java.time.Duration;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -35,7 +37,9 @@ public final class Background implements AutoCloseable {
           new LinkedBlockingQueue<>(),
           daemons("larder-async"));
 
-  public interface Repetition {
+  private final Set<Runnable> farewells = ConcurrentHashMap.newKeySet();
+
+  public interface Job {
     void cancel();
   }
 
@@ -64,7 +68,7 @@ public final class Background implements AutoCloseable {
   }
 
   /// Runs a task, which may block, once a period until cancelled or closed. Runs never overlap.
-  public Repetition every(Duration period, Runnable task) {
+  public Job every(Duration period, Runnable task) {
     var running = new AtomicBoolean();
     Runnable start =
         () -> {
@@ -84,11 +88,18 @@ public final class Background implements AutoCloseable {
     return () -> schedule.cancel(false);
   }
 
+  /// Runs a task when the client closes, unless it is cancelled first.
+  public Job onClose(Runnable task) {
+    farewells.add(task);
+    return () -> farewells.remove(task);
+  }
+
   @Override
   public void close() {
     timer.shutdownNow();
     upkeep.shutdownNow();
     async.shutdown(); // Queued requests still run, so that their futures complete.
+    farewells.forEach(Runnable::run);
   }
 
   private static ThreadFactory daemons(String name) {

@@ -26,6 +26,11 @@ public final class MemoryStore implements Store, Shard {
     Duration timeToLive() {
       return Duration.ofMillis(ttlMillis == FOREVER ? Long.MAX_VALUE : ttlMillis);
     }
+
+    /// What has no lifetime is bookkeeping, and Caffeine never evicts what has no weight.
+    int weight(String key) {
+      return ttlMillis == FOREVER ? 0 : OVERHEAD_BYTES + key.length() + bytes.length;
+    }
   }
 
   public MemoryStore(long maxBytes, Ticker ticker) {
@@ -35,8 +40,7 @@ public final class MemoryStore implements Store, Shard {
             .ticker(ticker)
             .executor(Runnable::run)
             .maximumWeight(maxBytes)
-            .weigher(
-                (String key, Stored value) -> OVERHEAD_BYTES + key.length() + value.bytes().length)
+            .weigher((String key, Stored value) -> value.weight(key))
             .expireAfter(Expiry.writing((String key, Stored value) -> value.timeToLive()))
             .evictionListener((key, value, cause) -> watches.fire(requireNonNull(key)))
             .build()
@@ -69,7 +73,7 @@ public final class MemoryStore implements Store, Shard {
   }
 
   @Override
-  public long openedAtNanos() {
+  public long intactSinceNanos() {
     return clock.askedAtNanos();
   }
 

@@ -14,8 +14,9 @@ public interface Shard {
 
   ServerClock clock();
 
-  /// When the connection was made, by the local ticker.
-  long openedAtNanos();
+  /// By the local ticker, when the connection was made or the server was last flushed. What was
+  /// written before then may be gone.
+  long intactSinceNanos();
 
   Watches watches();
 

@@ -95,6 +95,20 @@ class KeyTextTest {
         .hasMessageContaining("refers to itself");
   }
 
+  @Test
+  void keyWhoseStateIsACapturedVariableIsRefused() {
+    int id = new Random(1).nextInt();
+    var key =
+        new Object() {
+          @Override
+          public String toString() {
+            return "key " + id;
+          }
+        };
+
+    assertThatThrownBy(() -> KeyText.of(key)).hasMessageContaining("cannot be a cache key");
+  }
+
   private static Object randomKey(Random random, int depth) {
     return switch (random.nextInt(depth == 0 ? 2 : 4)) {
       case 0 -> random.nextInt(3);
