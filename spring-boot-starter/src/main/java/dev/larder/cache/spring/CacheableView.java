@@ -10,13 +10,23 @@ import org.springframework.core.ResolvableType;
 
 /// The view of `@Cacheable`: a miss takes the lease, and the put that follows fills it.
 final class CacheableView extends CallView {
-  /// Spring looks up a `Mono` when it is made. If nobody subscribes, nothing else ends the call.
+  /// A result that never completes must not keep its place in the gate.
   private static final Duration LONGEST_ASYNC_CALL = Duration.ofMinutes(1);
 
   private volatile @Nullable CompletableFuture<Boolean> deadline;
 
-  CacheableView(Backing backing, ResolvableType declaredType) {
+  /// Spring looks up a `Mono` as it is made, but the lease must wait until it is wanted: many are
+  /// made, as for `switchIfEmpty`, that nobody subscribes to.
+  private final CompletableFuture<Boolean> wanted;
+
+  CacheableView(Backing backing, ResolvableType declaredType, boolean reactive) {
     super(backing, declaredType);
+    wanted = reactive ? new CompletableFuture<>() : CompletableFuture.completedFuture(true);
+  }
+
+  @Override
+  void subscribed() {
+    wanted.complete(true);
   }
 
   @Override
@@ -26,8 +36,8 @@ final class CacheableView extends CallView {
 
   @Override
   public CompletableFuture<?> retrieve(Object key) {
-    return access
-        .readAsync(key)
+    return wanted
+        .thenCompose(unused -> access.readAsync(key))
         .thenApply(
             claim -> {
               if (!claim.isHit()) {

@@ -16,6 +16,9 @@ abstract class CallView extends SpringCache {
   /// Called just before the method runs, if it does.
   void beforeMethod() {}
 
+  /// Called when somebody subscribes to the `Mono` or `Flux` that the call returned.
+  void subscribed() {}
+
   /// Keeps a claim for the put that should follow; an asynchronous call may have ended by now.
   final void hold(Claim<TypedValue> taken) {
     synchronized (this) {

@@ -10,13 +10,13 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 import org.springframework.aop.framework.AopProxyUtils;
 import org.springframework.cache.Cache;
+import org.springframework.cache.interceptor.CacheEvictOperation;
 import org.springframework.cache.interceptor.CacheInterceptor;
 import org.springframework.cache.interceptor.CacheOperation;
 import org.springframework.cache.interceptor.CacheOperationInvocationContext;
 import org.springframework.cache.interceptor.CacheOperationInvoker;
 import org.springframework.cache.interceptor.CachePutOperation;
 import org.springframework.cache.interceptor.CacheResolver;
-import org.springframework.cache.interceptor.CacheableOperation;
 import org.springframework.core.MethodClassKey;
 import org.springframework.core.ResolvableType;
 import reactor.core.publisher.Flux;
@@ -60,15 +60,15 @@ final class LarderCacheInterceptor extends CacheInterceptor {
       CacheOperationInvocationContext<CacheOperation> context, CacheResolver resolver) {
     Collection<? extends Cache> caches = super.getCaches(context, resolver);
     List<CallView> views = VIEWS.get();
-    CacheOperation operation = context.getOperation();
     if (views == null
-        || !(operation instanceof CacheableOperation || operation instanceof CachePutOperation)) {
+        || (context.getOperation() instanceof CacheEvictOperation evict
+            && !evict.isBeforeInvocation())) {
       return caches;
     }
     var seen = new ArrayList<Cache>(caches.size());
     for (Cache cache : caches) {
       if (cache instanceof SpringCache ours) {
-        CallView view = viewOf(ours.backing, context);
+        CallView view = viewOf(ours.backing, context, views);
         views.add(view);
         seen.add(view);
       } else {
@@ -79,7 +79,12 @@ final class LarderCacheInterceptor extends CacheInterceptor {
   }
 
   private CallView viewOf(
-      SpringCache.Backing backing, CacheOperationInvocationContext<CacheOperation> context) {
+      SpringCache.Backing backing,
+      CacheOperationInvocationContext<CacheOperation> context,
+      List<CallView> views) {
+    if (context.getOperation() instanceof CacheEvictOperation) {
+      return new EarlyEvictView(backing, views);
+    }
     Method method = context.getMethod();
     Class<?> targetClass = context.getTarget().getClass();
     ResolvableType type =
@@ -88,7 +93,10 @@ final class LarderCacheInterceptor extends CacheInterceptor {
             unused -> backing.types().declaredBy(method, targetClass));
     return context.getOperation() instanceof CachePutOperation
         ? new CachePutView(backing, type, () -> earlyKey(context))
-        : new CacheableView(backing, type);
+        : new CacheableView(
+            backing,
+            type,
+            method.getReturnType() == Mono.class || method.getReturnType() == Flux.class);
   }
 
   /// Evaluates the key in a context of its own, since Spring's would remember it.
@@ -128,9 +136,11 @@ final class LarderCacheInterceptor extends CacheInterceptor {
     if (result instanceof CompletableFuture<?> future) {
       var unused = future.whenComplete((value, failure) -> views.forEach(CallView::end));
     } else if (result instanceof Mono<?> mono) {
-      return mono.doFinally(signal -> views.forEach(CallView::end));
+      return mono.doFirst(() -> views.forEach(CallView::subscribed))
+          .doFinally(signal -> views.forEach(CallView::end));
     } else if (result instanceof Flux<?> flux) {
-      return flux.doFinally(signal -> views.forEach(CallView::end));
+      return flux.doFirst(() -> views.forEach(CallView::subscribed))
+          .doFinally(signal -> views.forEach(CallView::end));
     } else {
       views.forEach(CallView::end);
     }

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.larder.cache.CacheEvent;
+import dev.larder.cache.Larder;
 import dev.larder.cache.spring.Shop.Product;
 import dev.larder.cache.testing.Eventually;
 import dev.larder.cache.testing.Threads;
@@ -127,6 +128,44 @@ abstract class AnnotationContract {
     name();
     products.deleteAll();
     assertThat(products.find(id, NO_PAUSE)).isEmpty();
+  }
+
+  @Test
+  void earlyEvictionAlsoDropsWhatWasCachedDuringTheMethod() {
+    products.renameAfterEvicting(id, "new", () -> elsewhere(this::name));
+
+    assertThat(name()).isEqualTo("new");
+  }
+
+  @Test
+  void earlyEvictionKeepsTheFillOfItsOwnCall() {
+    name();
+    shop.store(id, "new");
+    products.reload(id);
+
+    assertThat(shop.cache().get(id, Product.class)).isEqualTo(new Product(id, "new"));
+  }
+
+  @Test
+  void updateOfACacheBuiltByHandWaitsForTheCommit() {
+    var cache =
+        shop.context
+            .getBean(Larder.class)
+            .cache("by hand", Long.class, String.class)
+            .timeToLive(Eventually.LIMIT)
+            .build(
+                key ->
+                    Optional.of(
+                        shop.jdbc.queryForObject(
+                            "SELECT name FROM products WHERE id = ?", String.class, key)));
+
+    transaction()
+        .executeWithoutResult(
+            status -> {
+              cache.update(id, () -> shop.store(id, "new"));
+              elsewhere(() -> assertThat(cache.get(id)).contains("old"));
+            });
+    assertThat(cache.get(id)).contains("new");
   }
 
   @Test
@@ -265,6 +304,15 @@ abstract class AnnotationContract {
     assertThat(products.flux(-id, Flux.just(product, product)).collectList().block()).hasSize(2);
     assertThat(products.flux(-id, Flux.never()).collectList().block(Eventually.LIMIT))
         .containsExactly(product, product);
+  }
+
+  @Test
+  void reactiveResultThatNobodySubscribesToHoldsNothing() {
+    var product = new Product(id, "reactive");
+    var unused = products.mono(id, Mono.never());
+
+    assertThat(products.mono(id, Mono.just(product)).block()).isEqualTo(product);
+    assertThat(loads()).isOne();
   }
 
   @Test

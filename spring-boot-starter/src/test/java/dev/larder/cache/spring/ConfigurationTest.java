@@ -48,10 +48,14 @@ class ConfigurationTest {
             LOCAL,
             "spring.cache.redis.time-to-live=2h",
             "larder.defaults.jitter=0",
+            "spring.cache.redis.cache-null-values=false",
             "larder.caches.short.time-to-live=5m")) {
       assertThat(lifetime(shop, "products"))
           .isBetween(Duration.ofMinutes(119), Duration.ofHours(2));
       assertThat(lifetime(shop, "short")).isBetween(Duration.ofMinutes(4), Duration.ofMinutes(5));
+
+      shop.products.find(2, () -> {});
+      assertThat(shop.cache().get(2)).as("absence").isNull();
     }
   }
 

@@ -92,6 +92,18 @@ class Products {
     save(new Product(id, name), () -> {});
   }
 
+  @CacheEvict(key = "#id", beforeInvocation = true)
+  public void renameAfterEvicting(long id, String name, Runnable first) {
+    first.run();
+    rename(id, name);
+  }
+
+  @CacheEvict(key = "#id", beforeInvocation = true)
+  @Cacheable(key = "#id")
+  public Optional<Product> reload(long id) {
+    return find(id, () -> {});
+  }
+
   @CacheEvict(allEntries = true)
   public void deleteAll() {
     jdbc.update("DELETE FROM products");
