@@ -1,5 +1,6 @@
 package dev.larder.cli;
 
+import dev.larder.server.aof.LogCheck;
 import dev.larder.server.snapshot.SnapshotCheck;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -10,7 +11,9 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /// `larder check`.
-@Command(name = "check", description = "Says what a snapshot holds, or where it is damaged.")
+@Command(
+    name = "check",
+    description = "Says what a snapshot or a log holds, or where it is damaged.")
 final class CheckCommand implements Callable<Integer> {
   @Option(
       names = {"-h", "--help"},
@@ -18,13 +21,15 @@ final class CheckCommand implements Callable<Integer> {
       description = "Prints this help.")
   boolean help;
 
-  @Parameters(paramLabel = "FILE", description = "An RDB file. It is only read.")
+  @Parameters(
+      paramLabel = "FILE",
+      description = "An RDB file, or a log's folder, manifest or file. It is only read.")
   Path file = Path.of("");
 
   @Override
   public Integer call() {
     try {
-      System.out.print(SnapshotCheck.run(file));
+      System.out.print(LogCheck.isLog(file) ? LogCheck.run(file) : SnapshotCheck.run(file));
       return 0;
     } catch (IOException e) {
       throw new UncheckedIOException(e.getMessage(), e);

@@ -9,6 +9,7 @@ import dev.larder.engine.client.Sessions;
 import dev.larder.engine.command.Batch;
 import dev.larder.engine.command.CommandTable;
 import dev.larder.engine.command.Gates;
+import dev.larder.engine.command.Runner;
 import dev.larder.engine.connection.ClientCommands;
 import dev.larder.engine.connection.ClientReports;
 import dev.larder.engine.connection.ClientSelectionCommands;
@@ -324,6 +325,10 @@ public final class Engine implements AutoCloseable {
 
   public Keyspace keyspace() {
     return keyspace;
+  }
+
+  public Runner runner() {
+    return dispatcher;
   }
 
   public Rdb rdb() {

@@ -10,6 +10,10 @@ import dev.larder.engine.client.Session;
 import dev.larder.engine.settings.EngineSettings;
 import dev.larder.server.admin.ProcessDebugCommands;
 import dev.larder.server.admin.ServerInfo;
+import dev.larder.server.aof.AppendLog;
+import dev.larder.server.aof.LogCommands;
+import dev.larder.server.aof.LogLoader;
+import dev.larder.server.aof.LogPlace;
 import dev.larder.server.config.Arguments;
 import dev.larder.server.config.ByteText;
 import dev.larder.server.config.ConfigCommands;
@@ -68,6 +72,8 @@ public final class LarderServer implements AutoCloseable {
   private final SnapshotLoads snapshotLoads;
   private final SnapshotWriters snapshotWriters;
   private final Saver saver;
+  private final AppendLog appendLog;
+  private final LogLoader logLoader;
   private final Shutdown shutdown;
   private final Tls tls;
   private final UserFiles userFiles;
@@ -81,6 +87,7 @@ public final class LarderServer implements AutoCloseable {
             settings, requireNonNullElseGet(builder.log, () -> System.getLogger("dev.larder")));
     pidFile = new PidFile(settings, log);
     snapshotPlace = new SnapshotPlace(settings, log);
+    var logPlace = new LogPlace(settings, snapshotPlace.exists(), builder.disk, log);
     var secrets = new SecureRandom();
     var environment =
         new Environment(
@@ -124,7 +131,10 @@ public final class LarderServer implements AutoCloseable {
     var saveCommands = new SaveCommands(engine, saver, snapshotPlace);
     engine.commands().add("server", saveCommands.all());
     engine.commands().extend("debug", saveCommands.debugSubcommands());
-    shutdown = new Shutdown(engine, saver, log);
+    appendLog = new AppendLog(engine, settings, logPlace, snapshotWriters, lock::run, log);
+    logLoader = new LogLoader(engine, settings.log(), logPlace, appendLog, snapshotLoads, log);
+    new LogCommands(engine, appendLog, logLoader).declare();
+    shutdown = new Shutdown(engine, saver, appendLog, log);
     engine.commands().add("server", new ShutdownCommand(log, shutdown, this::closeSoon).all());
     // From here on, so that a start that fails at any step saves nothing.
     engine.loading().set(snapshotPlace.exists());
@@ -233,6 +243,7 @@ public final class LarderServer implements AutoCloseable {
       unsaved = saveForShutdown(List::of);
       lock.run(shutdown::beginUnsaved);
       network.close();
+      appendLog.close();
       tls.close();
 
       if (!failed) {
@@ -325,10 +336,19 @@ public final class LarderServer implements AutoCloseable {
     snapshotPlace.claimAtStart();
     pidFile.write();
     beforeLoading.accept(this);
-    if (snapshotPlace.exists()
-        && snapshotLoads.loadAtStart(snapshotPlace.file(), this::runUnlessStopping)) {
-      runUnlessStopping(() -> engine.loading().set(false));
+    if (!snapshotPlace.exists() || loadData()) {
+      runUnlessStopping(
+          () -> {
+            logLoader.finishStart();
+            engine.loading().set(false);
+          });
     }
+  }
+
+  private boolean loadData() throws IOException {
+    return logLoader.findsLog(this::runUnlessStopping)
+        ? logLoader.loadAtStart(this::runUnlessStopping)
+        : snapshotLoads.loadAtStart(snapshotPlace.file(), this::runUnlessStopping);
   }
 
   /// Collects a server's settings. It starts one server.
@@ -377,6 +397,12 @@ public final class LarderServer implements AutoCloseable {
       settings.server().dir = folder.toAbsolutePath();
       settings.snapshots().folderGiven = true;
       return this;
+    }
+
+    /// Keeps a log of every write in the [folder][#dir], so that a crash loses none. The setting
+    /// `appendfsync` says how much a loss of power may.
+    public Builder appendOnly() {
+      return set("appendonly", "yes");
     }
 
     /// The clock for deadlines, idle times and time-outs. The server's threads read it.

@@ -16,10 +16,23 @@ final class FaultyDisk implements Disk {
   @Override
   public File create(Path path) throws IOException {
     take("create");
-    File file = SYSTEM.create(path);
+    return faulty(SYSTEM.create(path));
+  }
+
+  @Override
+  public File reopen(Path path, long bytes) throws IOException {
+    take("reopen");
+    return faulty(SYSTEM.reopen(path, bytes));
+  }
+
+  private File faulty(File file) {
     return new File() {
       @Override
       public void append(ByteBuffer bytes) throws IOException {
+        if (failing.equals("append")) {
+          // A disk that fills up takes what fits.
+          file.append(bytes.limit(bytes.position() + bytes.remaining() / 2));
+        }
         take("append");
         file.append(bytes);
       }

@@ -37,7 +37,10 @@ public enum InfoSection {
       loading async_loading rdb_changes_since_last_save rdb_bgsave_in_progress rdb_last_save_time
       rdb_last_bgsave_status rdb_last_bgsave_time_sec rdb_current_bgsave_time_sec rdb_saves
       rdb_last_load_keys_expired rdb_last_load_keys_loaded aof_enabled aof_rewrite_in_progress
-      aof_rewrite_scheduled loading_start_time loading_total_bytes loading_loaded_bytes
+      aof_rewrite_scheduled aof_last_rewrite_time_sec aof_current_rewrite_time_sec
+      aof_last_bgrewrite_status aof_rewrites aof_rewrites_consecutive_failures aof_last_write_status
+      aof_current_size aof_base_size aof_buffer_length
+      loading_start_time loading_total_bytes loading_loaded_bytes
       loading_loaded_perc loading_eta_seconds\
       """),
   STATS(

@@ -22,6 +22,7 @@ public final class Effects {
   private int selected = NO_DATABASE;
   private int depth;
   private boolean spellingOut;
+  private boolean muted;
 
   Effects() {}
 
@@ -39,8 +40,13 @@ public final class Effects {
     sinks.clear();
   }
 
+  /// While it is, changes leave no effects.
+  public void setMuted(boolean newMuted) {
+    muted = newMuted;
+  }
+
   public boolean isWanted() {
-    return !sinks.isEmpty();
+    return !sinks.isEmpty() && !muted;
   }
 
   /// How many bytes have been published, with those that a sink is just being given.

@@ -11,7 +11,7 @@ public interface Disk {
 
   /// A file that is written from start to end.
   interface File extends Closeable {
-    /// Writes all that remains of `bytes`.
+    /// Writes all that remains of `bytes`. After a failure, their position tells how far it came.
     void append(ByteBuffer bytes) throws IOException;
 
     /// Returns once what was appended would survive a loss of power. Any thread may call it.
@@ -20,6 +20,9 @@ public interface Disk {
 
   /// Opens an empty file, in place of any with that name.
   File create(Path path) throws IOException;
+
+  /// Opens a file to append to, having cut it to `bytes`.
+  File reopen(Path path, long bytes) throws IOException;
 
   /// Replaces `to` in one step.
   void rename(Path from, Path to) throws IOException;

@@ -19,6 +19,17 @@ final class SystemDisk implements Disk {
   }
 
   @Override
+  public File reopen(Path path, long bytes) throws IOException {
+    var channel = FileChannel.open(path, StandardOpenOption.WRITE);
+    try {
+      return new Channel(channel.truncate(bytes).position(bytes));
+    } catch (IOException e) {
+      channel.close();
+      throw e;
+    }
+  }
+
+  @Override
   public void rename(Path from, Path to) throws IOException {
     Files.move(from, to, StandardCopyOption.ATOMIC_MOVE);
   }

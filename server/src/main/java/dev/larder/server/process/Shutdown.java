@@ -4,6 +4,7 @@ import dev.larder.engine.Engine;
 import dev.larder.engine.client.Session;
 import dev.larder.engine.command.Gate;
 import dev.larder.engine.command.Traits;
+import dev.larder.server.aof.AppendLog;
 import dev.larder.server.snapshot.Saver;
 import java.io.IOException;
 import java.lang.System.Logger.Level;
@@ -16,10 +17,12 @@ public final class Shutdown implements Gate {
 
   private final Engine engine;
   private final Saver saver;
+  private final AppendLog appendLog;
   private final System.Logger log;
   private volatile boolean begun;
 
-  public Shutdown(Engine engine, Saver saver, System.Logger log) {
+  public Shutdown(Engine engine, Saver saver, AppendLog appendLog, System.Logger log) {
+    this.appendLog = appendLog;
     this.engine = engine;
     this.saver = saver;
     this.log = log;
@@ -51,10 +54,18 @@ public final class Shutdown implements Gate {
       }
       log.log(Level.WARNING, "Shutting down without a snapshot, as FORCE asks");
     }
+    try {
+      appendLog.makeWhole();
+    } catch (IOException e) {
+      if (!words.contains("force") && !words.contains("nosave")) {
+        throw e;
+      }
+    }
     beginUnsaved();
   }
 
   public void beginUnsaved() {
+    appendLog.stop();
     saver.stop();
     begun = true;
     engine.gates().set(this, true);

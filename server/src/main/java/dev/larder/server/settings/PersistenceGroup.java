@@ -11,44 +11,82 @@ import dev.larder.server.config.Configuration;
 import dev.larder.server.config.SettingGroup;
 import dev.larder.server.config.SettingType;
 
-/// The append-only log, which Larder does not write.
+/// The append-only log.
 final class PersistenceGroup {
   private PersistenceGroup() {}
 
-  static void declare(Configuration configuration) {
+  static void declare(Configuration configuration, LogSettings log) {
     SettingGroup group = configuration.group("Persistence");
-    group.unsupported("appendonly", YES_NO, "no", "an append-only log");
+    group.obeyed(
+        "appendonly",
+        YES_NO,
+        () -> log.enabled,
+        value -> log.enabled = value,
+        "Whether every write is appended to a log, which a start then loads.");
     group
-        .kept(
+        .obeyed(
             "appendfilename",
-            fileName("appendfilename can't be a path, just a filename"),
-            "appendonly.aof",
+            fileName("appendfilename can't be a path, just a filename")
+                .requiring(name -> !name.isEmpty(), "appendfilename can't be empty"),
+            () -> log.fileName,
+            value -> log.fileName = value,
             "How the names of the log's files begin.")
         .with(FIXED);
     group
-        .kept(
+        .obeyed(
             "appenddirname",
-            fileName("appenddirname can't be a path, just a dirname"),
-            "appendonlydir",
-            "The log's folder.")
+            fileName("appenddirname can't be a path, just a dirname")
+                .requiring(name -> !name.isEmpty(), "appenddirname can't be empty"),
+            () -> log.folderName,
+            value -> log.folderName = value,
+            "The log's folder, in `dir`.")
         .with(FIXED);
-    group.kept(
+    group.obeyed(
         "appendfsync",
-        oneOf("everysec", "always", "no"),
-        "everysec",
-        "How often the log is flushed to disk.");
+        oneOf(LogSettings.Fsync.class),
+        () -> log.fsync,
+        value -> log.fsync = value,
+        "When the log is flushed to the disk: each second, before each reply, or when the system"
+            + " chooses.");
+    group.obeyed(
+        "auto-aof-rewrite-percentage",
+        NATURAL,
+        () -> log.rewritePercent,
+        value -> log.rewritePercent = value,
+        "The growth since its last rewrite at which the log is rewritten. 0 for never.");
+    group.obeyed(
+        "auto-aof-rewrite-min-size",
+        BYTES,
+        () -> log.rewriteLeastBytes,
+        value -> log.rewriteLeastBytes = value,
+        "The size up to which the log is left alone.");
+    group.obeyed(
+        "aof-load-truncated",
+        YES_NO,
+        () -> log.loadsTorn,
+        value -> log.loadsTorn = value,
+        "Whether a log with a torn end loads.");
+    group.obeyed(
+        "aof-timestamp-enabled",
+        YES_NO,
+        () -> log.notesTime,
+        value -> log.notesTime = value,
+        "Whether the log notes each second in which something changed.");
     group.kept(
-        "no-appendfsync-on-rewrite", YES_NO, "no", "Whether flushing pauses during a rewrite.");
+        "no-appendfsync-on-rewrite",
+        YES_NO,
+        "no",
+        "Whether flushing pauses during a rewrite. Larder's never does.");
     group.kept(
-        "auto-aof-rewrite-percentage", NATURAL, "100", "The growth at which the log is rewritten.");
+        "aof-use-rdb-preamble",
+        YES_NO,
+        "yes",
+        "Whether a rewritten log starts as a snapshot. Larder's always does.");
     group.kept(
-        "auto-aof-rewrite-min-size", BYTES, "64mb", "The size below which the log is left alone.");
-    group.kept("aof-load-truncated", YES_NO, "yes", "Whether a log with a torn end loads.");
-    group.kept(
-        "aof-use-rdb-preamble", YES_NO, "yes", "Whether a rewritten log starts as a snapshot.");
-    group.kept("aof-timestamp-enabled", YES_NO, "no", "Whether the log notes the time.");
-    group.kept(
-        "aof-rewrite-incremental-fsync", YES_NO, "yes", "Whether a rewrite is flushed as it goes.");
+        "aof-rewrite-incremental-fsync",
+        YES_NO,
+        "yes",
+        "Whether a rewrite is flushed as it goes. Larder follows `rdb-save-incremental-fsync`.");
   }
 
   static SettingType<String> fileName(String refusal) {

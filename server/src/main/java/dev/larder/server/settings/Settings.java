@@ -10,6 +10,7 @@ public final class Settings {
   private final ServerSettings server = new ServerSettings();
   private final ProcessSettings process = new ProcessSettings();
   private final SnapshotSettings snapshots = new SnapshotSettings();
+  private final LogSettings log = new LogSettings();
   private final Configuration configuration = new Configuration();
 
   public Settings() {
@@ -24,7 +25,7 @@ public final class Settings {
     MonitoringGroup.declare(configuration, engine);
     MessagingGroup.declare(configuration, engine);
     SnapshotGroup.declare(configuration, engine, snapshots);
-    PersistenceGroup.declare(configuration);
+    PersistenceGroup.declare(configuration, log);
     ReplicationGroup.declare(configuration);
     ClusterGroup.declare(configuration);
     TlsGroup.declare(configuration, server.tls);
@@ -46,6 +47,10 @@ public final class Settings {
 
   public SnapshotSettings snapshots() {
     return snapshots;
+  }
+
+  public LogSettings log() {
+    return log;
   }
 
   public Configuration configuration() {

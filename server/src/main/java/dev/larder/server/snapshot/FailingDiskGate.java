@@ -8,11 +8,17 @@ import dev.larder.engine.command.Traits;
 import dev.larder.server.settings.SnapshotSettings;
 
 /// Refuses writes while snapshots fail. As in Redis it refuses `PING` too, so that monitors notice.
-final class FailingDiskGate implements Gate {
+public final class FailingDiskGate implements Gate {
   private final SnapshotSettings settings;
 
   FailingDiskGate(SnapshotSettings settings) {
     this.settings = settings;
+  }
+
+  /// Whether a request is one that a failing disk stops.
+  public static boolean needsDisk(Call call, Traits traits) {
+    return !call.session().replaying
+        && (traits.any(CommandFlag.WRITE) || call.command().name().equals("ping"));
   }
 
   @Override
@@ -24,8 +30,7 @@ final class FailingDiskGate implements Gate {
   public void check(Call call, Traits traits) {
     if (settings.stopsWritesOnFailure
         && !settings.savePoints.isEmpty()
-        && !call.session().replaying
-        && (traits.any(CommandFlag.WRITE) || call.command().name().equals("ping"))) {
+        && needsDisk(call, traits)) {
       throw new CommandException(
           "MISCONF",
           "Redis is configured to save RDB snapshots, but it's currently unable to persist to disk."

@@ -127,7 +127,7 @@ public final class SaveCommands {
     }
   }
 
-  private static CommandException refusal(IOException failure) {
+  public static CommandException refusal(IOException failure) {
     return new CommandException(ByteText.encode(String.valueOf(failure.getMessage())));
   }
 }

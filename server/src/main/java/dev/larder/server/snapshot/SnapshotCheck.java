@@ -21,15 +21,20 @@ public final class SnapshotCheck {
   ///
   /// @throws IOException that says where it is damaged
   public static String run(Path file) throws IOException {
-    var random = new SplittableRandom();
-    var environment =
-        new Environment(
-            InstantSource.system(), System::nanoTime, random, new Hasher(random), _ -> {});
-    try (var engine = new Engine(new EngineSettings(), environment);
+    try (Engine engine = newEngine();
         var reader = new SnapshotReader(engine, file, RdbLoader.Mode.CHECK)) {
       while (reader.loadSome()) {}
       return file + " is sound\n" + describe(reader);
     }
+  }
+
+  /// An engine of a check's own.
+  public static Engine newEngine() {
+    var random = new SplittableRandom();
+    return new Engine(
+        new EngineSettings(),
+        new Environment(
+            InstantSource.system(), System::nanoTime, random, new Hasher(random), _ -> {}));
   }
 
   private static String describe(SnapshotReader reader) {
@@ -60,7 +65,7 @@ public final class SnapshotCheck {
   }
 
   /// Keeps a file's bytes from steering a terminal.
-  private static String plain(String text) {
+  public static String plain(String text) {
     return text.replaceAll("[^ -~]", "?");
   }
 }

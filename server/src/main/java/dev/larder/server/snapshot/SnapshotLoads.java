@@ -24,6 +24,16 @@ public final class SnapshotLoads {
     boolean tryRun(Runnable step);
   }
 
+  /// A file that loads in slices.
+  public interface Source {
+    /// Loads the next slice, and tells whether there are more.
+    boolean loadSome() throws IOException;
+
+    long position();
+
+    long fileBytes();
+  }
+
   /// What a snapshot held, and where in its file it ends.
   public record Loaded(Inventory inventory, long endOffset) {}
 
@@ -37,7 +47,7 @@ public final class SnapshotLoads {
 
   private long startedAtMillis;
   private long startedAtNanos;
-  private volatile @Nullable SnapshotReader reading;
+  private volatile @Nullable Source reading;
 
   public SnapshotLoads(Engine engine, System.Logger log) {
     this.engine = engine;
@@ -68,21 +78,26 @@ public final class SnapshotLoads {
   /// @throws IOException that names the file, the offset and the problem
   public Optional<Loaded> load(Path file, RdbLoader.Mode mode, Turns turns) throws IOException {
     try (var reader = new SnapshotReader(engine, file, mode)) {
-      try {
-        if (!drive(file, reader, turns)) {
-          return Optional.empty();
-        }
-      } finally {
-        reading = null;
+      if (!drive(file, reader, turns) || !turns.tryRun(() -> loaded = reader.inventory())) {
+        return Optional.empty();
       }
       report(file);
       return Optional.of(new Loaded(reader.inventory(), reader.position()));
-    } catch (UncheckedIOException e) {
-      throw new IOException(e.getMessage(), e);
     }
   }
 
-  private boolean drive(Path file, SnapshotReader reader, Turns turns) {
+  /// Loads any file with reports of its progress, and tells whether it came to the end.
+  public boolean drive(Path file, Source source, Turns turns) throws IOException {
+    try {
+      return takeTurns(file, source, turns);
+    } catch (UncheckedIOException e) {
+      throw new IOException(e.getMessage(), e);
+    } finally {
+      reading = null;
+    }
+  }
+
+  private boolean takeTurns(Path file, Source reader, Turns turns) {
     boolean going = turns.tryRun(() -> begin(reader));
     for (long reportedAt = System.nanoTime(); going && reading != null; ) {
       going = turns.tryRun(() -> loadSome(reader));
@@ -94,16 +109,15 @@ public final class SnapshotLoads {
     return going;
   }
 
-  private void begin(SnapshotReader reader) {
+  private void begin(Source reader) {
     reading = reader;
     startedAtMillis = engine.keyspace().now();
     startedAtNanos = System.nanoTime();
   }
 
-  private void loadSome(SnapshotReader reader) {
+  private void loadSome(Source reader) {
     try {
       if (!reader.loadSome()) {
-        loaded = reader.inventory();
         reading = null;
       }
     } catch (IOException e) {
@@ -133,7 +147,7 @@ public final class SnapshotLoads {
     fields.put("loading", engine.loading().isOn());
     fields.put("rdb_last_load_keys_expired", loaded.expiredKeys);
     fields.put("rdb_last_load_keys_loaded", loaded.keys - loaded.expiredKeys);
-    SnapshotReader reader = reading;
+    Source reader = reading;
     if (reader != null) {
       double percent = percent(reader);
       fields.put("loading_start_time", startedAtMillis / 1000);
@@ -150,7 +164,7 @@ public final class SnapshotLoads {
     return (System.nanoTime() - startedAtNanos) / 1e9;
   }
 
-  private static double percent(SnapshotReader reader) {
+  private static double percent(Source reader) {
     return 100.0 * reader.position() / Math.max(1, reader.fileBytes());
   }
 }

@@ -20,7 +20,7 @@ import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
 /// Loads the snapshot that a file starts with. Its methods need the engine lock.
-public final class SnapshotReader implements AutoCloseable {
+public final class SnapshotReader implements SnapshotLoads.Source, AutoCloseable {
   private final Path file;
   private final FileChannel channel;
   private final long fileBytes;
@@ -42,6 +42,7 @@ public final class SnapshotReader implements AutoCloseable {
   /// Loads the next keys, and tells whether there are more.
   ///
   /// @throws IOException that names the file, the offset and the problem
+  @Override
   public boolean loadSome() throws IOException {
     try {
       return loader.loadSome();
@@ -53,10 +54,12 @@ public final class SnapshotReader implements AutoCloseable {
   }
 
   /// How far it has come, and at last where the snapshot ends.
+  @Override
   public long position() {
     return in.position();
   }
 
+  @Override
   public long fileBytes() {
     return fileBytes;
   }

@@ -82,7 +82,6 @@ class LoadingTest {
           requirepass two words        | 'requirepass': wrong number
           dir /no/such/folder          | No such file or directory
           include /no/such.conf        | Cannot read /no/such.conf: No such file
-          appendonly yes               | does not support an append-only log. To run without, remove it or set it to no.
           save 900                     | Invalid save parameters
           replicaof 127.0.0.1 6380     | does not support replication
           min-slaves-to-write 1        | does not support writes that need replicas

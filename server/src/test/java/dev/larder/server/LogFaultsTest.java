@@ -1,0 +1,139 @@
+package dev.larder.server;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.larder.resp.RespClient;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.SplittableRandom;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.LockSupport;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class LogFaultsTest extends LogTests {
+  private static final int IMAGES = Integer.getInteger("images", 40);
+
+  private record Image(Map<String, byte[]> files, long acknowledged) {}
+
+  @ParameterizedTest
+  @CsvSource({"append, no", "append, always", "sync, always"})
+  void aFailingDiskStopsWritesUntilItHeals(String step, String fsync) {
+    var faulty = new FaultyDisk();
+    disk = faulty;
+    try (var larder = start("appendfsync " + fsync)) {
+      RespClient client = larder.connect();
+      client.run("INCR n");
+      faulty.failing = step;
+      assertThat(client.run("INCR n").asText()).startsWith("MISCONF").endsWith("may be lost.");
+      awaitInfo(client, "aof_last_write_status:err");
+      assertThat(client.run("INCR n").asText())
+          .isEqualTo("MISCONF Errors writing to the AOF file: No space left on device");
+      assertThat(larder.connect().run("GET n").asText()).isEqualTo("2");
+
+      faulty.failing = "";
+      while (client.run("INCR n").isError()) {
+        larder.clock.advance(Duration.ofSeconds(5));
+      }
+      awaitInfo(client, "aof_last_write_status:ok");
+      // A second flush would succeed without having written anything.
+      assertThat(file(FIRST_INCREMENT).toFile().exists()).isEqualTo(step.equals("append"));
+    }
+    try (var larder = start()) {
+      assertThat(larder.connect().run("GET n").asText()).isEqualTo("3");
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"create", "sync", "rename", "syncFolder"})
+  void aFailedRewriteLeavesTheOldLogAtWork(String step) {
+    var faulty = new FaultyDisk();
+    disk = faulty;
+    try (var larder = start("appendfsync no")) {
+      RespClient client = larder.connect();
+      client.run("INCR n");
+      faulty.failing = step;
+      rewrite(client);
+      awaitInfo(client, "aof_last_bgrewrite_status:err");
+      assertThat(client.run("INCR n")).hasToString(":2");
+      faulty.failing = "";
+    }
+    assertThat(fileNames()).containsOnly(MANIFEST, FIRST_INCREMENT, "appendonly.aof.1.base.rdb");
+    try (var larder = start()) {
+      assertThat(larder.connect().run("GET n").asText()).isEqualTo("2");
+    }
+  }
+
+  @Test
+  void everySecondFlushesUnasked() {
+    var power = new PowerLossDisk();
+    disk = power;
+    try (var larder = start()) {
+      larder.connect().run("INCR n");
+      while (!power.isAllSynced()) {
+        LockSupport.parkNanos(1_000_000);
+      }
+      assertThat(power.cutPower(new SplittableRandom(1)).get(FIRST_INCREMENT))
+          .asString()
+          .endsWith(resp("INCR n"));
+    }
+  }
+
+  /// The power goes after every step of the disk, while a client writes through two rewrites.
+  @ParameterizedTest
+  @ValueSource(strings = {"always", "everysec"})
+  void aLossOfPowerKeepsWhatWasPromised(String fsync, @TempDir Path images) throws IOException {
+    long seed = Long.getLong("seed", 1);
+    var random = new SplittableRandom(seed);
+    var power = new PowerLossDisk();
+    disk = power;
+    var acknowledged = new AtomicLong();
+    var taken = new ArrayList<Image>();
+    try (var larder = start("appendfsync " + fsync)) {
+      power.afterStep = () -> taken.add(new Image(power.cutPower(random), acknowledged.get()));
+      RespClient admin = larder.connect();
+      var rewrites =
+          CompletableFuture.runAsync(
+              () -> List.of(1, 2).forEach(_ -> rewrite(admin)), task -> new Thread(task).start());
+      RespClient client = larder.connect();
+      for (int after = 0; after < 3; after += rewrites.isDone() ? 1 : 0) {
+        client.sendRaw("MULTI\r\nINCR up\r\nDECR down\r\nEXEC\r\n");
+        List.of(1, 2, 3).forEach(_ -> client.receive());
+        long count = client.receive().asList().getFirst().asLong();
+        if (fsync.equals("always") || client.run("WAITAOF 1 0 0").toString().equals("*[:1, :0]")) {
+          acknowledged.set(count);
+        }
+      }
+      rewrites.join();
+    }
+    assertThat(acknowledged.get()).isPositive();
+    int count = Math.min(IMAGES, taken.size());
+    for (int i = 0; i < count; i++) {
+      verify(taken.get((int) ((long) i * taken.size() / count)), images.resolve("" + i));
+    }
+  }
+
+  private static void verify(Image image, Path in) throws IOException {
+    Path folder = Files.createDirectories(in.resolve("appendonlydir"));
+    for (Map.Entry<String, byte[]> file : image.files().entrySet()) {
+      Files.write(folder.resolve(file.getKey()), file.getValue());
+    }
+    try (var larder = startIn(in, _ -> {}, "io-threads 1", "io-transport nio")) {
+      RespClient client = larder.connect();
+      long up = client.run("INCRBY up 0").asLong();
+      assertThat(up)
+          .as(image.files().keySet().toString())
+          .isGreaterThanOrEqualTo(image.acknowledged());
+      assertThat(client.run("INCRBY down 0").asLong()).isEqualTo(-up);
+    }
+  }
+}
