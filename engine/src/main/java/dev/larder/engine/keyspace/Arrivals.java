@@ -16,11 +16,6 @@ public final class Arrivals {
     this.keyspace = keyspace;
   }
 
-  /// Gives a key a string for the caller to fill, reports nothing, and returns its entry.
-  public long createString(Key key, int length, long deadline) {
-    return database.put(key, length, deadline, false);
-  }
-
   /// Gives a value that has just been created its deadline, and returns its entry from now on.
   public long setDeadline(Key key, long entry, long deadline) {
     return deadline == Deadline.NONE ? entry : database.changeDeadline(key, deadline);

@@ -6,8 +6,10 @@ import dev.larder.engine.command.CommandException;
 import dev.larder.engine.keyspace.Database;
 import dev.larder.engine.keyspace.Deadline;
 import dev.larder.engine.keyspace.Entry;
+import dev.larder.engine.keyspace.Intake;
 import dev.larder.engine.keyspace.Key;
 import dev.larder.engine.keyspace.Keyspace;
+import dev.larder.engine.keyspace.TypeCode;
 import dev.larder.engine.rdb.Form;
 import dev.larder.engine.rdb.ModuleId;
 import dev.larder.engine.rdb.ModuleTag;
@@ -40,6 +42,10 @@ public final class RdbLoader implements AutoCloseable {
   private static final int NO_FREQUENCY = -1;
   private static final int LONGEST_PROPERTY = 256;
   private static final int MOST_PROPERTIES = 64;
+  private static final String REPEATED = "a key comes twice";
+
+  /// Few keys take less of a file, so a forged count cannot reserve much more than the file's size.
+  private static final int LEAST_BYTES_PER_KEY = 8;
 
   private final Rdb rdb;
   private final Keyspace keyspace;
@@ -48,6 +54,7 @@ public final class RdbLoader implements AutoCloseable {
   private final Inventory inventory = new Inventory();
   private final NativeBuffer keyBytes = new NativeBuffer();
   private final Key key;
+  private final Intake intake;
   private Database database;
 
   /// Of the next key.
@@ -61,6 +68,7 @@ public final class RdbLoader implements AutoCloseable {
     this.mode = mode;
     keyspace = rdb.keyspace;
     key = keyspace.newKey();
+    intake = new Intake(keyspace);
     database = keyspace.database(0);
   }
 
@@ -71,24 +79,22 @@ public final class RdbLoader implements AutoCloseable {
   /// Loads the next keys, and tells whether there are more. The engine lock may be released between
   /// calls.
   ///
-  /// @throws RdbException for what is wrong at the input's position. Earlier keys stay.
+  /// @throws RdbException for what is wrong at the input's position. Some earlier keys stay.
   public boolean loadSome() {
     keyspace.beginCommand(true, false, false);
     keyspace.setNoticing(false);
+    boolean more = false;
     try {
       if (inventory.version == 0) {
         readMagic();
       }
-      for (long until = in.position() + BYTES_PER_SLICE; in.position() < until; ) {
-        int code = in.int8();
-        if (code == Opcode.END) {
-          verifyChecksum();
-          return false;
-        }
-        readRecord(code);
-      }
-      return true;
+      more = readSlice();
+      return more;
     } finally {
+      intake.drop();
+      if (!more) {
+        intake.trim();
+      }
       keyspace.setNoticing(true);
       keyspace.endCommand();
     }
@@ -97,6 +103,23 @@ public final class RdbLoader implements AutoCloseable {
   @Override
   public void close() {
     keyBytes.close();
+  }
+
+  private boolean readSlice() {
+    for (long until = in.position() + BYTES_PER_SLICE; in.position() < until; ) {
+      int code = in.int8();
+      if (code == Form.STRING.code()) {
+        readString();
+      } else if (code == Opcode.END) {
+        linkStrings();
+        verifyChecksum();
+        return false;
+      } else {
+        readRecord(code);
+      }
+    }
+    linkStrings();
+    return true;
   }
 
   private void readMagic() {
@@ -116,7 +139,7 @@ public final class RdbLoader implements AutoCloseable {
       case Opcode.DEADLINE_SECONDS -> deadline = Math.max(0, in.int32() * 1000L);
       case Opcode.FREQUENCY -> frequency = in.int8();
       case Opcode.IDLE_SECONDS -> skipNumbers(1);
-      case Opcode.DATABASE_SIZES -> skipNumbers(2);
+      case Opcode.DATABASE_SIZES -> readSizes();
       case Opcode.SLOT_SIZES -> skipNumbers(3);
       case Opcode.DATABASE -> select(in.smallNumber());
       case Opcode.PROPERTY -> readProperty();
@@ -125,58 +148,93 @@ public final class RdbLoader implements AutoCloseable {
         inventory.skippedModules.add(ModuleId.of(in.number()).name());
         ModuleTag.skipAll(in);
       }
-      default -> readKey(Form.of(code, inventory.version));
+      default -> readCollection(Form.of(code, inventory.version));
     }
   }
 
-  private void readKey(Form form) {
-    Bytes name = in.string(keyBytes);
-    key.moveTo(name.address(), name.length(), Key.UNHASHED);
-    long entry;
+  private void readSizes() {
+    long keys = Math.clamp(in.number(), 0, in.remaining() / LEAST_BYTES_PER_KEY);
+    skipNumbers(1);
+    if (mode != Mode.CHECK) {
+      intake.expect(database, keys);
+    }
+  }
+
+  private void readString() {
+    readName();
+    long entry = Entry.ABSENT;
+    if (keepsKey()) {
+      entry = intake.add(key, in.openShortString(), deadline);
+      in.readString(Entry.valueAddress(entry));
+    } else {
+      in.string();
+    }
+    finishKey(TypeCode.STRING, entry);
+    if (intake.isFull()) {
+      linkStrings();
+    }
+  }
+
+  private void linkStrings() {
+    require(intake.link(database), REPEATED);
+  }
+
+  private void readCollection(Form form) {
+    linkStrings();
+    readName();
+    require(!database.contains(key), REPEATED);
     try {
-      entry = form == Form.STRING ? readString() : readCollection(form);
+      rdb.codec(form.type()).read(form, in, database.values(), key);
     } catch (RuntimeException e) {
       database.arrivals().discard(key);
       throw e;
     }
+    long entry = database.peek(key);
     if (entry == Entry.ABSENT) {
       inventory.emptyKeys++;
+      forgetKey();
+    } else if (keepsKey()) {
+      finishKey(Entry.type(entry), database.arrivals().setDeadline(key, entry, deadline));
     } else {
-      finishKey(entry);
-    }
-    deadline = Deadline.NONE;
-    frequency = NO_FREQUENCY;
-  }
-
-  /// Most keys are strings, so they take one lookup and no second copy for their deadline.
-  private long readString() {
-    long keys = database.size();
-    long entry = database.arrivals().createString(key, in.openShortString(), deadline);
-    require(database.size() > keys, "a key comes twice");
-    in.readString(Entry.valueAddress(entry));
-    return entry;
-  }
-
-  private long readCollection(Form form) {
-    require(!database.contains(key), "a key comes twice");
-    rdb.codec(form.type()).read(form, in, database.values(), key);
-    long entry = database.peek(key);
-    return entry == Entry.ABSENT ? entry : database.arrivals().setDeadline(key, entry, deadline);
-  }
-
-  private void finishKey(long entry) {
-    boolean expired = deadline != Deadline.NONE && deadline < keyspace.now();
-    inventory.count(Entry.type(entry));
-    inventory.keysWithDeadline += deadline == Deadline.NONE ? 0 : 1;
-    inventory.expiredKeys += expired ? 1 : 0;
-    if (mode == Mode.CHECK || (expired && mode == Mode.LIVE_KEYS)) {
+      finishKey(Entry.type(entry), Entry.ABSENT);
       database.arrivals().discard(key);
       while (keyspace.reclaimer().hasWork()) {
         keyspace.reclaimer().step();
       }
-    } else if (frequency != NO_FREQUENCY && rdb.ranksByFrequency()) {
+    }
+  }
+
+  private void readName() {
+    Bytes name = in.string(keyBytes);
+    key.moveTo(name.address(), name.length(), Key.UNHASHED);
+  }
+
+  /// Counts a key, whose entry is absent if it is not kept.
+  private void finishKey(TypeCode type, long entry) {
+    inventory.count(type);
+    inventory.keysWithDeadline += deadline == Deadline.NONE ? 0 : 1;
+    inventory.expiredKeys += hasExpired() ? 1 : 0;
+    if (frequency != NO_FREQUENCY && entry != Entry.ABSENT && rdb.ranksByFrequency()) {
       database.arrivals().setHeat(entry, frequency);
     }
+    forgetKey();
+  }
+
+  private void forgetKey() {
+    deadline = Deadline.NONE;
+    frequency = NO_FREQUENCY;
+  }
+
+  private boolean keepsKey() {
+    return mode != Mode.CHECK && (!hasExpired() || keepsExpiredKeys());
+  }
+
+  private boolean hasExpired() {
+    return deadline != Deadline.NONE && deadline < keyspace.now();
+  }
+
+  private boolean keepsExpiredKeys() {
+    return mode == Mode.ALL_KEYS;
   }
 
   private void select(int number) {
@@ -189,6 +247,7 @@ public final class RdbLoader implements AutoCloseable {
           "it has keys in database %d, and the setting databases is only %d"
               .formatted(number, keyspace.databaseCount()));
     }
+    linkStrings();
     database = keyspace.database(number);
   }
 

@@ -129,12 +129,14 @@ final class Directory {
     }
   }
 
-  /// Makes the table of one row, for an index's first segment.
-  void create(long segment) {
-    adopt(allocator.allocate(bytesFor(1)), 0, 1);
-    point(0, segment);
-    setState(0, 0, 0);
-    DueTree.seed(tree(), 1, 0, HashIndex.NEVER);
+  /// Makes an empty index's table, each row of which must then [#point] to a segment of its own.
+  void create(int newDepth) {
+    adopt(allocator.allocate(bytesFor(1 << newDepth)), newDepth, 1 << newDepth);
+    for (int row = 0; row < rows(); row++) {
+      setState(row, 0, 0);
+      DueTree.seed(tree(), rows(), row, HashIndex.NEVER);
+    }
+    DueTree.play(tree(), rows());
   }
 
   /// Frees the table, whose segments are gone.

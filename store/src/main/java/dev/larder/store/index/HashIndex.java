@@ -96,6 +96,18 @@ public final class HashIndex {
     directory.countMembers(head, 1);
   }
 
+  /// Makes room in an empty index for so many members, if there is memory for that.
+  public void reserve(long members) {
+    if (!directory.exists()) {
+      resizer.reserve(members);
+    }
+  }
+
+  /// Gives back the room that was [reserved][#reserve] and not used.
+  public void trim() {
+    resizer.trim();
+  }
+
   /// Gives a slot another member with the same key, or another due time.
   public void replace(long slot, long hash, long member, long dueAt) {
     int hint =

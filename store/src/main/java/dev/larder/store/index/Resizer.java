@@ -1,6 +1,7 @@
 package dev.larder.store.index;
 
 import dev.larder.store.Allocator;
+import dev.larder.store.LongList;
 import dev.larder.store.Memory;
 import dev.larder.store.MemoryRefusedException;
 
@@ -10,6 +11,9 @@ import dev.larder.store.MemoryRefusedException;
 final class Resizer {
   /// Two halves merge at well under the count that splits them, so that neither undoes the other.
   private static final int MOST_MERGED_MEMBERS = 128;
+
+  /// A segment that expects this many is three standard deviations short of a split.
+  private static final int MOST_EXPECTED_MEMBERS = 306;
 
   private final IndexContext context;
   private final Allocator allocator;
@@ -24,10 +28,44 @@ final class Resizer {
   void createFirstSegment() {
     long segment = Segment.allocate(allocator, 0, 0);
     try {
-      directory.create(segment);
+      directory.create(0);
     } catch (MemoryRefusedException e) {
       Segment.free(allocator, segment);
       throw e;
+    }
+    directory.point(0, segment);
+  }
+
+  void reserve(long members) {
+    int depth = Long.SIZE - Long.numberOfLeadingZeros(members / MOST_EXPECTED_MEMBERS);
+    if (depth == 0 || depth >= Integer.SIZE - 1) {
+      return;
+    }
+    var segments = new LongList();
+    try {
+      while (segments.size() < 1 << depth) {
+        segments.add(Segment.allocate(allocator, depth, (int) (members >>> depth)));
+      }
+      directory.create(depth);
+    } catch (MemoryRefusedException e) {
+      segments.stream().forEach(segment -> Segment.free(allocator, segment));
+      return;
+    }
+    for (int row = 0; row < segments.size(); row++) {
+      directory.point(row, segments.get(row));
+    }
+  }
+
+  void trim() {
+    for (long hash = 0; directory.exists(); ) {
+      long segment = directory.segmentFor(hash);
+      shrink(directory.headFor(hash, segment), segment);
+      if (directory.exists() && directory.segmentFor(hash) == segment) {
+        hash = Segment.hashAfter(segment, hash);
+        if (hash == 0) {
+          return;
+        }
+      }
     }
   }
 

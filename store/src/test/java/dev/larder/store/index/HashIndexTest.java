@@ -96,6 +96,21 @@ class HashIndexTest {
     }
   }
 
+  @ParameterizedTest(name = "{0} members come")
+  @ValueSource(ints = {0, 3, 700, 5_000, 9_000})
+  void reservedRoomIsUsedOrGivenBack(int members) {
+    try (var subject = new ModelledIndex(new SplittableRandom(1))) {
+      subject.index.reserve(5_000);
+      assertThat(subject.index.walker().overheadBytes()).isGreaterThan(8 * 5_000);
+      IntStream.range(0, members).forEach(i -> subject.put("k" + i, 7 + i));
+      subject.index.trim();
+      assertThat(subject.index.walker().overheadBytes()).isLessThanOrEqualTo(64L * members);
+      assertThat(subject.index.earliestDue()).isEqualTo(members == 0 ? NEVER : 7);
+      List.copyOf(subject.model.keySet()).forEach(subject::remove);
+      assertThat(subject.allocator.usedBytes()).isZero();
+    }
+  }
+
   @Test
   void samplingScheduledMembersSkipsSegmentsWithNone() {
     try (var subject = new ModelledIndex(new SplittableRandom(1))) {
