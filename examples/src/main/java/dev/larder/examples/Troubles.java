@@ -80,7 +80,12 @@ public final class Troubles {
             shop.instance(reader).find(Catalog.PRODUCTS + i);
           }
         });
-    return shop.catalog().queries();
+    long queries = shop.catalog().queries();
+    if (LongStream.range(0, Catalog.PRODUCTS)
+        .anyMatch(id -> shop.instance(id).find(id).isEmpty())) {
+      throw new IllegalStateException("A product that exists was refused");
+    }
+    return queries;
   }
 
   /// Caches every product at once, and returns how many are due to expire in the worst second.
