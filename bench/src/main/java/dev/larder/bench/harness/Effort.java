@@ -15,6 +15,12 @@ public record Effort(
     double scale,
     boolean byCpuTime) {
 
+    /// For a scenario of hundreds of rows: half the rounds, each a tenth as long.
+  public Effort inShortTurns() {
+    return new Effort(
+        warmUp, round.dividedBy(10), Math.ceilDiv(rounds, 2), patience, scale, byCpuTime);
+  }
+
   public long scaled(long count) {
     return Math.max(1, Math.round(count * scale));
   }

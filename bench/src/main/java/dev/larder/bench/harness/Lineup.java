@@ -57,15 +57,36 @@ public final class Lineup implements AutoCloseable {
   /// Warms each server up with a load, and then times it in interleaved rounds.
   public Samples<LoadResult> time(Load load) {
     each(server -> server.run(load, effort.warmUp()));
-    return Samples.interleaved(
-        contenders(),
-        effort.rounds(),
-        contender -> turn(contender, server -> server.run(load, effort.round())));
+    return rounds(load, effort);
+  }
+
+  /// As [#time] in [short turns][Effort#inShortTurns]. A server's warm-up ends early, once it has
+  /// had a turn in which it compiled nothing.
+  public Samples<LoadResult> timeBriefly(Load load) {
+    Effort brief = effort.inShortTurns();
+    each(server -> warmUpUntilCompiled(server, load, brief));
+    return rounds(load, brief);
   }
 
   @Override
   public void close() {
     servers.values().forEach(Server::close);
+  }
+
+  private static void warmUpUntilCompiled(Server server, Load load, Effort effort) {
+    long end = System.nanoTime() + effort.warmUp().toNanos();
+    long ticks;
+    do {
+      ticks = server.compilerTicks();
+      server.run(load, effort.round());
+    } while (server.compilerTicks() != ticks && System.nanoTime() < end);
+  }
+
+  private Samples<LoadResult> rounds(Load load, Effort timing) {
+    return Samples.interleaved(
+        contenders(),
+        timing.rounds(),
+        contender -> turn(contender, server -> server.run(load, timing.round())));
   }
 
   private <T> T turn(Contender contender, Function<Server, T> action) {

@@ -1,5 +1,9 @@
 package dev.larder.bench.harness;
 
+import java.util.regex.Matcher;
+
+import java.util.regex.Pattern;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.larder.resp.Reply;
@@ -20,6 +24,10 @@ import java.util.TreeMap;
 public final class Server implements AutoCloseable {
   private static final Duration START_LIMIT = Duration.ofSeconds(60);
   private static final String LOG = "log";
+
+  /// A compiler thread's name, and its user and system time, in its `stat` file.
+  private static final Pattern COMPILER_TIMES =
+      Pattern.compile("\\(C[12] Compiler[^)]*\\)(?: \\S+){11} (\\d+) (\\d+)");
 
   private final Contender contender;
   private final Machine machine;
@@ -124,6 +132,24 @@ public final class Server implements AutoCloseable {
   public void require(boolean condition, String otherwise) {
     if (!condition) {
       throw failure(otherwise);
+    }
+  }
+
+  /// The CPU time of a JVM's compiler threads, in the kernel's ticks. Other servers have none.
+  long compilerTicks() {
+    try (var threads = Files.list(Path.of("/proc", "" + process.pid(), "task"))) {
+      return threads.mapToLong(Server::compilerTicks).sum();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private static long compilerTicks(Path thread) {
+    try {
+      Matcher times = COMPILER_TIMES.matcher(Files.readString(thread.resolve("stat")));
+      return times.find() ? Long.parseLong(times.group(1)) + Long.parseLong(times.group(2)) : 0;
+    } catch (IOException ended) {
+      return 0;
     }
   }
 

@@ -1,5 +1,7 @@
 package dev.larder.bench.scenario;
 
+import dev.larder.bench.harness.Effort;
+
 import dev.larder.bench.harness.Bench;
 import dev.larder.bench.harness.Contender;
 import dev.larder.bench.harness.Lineup;
@@ -43,6 +45,10 @@ final class Commands implements Scenario {
     if (batches.isEmpty()) {
       return;
     }
+    Effort turns = bench.effort().inShortTurns();
+    bench.report().paragraph(
+        "Commands are timed in %d rounds of %d ms, after a warm-up that ends once a server compiles no more."
+            .formatted(turns.rounds(), turns.round().toMillis()));
     var lacks = new Lacks();
     var figures = new ArrayList<Figure>();
     try (Lineup lineup = bench.lineup(Map.of())) {
@@ -104,7 +110,7 @@ final class Commands implements Scenario {
       Load load = load(row.script());
       Map<Contender, List<Reply>> lengths = lineup.ask(this::lengths);
       boolean heavy = isHeavy(load, lineup);
-      Samples<LoadResult> samples = lineup.time(heavy ? load.connections(2) : load.pipeline(16));
+      Samples<LoadResult> samples = lineup.timeBriefly(heavy ? load.connections(2) : load.pipeline(16));
       lineup.each(
           server ->
               server.require(
@@ -114,12 +120,14 @@ final class Commands implements Scenario {
       return heavy ? figure.withRemark("2 connections, unpipelined") : figure;
     }
 
-    private static boolean isHeavy(Load load, Lineup lineup) {
+    /// Goes by the peers, since Larder may have yet to compile the command.
+private static boolean isHeavy(Load load, Lineup lineup) {
       return lineup
-          .ask(server -> server.run(load.connections(1), Duration.ofMillis(20)))
+          .those(server -> server.contender().isPeer())
+          .ask(server -> server.run(load.connections(1), Duration.ofMillis(10)))
           .values()
           .stream()
-          .allMatch(probe -> probe.serverNanosPerRequest() > HEAVY_NANOS);
+          .anyMatch(probe -> probe.serverNanosPerRequest() > HEAVY_NANOS);
     }
 
     private List<Reply> lengths(Server server) {
