@@ -9,6 +9,7 @@ public final class Decimal {
   /// What [#parse] gives for other text. One number shares it: [#isValid] tells them apart.
   public static final long INVALID = Long.MIN_VALUE;
 
+  private static final int EIGHT_DIGITS = 100_000_000;
   private static final String SMALLEST = Long.toString(Long.MIN_VALUE);
 
   private static final long[] POWERS =
@@ -79,6 +80,10 @@ public final class Decimal {
   public static void write(long value, long address, int length) {
     long at = address + length;
     long rest = value;
+    for (; rest >= EIGHT_DIGITS; rest /= EIGHT_DIGITS) {
+      at -= Long.BYTES;
+      Memory.putLong(at, asWord((int) (rest % EIGHT_DIGITS), Long.BYTES));
+    }
     do {
       Memory.putByte(--at, '0' + Math.abs((int) (rest % 10)));
       rest /= 10;

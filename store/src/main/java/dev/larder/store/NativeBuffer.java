@@ -5,7 +5,7 @@ import java.util.Objects;
 /// A growable run of bytes for scratch work and I/O. It is on the C heap, so no [Allocator] counts
 /// or moves it.
 public final class NativeBuffer implements AutoCloseable {
-  private static final int SMALLEST_BYTES = 64;
+  private static final int SMALLEST_BYTES = 256;
 
   /// [#clear] keeps this much for reuse.
   private static final int KEPT_BYTES = 64 << 10;

@@ -15,7 +15,7 @@ public record Effort(
     double scale,
     boolean byCpuTime) {
 
-    /// For a scenario of hundreds of rows: half the rounds, each a tenth as long.
+  /// For a scenario of hundreds of rows: half the rounds, each a tenth as long.
   public Effort inShortTurns() {
     return new Effort(
         warmUp, round.dividedBy(10), Math.ceilDiv(rounds, 2), patience, scale, byCpuTime);

@@ -1,9 +1,5 @@
 package dev.larder.bench.harness;
 
-import java.util.regex.Matcher;
-
-import java.util.regex.Pattern;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.larder.resp.Reply;
@@ -19,6 +15,8 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /// A contender's running process, pinned to the server's core, with persistence off.
 public final class Server implements AutoCloseable {

@@ -1,9 +1,8 @@
 package dev.larder.bench.scenario;
 
-import dev.larder.bench.harness.Effort;
-
 import dev.larder.bench.harness.Bench;
 import dev.larder.bench.harness.Contender;
+import dev.larder.bench.harness.Effort;
 import dev.larder.bench.harness.Lineup;
 import dev.larder.bench.harness.Load;
 import dev.larder.bench.harness.LoadResult;
@@ -46,9 +45,11 @@ final class Commands implements Scenario {
       return;
     }
     Effort turns = bench.effort().inShortTurns();
-    bench.report().paragraph(
-        "Commands are timed in %d rounds of %d ms, after a warm-up that ends once a server compiles no more."
-            .formatted(turns.rounds(), turns.round().toMillis()));
+    bench
+        .report()
+        .paragraph(
+            "Commands are timed in %d rounds of %d ms, after a warm-up that ends once a server compiles no more."
+                .formatted(turns.rounds(), turns.round().toMillis()));
     var lacks = new Lacks();
     var figures = new ArrayList<Figure>();
     try (Lineup lineup = bench.lineup(Map.of())) {
@@ -110,7 +111,8 @@ final class Commands implements Scenario {
       Load load = load(row.script());
       Map<Contender, List<Reply>> lengths = lineup.ask(this::lengths);
       boolean heavy = isHeavy(load, lineup);
-      Samples<LoadResult> samples = lineup.timeBriefly(heavy ? load.connections(2) : load.pipeline(16));
+      Samples<LoadResult> samples =
+          lineup.timeBriefly(heavy ? load.connections(2) : load.pipeline(16));
       lineup.each(
           server ->
               server.require(
@@ -121,7 +123,7 @@ final class Commands implements Scenario {
     }
 
     /// Goes by the peers, since Larder may have yet to compile the command.
-private static boolean isHeavy(Load load, Lineup lineup) {
+    private static boolean isHeavy(Load load, Lineup lineup) {
       return lineup
           .those(server -> server.contender().isPeer())
           .ask(server -> server.run(load.connections(1), Duration.ofMillis(10)))

@@ -54,6 +54,7 @@ public final class BitRangeCommands {
 
   private static final Command BITCOUNT =
       Command.named("BITCOUNT")
+          .brief()
           .args(KEY, optional(START), optional(END), optional(UNIT))
           .acl(BITMAP)
           .flags(READ_ONLY)
@@ -76,6 +77,7 @@ public final class BitRangeCommands {
     }
     long first = unit.firstBit(bitmap, start);
     long last = unit.lastBit(bitmap, end);
+    call.addOtherBytes(Math.max(0, last - first) / Byte.SIZE);
     call.reply().integer(first > last ? 0 : Bitmap.count(bitmap, first, last));
   }
 
@@ -84,6 +86,7 @@ public final class BitRangeCommands {
 
   private static final Command BITPOS =
       Command.named("BITPOS")
+          .brief()
           .args(KEY, BIT, optional(START), optional(END), optional(UNIT))
           .acl(BITMAP)
           .flags(READ_ONLY)
@@ -110,6 +113,7 @@ public final class BitRangeCommands {
       return;
     }
     long found = Bitmap.find(bitmap, bit, first, last);
+    call.addOtherBytes(((found == Bitmap.NOT_FOUND ? last : found) - first) / Byte.SIZE);
     call.reply().integer(found == Bitmap.NOT_FOUND && !bit && !call.has(END) ? last + 1 : found);
   }
 

@@ -61,6 +61,7 @@ public final class BitfieldCommands {
 
   private static final Command BITFIELD =
       Command.named("BITFIELD")
+          .brief()
           .args(CHANGED, ANY)
           .acl(BITMAP)
           .flags(WRITE, DENY_OOM)
@@ -73,6 +74,7 @@ public final class BitfieldCommands {
 
   private static final Command BITFIELD_RO =
       Command.named("BITFIELD_RO")
+          .brief()
           .args(READ, operations("operation", operation("GET", TYPE, OFFSET)))
           .acl(BITMAP)
           .flags(READ_ONLY, FAST)

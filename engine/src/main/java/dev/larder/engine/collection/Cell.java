@@ -13,6 +13,10 @@ public final class Cell {
   /// No settings make a collection stay packed beyond this, which keeps sizes within an `int`.
   public static final int MOST_PACKED_BYTES = 1 << 30;
 
+  /// A value that shrinks keeps this much spare room, so that adding and removing by turns seldom
+  /// moves it.
+  private static final int SPARE_BYTES = 64;
+
   private @Nullable Values values;
   private @Nullable Key key;
   private long entry;
@@ -21,10 +25,11 @@ public final class Cell {
   /// Views a value only to read it.
   public void moveTo(long entry) {
     this.entry = entry;
-    address = Entry.valueAddress(entry);
+    address = entry == Entry.ABSENT ? 0 : Entry.valueAddress(entry);
   }
 
-  /// Views a value that was [found to change][Values#findToChange], or created.
+  /// Views a value that was [found to change][Values#findToChange], or created, or the place of one
+  /// that is [Entry#ABSENT].
   public void moveTo(Values values, Key key, long entry) {
     this.values = values;
     this.key = key;
@@ -47,9 +52,12 @@ public final class Cell {
     return requireNonNull(key);
   }
 
-  /// As [Values#resize].
+  /// As [Values#resize], but may leave room to spare.
   public void resize(long bytes) {
-    moveTo(values().resize(key(), entry, Math.toIntExact(bytes)));
+    long spare = Entry.valueBytes(entry) - bytes;
+    if (spare < 0 || spare > SPARE_BYTES + bytes / 8) {
+      moveTo(values().resize(key(), entry, Math.toIntExact(bytes)));
+    }
   }
 
   /// Ends a command's work on the value, and removes the key if that left it empty.

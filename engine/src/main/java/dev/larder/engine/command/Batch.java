@@ -3,7 +3,9 @@ package dev.larder.engine.command;
 import static java.util.Objects.requireNonNull;
 
 import dev.larder.engine.client.Session;
+import dev.larder.engine.keyspace.ContentPrefetcher;
 import dev.larder.engine.keyspace.Database;
+import dev.larder.engine.keyspace.Entry;
 import dev.larder.engine.keyspace.Key;
 import dev.larder.engine.keyspace.KeyPrefetcher;
 import dev.larder.engine.keyspace.Keyspace;
@@ -37,6 +39,7 @@ public final class Batch implements AutoCloseable {
   private final Bytes name = new Bytes();
   private final NativeBuffer scratch = new NativeBuffer();
   private final KeyPrefetcher prefetcher;
+  private final ContentPrefetcher contents;
   private final CommandTable table;
   private final Keyspace keyspace;
   private final Hasher hasher;
@@ -58,6 +61,7 @@ public final class Batch implements AutoCloseable {
     hasher = keyspace.hasher();
     probed = keyspace.newKey();
     prefetcher = new KeyPrefetcher(keyspace);
+    contents = new ContentPrefetcher(keyspace);
     call = new Call(this, keyspace, settings, random, scratch);
   }
 
@@ -75,6 +79,10 @@ public final class Batch implements AutoCloseable {
     deferred[request] = false;
     if (command != null && command.accepts(requests.wordCount(request))) {
       hashKeys(request, command.grammar().keys);
+      if (command.keyList().isPresent()) {
+        // The key, if the list has only one. Hashing another word does no harm.
+        hashKey(request, requests.firstWord(request) + requests.wordCount(request) - 2);
+      }
     }
   }
 
@@ -142,15 +150,16 @@ public final class Batch implements AutoCloseable {
     for (int i = 0; i < keys.size() && !prefetcher.isFull(); i++) {
       long key = keys.get(i);
       int request = (int) (key >>> Integer.SIZE);
-      int member = requireNonNull(commands[request]).lookedUpWord();
-      int word = requests.firstWord(request) + member;
-      prefetcher.add(
-          keyspace.database(session(request).database),
-          hashes[(int) key],
-          requests.address(word),
-          member == 0 ? 0 : requests.length(word));
+      prefetcher.add(keyspace.database(session(request).database), hashes[(int) key], request);
     }
     prefetcher.load();
+    LongList entries = prefetcher.entries();
+    for (int i = 0; i < entries.size(); i++) {
+      if (Entry.ownsBlocks(entries.get(i))) {
+        addLookups(prefetcher.labelOf(i), entries.get(i));
+      }
+    }
+    contents.load();
   }
 
   /// Whether a request names a key that the running snapshot is not
@@ -195,6 +204,20 @@ public final class Batch implements AutoCloseable {
         word < hashes.length ? hashes[word] : Key.UNHASHED);
   }
 
+  private void addLookups(int request, long entry) {
+    Lookups lookups = requireNonNull(commands[request]).lookups();
+    if (lookups == null) {
+      return;
+    }
+    int start = requests.firstWord(request);
+    for (int word = lookups.last(requests.wordCount(request));
+        word >= lookups.first() && !contents.isFull();
+        word = lookups.before(word)) {
+      contents.add(
+          entry, hasher.hash(requests.address(start + word), requests.length(start + word)));
+    }
+  }
+
   private @Nullable Command resolve(int request) {
     int first = requests.firstWord(request);
     Command command = table.find(requests.word(first, name));
@@ -210,9 +233,15 @@ public final class Batch implements AutoCloseable {
       for (int left = spec.count(requests, request);
           left > 0 && word < hashes.length;
           left--, word += spec.step()) {
-        hashes[word] = hasher.hash(requests.address(word), requests.length(word));
-        keys.add((long) request << Integer.SIZE | word);
+        hashKey(request, word);
       }
+    }
+  }
+
+  private void hashKey(int request, int word) {
+    if (word < hashes.length) {
+      hashes[word] = hasher.hash(requests.address(word), requests.length(word));
+      keys.add((long) request << Integer.SIZE | word);
     }
   }
 }

@@ -45,7 +45,7 @@ public final class Command implements Traits {
   private final boolean replayedAsChanges;
   private final boolean unqueued;
   private final boolean brief;
-  private final int lookedUpWord;
+  private final @Nullable Lookups lookups;
   private final boolean hasSubcommands;
   private final Mismatch mismatch;
   private final Handler handler;
@@ -81,11 +81,11 @@ public final class Command implements Traits {
     summary = declared.summary;
     replayedAsChanges = declared.replayedAsChanges;
     unqueued = declared.unqueued;
-    lookedUpWord =
-        declared.lookedUp == null
-            ? 0
-            : grammar.nameWords + Grammar.requiredArgs(syntax).indexOf(declared.lookedUp);
-    brief = declared.brief || complexity.equals("O(1)");
+    lookups =
+        declared.lookedUp != null
+            ? Lookups.of(declared.lookedUp, syntax, grammar.nameWords)
+            : declared.looksInside ? Lookups.UNNAMED : null;
+    brief = declared.brief || complexity.equals("O(1)") || complexity.startsWith("O(1) for each");
     mismatch = declared.mismatch;
     this.handler = handler;
   }
@@ -234,10 +234,10 @@ public final class Command implements Traits {
     return token;
   }
 
-  /// Where a request without options has the member that it [looks up][CommandBuilder#looksUp], or
-  /// 0.
-  int lookedUpWord() {
-    return lookedUpWord;
+  /// Null if the command stays out of its values' blocks, or reads them in no way worth
+  /// prefetching.
+  @Nullable Lookups lookups() {
+    return lookups;
   }
 
   Grammar grammar() {

@@ -21,6 +21,7 @@ public final class CommandBuilder {
   boolean replayedAsChanges;
   boolean brief;
   @Nullable BytesArg lookedUp;
+  boolean looksInside;
   boolean unqueued;
   @Nullable ToLongFunction<Call> flagsPerRequest;
   OptionalInt arity = OptionalInt.empty();
@@ -98,9 +99,16 @@ public final class CommandBuilder {
     return this;
   }
 
-  /// Says that the command looks this member up in its one key, so that a batch can prefetch it.
+  /// Says that the command looks up each occurrence of this member in its keys, so that a batch can
+  /// prefetch them.
   public CommandBuilder looksUp(BytesArg member) {
     lookedUp = member;
+    return this;
+  }
+
+  /// As [#looksUp], for a command that names no member.
+  public CommandBuilder looksInside() {
+    looksInside = true;
     return this;
   }
 

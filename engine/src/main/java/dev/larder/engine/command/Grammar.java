@@ -8,7 +8,6 @@ import dev.larder.engine.command.Syntax.Repeated;
 import dev.larder.store.Token;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /// A command's [Syntax], arranged for parsing: the leading arguments, which have fixed places, and
@@ -65,19 +64,6 @@ final class Grammar {
       addKeySpecs(repeated, keySpecs);
     }
     keys = keySpecs.toArray(KeySpec[]::new);
-  }
-
-  /// The arguments of the shortest request, for a syntax whose options are all optional.
-  static List<Arg> requiredArgs(List<Syntax> parts) {
-    return parts.stream()
-        .flatMap(
-            part ->
-                switch (part) {
-                  case Arg arg -> Stream.of(arg);
-                  case Repeated repeated -> repeated.values().stream();
-                  default -> Stream.<Arg>empty();
-                })
-        .toList();
   }
 
   /// As Redis states it: the number of words, negated if there may be more.

@@ -64,14 +64,17 @@ public final class PlaceCommands {
             .summary("Adds places to a sorted set, or moves them. The options are those of ZADD.")
             .handler(this::add),
         reading("GEOPOS", KEY, optional(repeated(MEMBER)))
+            .looksUp(MEMBER)
             .complexity("O(1) for each member")
             .summary("Gives the longitude and latitude, or nil, of each of several places.")
             .handler(this::positions),
         reading("GEOHASH", KEY, optional(repeated(MEMBER)))
+            .looksUp(MEMBER)
             .complexity("O(1) for each member")
             .summary("Gives the standard geohash, or nil, of each of several places.")
             .handler(this::hashes),
         reading("GEODIST", KEY, FROM, TO, optional(Unit.ARG))
+            .looksUp(FROM)
             .complexity("O(1)")
             .summary(
                 "Gives the distance between two places, by default in metres, or nil if one is"

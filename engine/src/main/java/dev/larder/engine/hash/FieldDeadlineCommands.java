@@ -102,7 +102,11 @@ final class FieldDeadlineCommands {
   }
 
   private static CommandBuilder declare(String name) {
-    return Command.named(name).acl(HASH).since("7.4.0").complexity("O(1) for each field");
+    return Command.named(name)
+        .looksUp(FieldList.FIELD)
+        .acl(HASH)
+        .since("7.4.0")
+        .complexity("O(1) for each field");
   }
 
   private Command setter(String name, Timing timing, String summary) {

@@ -80,6 +80,10 @@ final class FieldDeadlines {
     }
   }
 
+  void addReads(long hash, int step, LongList lines) {
+    index.addReads(hash, step, lines);
+  }
+
   long earliestDue() {
     return index.earliestDue();
   }

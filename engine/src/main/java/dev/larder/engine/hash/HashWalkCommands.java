@@ -49,6 +49,7 @@ final class HashWalkCommands {
 
   private static CommandBuilder lister(String name) {
     return Command.named(name)
+        .brief()
         .args(KEY)
         .acl(HASH)
         .flags(READ_ONLY)

@@ -97,13 +97,8 @@ public final class Hashes implements ValueType {
   }
 
   @Override
-  public long bucketFor(long root, long hash) {
-    return table.moveTo(root).table().pageFor(hash);
-  }
-
-  @Override
-  public long likelyMember(long root, long hash, long bucket) {
-    return table.moveTo(root).table().likelyPair(hash, bucket);
+  public boolean addReads(long root, long hash, int step, LongList lines) {
+    return table.moveTo(root).addReads(hash, step, lines);
   }
 
   @Override

@@ -115,6 +115,14 @@ final class TableFields implements Fields {
     return deadlines().collectDue(now, names);
   }
 
+  /// As [ValueType#addReads].
+  boolean addReads(long hash, int step, LongList lines) {
+    if (step > 0 && deadlines().exist()) {
+      deadlines().addReads(hash, step - 1, lines);
+    }
+    return table().addReads(hash, step, lines);
+  }
+
   /// Moves the root, but for its `dueAt`, and views it there.
   void handOver(long newRoot) {
     Memory.copy(root + TABLE, newRoot + TABLE, ROOT_BYTES - TABLE);
@@ -164,7 +172,7 @@ final class TableFields implements Fields {
     return cursor == START ? START : IN_DEADLINES + cursor;
   }
 
-  PackedTable table() {
+  private PackedTable table() {
     return workshop.table.moveTo(root + TABLE);
   }
 

@@ -210,6 +210,7 @@ final class TimedAccessCommands {
 
   private static CommandBuilder declare(String name) {
     return Command.named(name)
+        .looksUp(FieldList.FIELD)
         .acl(HASH)
         .replayedAsChanges()
         .since("8.0.0")

@@ -52,6 +52,7 @@ final class SketchCommands {
             .summary("Adds elements to a HyperLogLog, and tells whether that changed it.")
             .handler(Sketches.reportingCorruption(this::add)),
         Command.named("PFCOUNT")
+            .brief()
             .args(repeated(COUNTED))
             .acl(HYPERLOGLOG)
             .flags(READ_ONLY)
@@ -114,6 +115,7 @@ final class SketchCommands {
     if (call.count(COUNTED) == 1) {
       call.reply().integer(countAndCache(call, call.get(COUNTED)));
     } else {
+      call.addOtherBytes(Sketch.REGISTERS);
       sketches.union.clear();
       unite(call, COUNTED);
       call.reply().integer(sketches.estimator.count(sketches.union));
@@ -127,6 +129,7 @@ final class SketchCommands {
     }
     long count = Sketch.cachedCount(sketch);
     if (count < 0) {
+      call.addOtherBytes(Sketch.REGISTERS);
       count = sketches.estimator.count(sketch);
       Sketch.cacheCount(call.strings().edit(key, 0, Event.UNPUBLISHED), count);
     }

@@ -8,8 +8,7 @@ import dev.larder.store.index.HashIndex;
 import org.jspecify.annotations.Nullable;
 
 /// Pulls the buckets, and then the entries, of many keys into the processor's cache, so that their
-/// misses overlap. It does the same for a member of each large collection. It changes nothing: the
-/// commands look their keys up as usual.
+/// misses overlap. It changes nothing: the commands look their keys up as usual.
 public final class KeyPrefetcher {
   private static final int CAPACITY = 128;
   private static final int CACHE_LINE = 64;
@@ -23,14 +22,11 @@ public final class KeyPrefetcher {
   private final LongList lines = new LongList();
   private final LongList linesOfNewKeys = new LongList();
   private final Prefetcher prefetcher = new Prefetcher();
-  private final long[] memberAddresses = new long[CAPACITY];
-  private final int[] memberLengths = new int[CAPACITY];
+  private final int[] labels = new int[CAPACITY];
 
   /// For each entry, the number of its key.
   private final int[] keysOfEntries = new int[CAPACITY];
 
-  private final LongList collections = new LongList();
-  private final LongList memberHashes = new LongList();
   private final Keyspace keyspace;
   private int size;
 
@@ -42,27 +38,35 @@ public final class KeyPrefetcher {
     return size == CAPACITY;
   }
 
-  /// Adds a key, and the name of a member that will be looked up in it unless its length is 0.
-  public void add(Database database, long hash, long memberAddress, int memberLength) {
+  /// Adds a key, under a number of the caller's choice.
+  public void add(Database database, long hash, int label) {
     HashIndex index = database.table().index();
     if (index.hasBuckets()) {
       indexes[size] = index;
-      memberAddresses[size] = memberAddress;
-      memberLengths[size] = memberLength;
+      labels[size] = label;
       hashes[size++] = hash;
     }
   }
 
   /// Loads the keys added since the last call.
   public void load() {
+    entries.clear();
     if (size > 1) {
       loadBuckets();
       loadEntries();
       loadRestOfEntries();
-      loadMemberBuckets();
-      loadMembers();
     }
     size = 0;
+  }
+
+  /// The entries that the last [#load] took for those of its keys.
+  public LongList entries() {
+    return entries;
+  }
+
+  /// The label of the key of one of the [#entries].
+  public int labelOf(int entry) {
+    return labels[keysOfEntries[entry]];
   }
 
   private void loadBuckets() {
@@ -74,7 +78,6 @@ public final class KeyPrefetcher {
   }
 
   private void loadEntries() {
-    entries.clear();
     linesOfNewKeys.clear();
     for (int i = 0; i < size; i++) {
       long entry = requireNonNull(indexes[i]).likelyMember(hashes[i], lines.get(i));
@@ -101,35 +104,6 @@ public final class KeyPrefetcher {
       for (long line = (entry & -CACHE_LINE) + CACHE_LINE; line < end; line += CACHE_LINE) {
         lines.add(line);
       }
-    }
-    prefetcher.load(lines);
-  }
-
-  private void loadMemberBuckets() {
-    lines.clear();
-    collections.clear();
-    memberHashes.clear();
-    for (int i = 0; i < entries.size(); i++) {
-      long entry = entries.get(i);
-      int key = keysOfEntries[i];
-      if (memberLengths[key] > 0 && Entry.ownsBlocks(entry)) {
-        long hash = keyspace.hasher().hash(memberAddresses[key], memberLengths[key]);
-        collections.add(entry);
-        memberHashes.add(hash);
-        lines.add(keyspace.typeOf(entry).bucketFor(Entry.valueAddress(entry), hash));
-      }
-    }
-    prefetcher.load(lines);
-  }
-
-  private void loadMembers() {
-    for (int i = 0; i < collections.size(); i++) {
-      long entry = collections.get(i);
-      lines.set(
-          i,
-          keyspace
-              .typeOf(entry)
-              .likelyMember(Entry.valueAddress(entry), memberHashes.get(i), lines.get(i)));
     }
     prefetcher.load(lines);
   }

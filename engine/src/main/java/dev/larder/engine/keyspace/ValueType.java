@@ -1,5 +1,7 @@
 package dev.larder.engine.keyspace;
 
+import dev.larder.store.LongList;
+
 /// What the keyspace needs to know to keep values of one type. Each engine has one such object for
 /// each type.
 ///
@@ -48,14 +50,11 @@ public interface ValueType {
     throw new IllegalStateException("A " + code().label() + " has no parts that expire");
   }
 
-  /// For prefetching: the address that a lookup of the member with this hash reads first.
-  default long bucketFor(long root, long hash) {
-    return root;
-  }
-
-  /// For prefetching: the address that it will likely read next, or else any that is readable.
-  default long likelyMember(long root, long hash, long bucket) {
-    return bucket;
+  /// For prefetching: adds the addresses that a lookup of the member with this hash will likely
+  /// read at a step, from 0, and tells whether another step follows. Those of earlier steps are
+  /// loaded.
+  default boolean addReads(long root, long hash, int step, LongList lines) {
+    return false;
   }
 
   /// Frees what the type holds for itself, once no values are left.

@@ -4,6 +4,7 @@ import dev.larder.resp.RespWriter;
 import dev.larder.store.Bytes;
 import dev.larder.store.Memory;
 import dev.larder.store.MemoryRefusedException;
+import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /// The values of a database that are not strings, for the classes that know their layouts.
@@ -111,6 +112,19 @@ public final class Values {
   /// Counts a change that no reader of the key's value would notice, and so no listener hears of.
   public void changedUnseen() {
     keyspace.countChange();
+  }
+
+  /// Frees, in slices if they are many, the blocks that `filler` gives to a root of zeros.
+  public void discard(TypeCode type, int rootBytes, LongConsumer filler) {
+    long entry = keyspace.entries().create(new Bytes(), rootBytes, rootBytes, Deadline.NONE);
+    Entry.setType(entry, type);
+    Entry.setOwnsBlocks(entry, true);
+    Memory.fill(Entry.valueAddress(entry), rootBytes, 0);
+    try {
+      filler.accept(Entry.valueAddress(entry));
+    } finally {
+      keyspace.entries().free(entry);
+    }
   }
 
   /// Undoes [#create] for a key that was missing, when not even a first element could be added.

@@ -75,6 +75,7 @@ final class IndexCommands {
             .summary("Gives the elements from one index through another.")
             .handler(this::range),
         named("LTRIM")
+            .brief()
             .args(CUT, START, STOP)
             .flags(WRITE)
             .complexity("O(elements removed)")
@@ -104,7 +105,7 @@ final class IndexCommands {
       throw new CommandException("index out of range");
     }
     list.set(index, call.get(ELEMENT));
-    list.changed(call.database(), SET);
+    list.changed(SET);
     call.reply().ok();
   }
 
@@ -126,9 +127,10 @@ final class IndexCommands {
     long stop = call.get(STOP);
     if (list.findToChange(call.values(), call.get(CUT))) {
       long kept = count(start, stop);
+      call.addOtherBytes(list.size() - kept);
       list.drop(End.LEFT, kept == 0 ? 0 : first(start));
       list.drop(End.RIGHT, list.size() - kept);
-      list.changed(call.database(), TRIMMED);
+      list.changed(TRIMMED);
     }
     call.reply().ok();
   }

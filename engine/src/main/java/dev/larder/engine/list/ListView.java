@@ -1,8 +1,6 @@
 package dev.larder.engine.list;
 
-import static java.util.Objects.requireNonNull;
-
-import dev.larder.engine.keyspace.Database;
+import dev.larder.engine.collection.Cell;
 import dev.larder.engine.keyspace.Entry;
 import dev.larder.engine.keyspace.Event;
 import dev.larder.engine.keyspace.Key;
@@ -18,18 +16,12 @@ import dev.larder.store.packed.Listpack;
 import dev.larder.store.packed.Needle;
 import dev.larder.store.packed.PackChain;
 import java.util.function.IntFunction;
-import org.jspecify.annotations.Nullable;
 
 /// A movable view of one list. An edit that is refused memory leaves the list as it was.
 public final class ListView {
-  /// A list in its entry keeps this much spare room, so that a queue seldom has to move.
-  private static final int SPARE_BYTES = 64;
-
   private final PackChain chain;
   private final ListCursor cursor = new ListCursor();
-  private @Nullable Values values;
-  private @Nullable Key key;
-  private long entry;
+  private final Cell cell = new Cell();
   private long value;
   private boolean chained;
 
@@ -42,40 +34,36 @@ public final class ListView {
   }
 
   /// Views a list only to read it.
-  public ListView moveTo(long newEntry) {
-    entry = newEntry;
-    value = Entry.valueAddress(entry);
-    chained = Entry.ownsBlocks(entry);
-    chain.moveTo(value);
+  public ListView moveTo(long entry) {
+    cell.moveTo(entry);
+    noteForm();
     return this;
   }
 
   /// Views a key's list for a client that reads it, and tells whether there is one.
-  public boolean read(Values newValues, Key newKey) {
-    return open(newValues, newKey, newValues.read(newKey, TypeCode.LIST));
+  public boolean read(Values values, Key key) {
+    return open(values, key, values.read(key, TypeCode.LIST));
   }
 
   /// Views a key's list in order to change it, and tells whether there is one.
-  public boolean findToChange(Values newValues, Key newKey) {
-    return open(newValues, newKey, newValues.findToChange(newKey, TypeCode.LIST));
+  public boolean findToChange(Values values, Key key) {
+    return open(values, key, values.findToChange(key, TypeCode.LIST));
   }
 
   /// Gives a key an empty list, with room for elements of `expectedBytes`. Add one, or
   /// [#abandonIfEmpty].
-  public void create(Values newValues, Key newKey, long expectedBytes) {
+  public void create(Values values, Key key, long expectedBytes) {
     long bytes = Listpack.EMPTY_BYTES + expectedBytes;
     open(
-        newValues,
-        newKey,
-        newValues.create(
-            newKey,
-            TypeCode.LIST,
-            bytes > PackChain.PACK_BYTES ? PackChain.ROOT_BYTES : (int) bytes));
+        values,
+        key,
+        values.create(
+            key, TypeCode.LIST, bytes > PackChain.PACK_BYTES ? PackChain.ROOT_BYTES : (int) bytes));
     Listpack.create(value);
   }
 
   /// Gives a key a list of one or more elements. If memory is refused, the key keeps what it held.
-  public void replace(Values newValues, Key newKey, int count, IntFunction<Bytes> elements) {
+  public void replace(Values values, Key key, int count, IntFunction<Bytes> elements) {
     try (var root = new NativeBuffer()) {
       Memory.fill(root.extend(PackChain.ROOT_BYTES), PackChain.ROOT_BYTES, 0);
       chain.moveTo(root.address());
@@ -84,21 +72,21 @@ public final class ListView {
         for (int i = 0; i < count; i++) {
           chain.insert(i, elements.apply(i));
         }
-        created = newValues.create(newKey, TypeCode.LIST, PackChain.ROOT_BYTES);
+        created = values.create(key, TypeCode.LIST, PackChain.ROOT_BYTES);
       } catch (MemoryRefusedException e) {
         chain.release(chain.packs());
         throw e;
       }
       Memory.copy(root.address(), Entry.valueAddress(created), PackChain.ROOT_BYTES);
-      newValues.setOwnsBlocks(created, true);
-      open(newValues, newKey, created);
+      values.setOwnsBlocks(created, true);
+      open(values, key, created);
     }
     shrink();
   }
 
   public void abandonIfEmpty() {
     if (size() == 0) {
-      values().abandon(key());
+      cell.values().abandon(cell.key());
     }
   }
 
@@ -204,11 +192,8 @@ public final class ListView {
   }
 
   /// Reports a change, and removes the key if that left the list empty.
-  void changed(Database database, Event event) {
-    values().changed(key(), event);
-    if (size() == 0) {
-      database.remove(key());
-    }
+  void changed(Event event) {
+    cell.finish(true, event, size() == 0);
   }
 
   /// Grows the pack in the entry, or turns it into a chain and returns false.
@@ -218,8 +203,8 @@ public final class ListView {
       toChain();
       return false;
     }
-    if (needed > Entry.valueBytes(entry)) {
-      resize((int) needed);
+    if (needed > Entry.valueBytes(cell.entry())) {
+      resize(needed);
     }
     return true;
   }
@@ -229,9 +214,9 @@ public final class ListView {
       return;
     }
     int bytes = Listpack.bytes(pack(0));
-    if (!chained && Entry.valueBytes(entry) - bytes > SPARE_BYTES + bytes / 8) {
+    if (!chained) {
       resize(bytes);
-    } else if (chained && chain.packs() == 1 && bytes <= chain.packLimit() / 2) {
+    } else if (chain.packs() == 1 && bytes <= chain.packLimit() / 2) {
       toPack(bytes);
     }
   }
@@ -239,11 +224,11 @@ public final class ListView {
   private void toChain() {
     try (var root = new NativeBuffer()) {
       Memory.fill(root.extend(PackChain.ROOT_BYTES), PackChain.ROOT_BYTES, 0);
-      resize(Math.max(Entry.valueBytes(entry), PackChain.ROOT_BYTES));
+      resize(Math.max(Entry.valueBytes(cell.entry()), PackChain.ROOT_BYTES));
       chain.moveTo(root.address()).addPacks(Listpack.count(value) == 0 ? 0 : 1, _ -> value);
       Memory.copy(root.address(), value, PackChain.ROOT_BYTES);
     }
-    values().setOwnsBlocks(entry, true);
+    cell.values().setOwnsBlocks(cell.entry(), true);
     resize(PackChain.ROOT_BYTES);
   }
 
@@ -257,29 +242,26 @@ public final class ListView {
       // The chain serves as well.
       return;
     }
-    values().setOwnsBlocks(entry, false);
-    moveTo(entry);
+    cell.values().setOwnsBlocks(cell.entry(), false);
+    noteForm();
   }
 
-  private void resize(int valueBytes) {
-    moveTo(values().resize(key(), entry, valueBytes));
+  private void resize(long valueBytes) {
+    cell.resize(valueBytes);
+    noteForm();
   }
 
-  private boolean open(Values newValues, Key newKey, long found) {
-    if (found == Entry.ABSENT) {
-      return false;
+  private boolean open(Values values, Key key, long entry) {
+    if (entry != Entry.ABSENT) {
+      cell.moveTo(values, key, entry);
+      noteForm();
     }
-    values = newValues;
-    key = newKey;
-    moveTo(found);
-    return true;
+    return entry != Entry.ABSENT;
   }
 
-  private Values values() {
-    return requireNonNull(values);
-  }
-
-  private Key key() {
-    return requireNonNull(key);
+  private void noteForm() {
+    value = cell.address();
+    chained = Entry.ownsBlocks(cell.entry());
+    chain.moveTo(value);
   }
 }

@@ -2,7 +2,6 @@ package dev.larder.engine.list;
 
 import static dev.larder.engine.collection.Pops.COUNT;
 import static dev.larder.engine.collection.Pops.KEY_COUNT;
-import static dev.larder.engine.collection.Pops.MOST;
 import static dev.larder.engine.command.AclCategory.LIST;
 import static dev.larder.engine.command.CommandFlag.BLOCKING;
 import static dev.larder.engine.command.CommandFlag.FAST;
@@ -10,12 +9,12 @@ import static dev.larder.engine.command.CommandFlag.WRITE;
 import static dev.larder.engine.command.KeyAccess.ACCESS;
 import static dev.larder.engine.command.KeyAccess.DELETE;
 import static dev.larder.engine.command.KeyAccess.RW;
-import static dev.larder.engine.command.Syntax.after;
 import static dev.larder.engine.command.Syntax.counted;
 import static dev.larder.engine.command.Syntax.optional;
 import static dev.larder.engine.command.Syntax.repeated;
 
 import dev.larder.engine.blocking.Timeouts;
+import dev.larder.engine.collection.Pops;
 import dev.larder.engine.command.Arg;
 import dev.larder.engine.command.Call;
 import dev.larder.engine.command.ChoiceArg;
@@ -54,16 +53,12 @@ final class PopCommands {
             .summary("As BLPOP, from the right.")
             .handler(call -> popOrBlock(call, End.RIGHT)),
         popMany("LMPOP")
-            .args(KEY_COUNT, counted(KEY_COUNT, "key", KEY), FROM, optional(after("COUNT", MOST)))
+            .args(KEY_COUNT, counted(KEY_COUNT, "key", KEY), FROM, Pops.MOST_OPTION)
             .summary("Takes up to a count of elements from one end of the first list that has any.")
             .handler(call -> popMany(call, false)),
         popMany("BLMPOP")
             .args(
-                Timeouts.SECONDS,
-                KEY_COUNT,
-                counted(KEY_COUNT, "key", KEY),
-                FROM,
-                optional(after("COUNT", MOST)))
+                Timeouts.SECONDS, KEY_COUNT, counted(KEY_COUNT, "key", KEY), FROM, Pops.MOST_OPTION)
             .flags(BLOCKING)
             .summary("As LMPOP, but waits for an element. A time-out of 0 seconds waits for ever.")
             .handler(call -> popMany(call, true)));
@@ -125,9 +120,8 @@ final class PopCommands {
   }
 
   private void popMany(Call call, boolean blocking) {
+    long most = Pops.most(call, FROM);
     End end = call.get(FROM);
-    long most = call.getOr(MOST, 1);
-    call.refuseRepeatedOptions();
     long deadline = blocking ? Timeouts.deadline(call) : 0;
     if (replyWithFirstKey(call)) {
       takeAsArray(call, end, most);
@@ -165,6 +159,6 @@ final class PopCommands {
       cursor.replyWithNext(call.reply());
     }
     list.drop(end, count);
-    list.changed(call.database(), end.popped());
+    list.changed(end.popped());
   }
 }

@@ -114,7 +114,7 @@ final class PushCommands {
         list.abandonIfEmpty();
       } else {
         call.markApplied(ELEMENT, pushed - 1);
-        list.changed(call.database(), end.pushed());
+        list.changed(end.pushed());
       }
     }
     call.reply().integer(list.size());
@@ -160,9 +160,9 @@ final class PushCommands {
     } finally {
       target.abandonIfEmpty();
     }
-    target.changed(call.database(), to.pushed());
+    target.changed(to.pushed());
     source.drop(from, 1);
-    source.changed(call.database(), from.popped());
+    source.changed(from.popped());
     call.reply().bulk(text);
     return true;
   }

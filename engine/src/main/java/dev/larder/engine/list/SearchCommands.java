@@ -130,7 +130,7 @@ final class SearchCommands {
       return;
     }
     list.insert(found.get(0) + (side == Side.AFTER ? 1 : 0), call.get(ELEMENT));
-    list.changed(call.database(), INSERTED);
+    list.changed(INSERTED);
     call.reply().integer(list.size());
   }
 
@@ -145,7 +145,7 @@ final class SearchCommands {
               count < 0 ? End.RIGHT : End.LEFT);
     }
     if (removed > 0) {
-      list.changed(call.database(), REMOVED);
+      list.changed(REMOVED);
     }
     call.reply().integer(removed);
   }

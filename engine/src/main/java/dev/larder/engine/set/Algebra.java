@@ -30,6 +30,29 @@ final class Algebra {
     sift(sets, false, Long.MAX_VALUE, sink);
   }
 
+  /// Fills an empty draft with the members of all `sets`.
+  void unite(List<SetView> sets, DraftSet result) {
+    SetView largest = result;
+    for (SetView set : sets) {
+      largest = set.size() > largest.size() ? set : largest;
+    }
+    boolean copying = largest.form() == SetView.TABLE && result.callsForTable(largest.size());
+    if (copying) {
+      result.copyTable(largest);
+    }
+    for (SetView set : sets) {
+      if (!copying) {
+        forEachName(set, result::add);
+      } else if (set.address() != largest.address()) {
+        sift(
+            List.of(set, result),
+            false,
+            Long.MAX_VALUE,
+            missing -> forEachName(set, missing, result::add));
+      }
+    }
+  }
+
   /// Whether taking the others' members from a copy of the first beats [#subtract].
   static boolean isCheaperToRemove(List<SetView> sets) {
     return sets.getFirst().size() * (sets.size() - 1) > EDIT_COST * totalSize(sets);
@@ -66,7 +89,7 @@ final class Algebra {
       for (int i = 1; i < sets.size() && !members.isEmpty(); i++) {
         SetView other = sets.get(i);
         if (other.address() != first.address()) {
-          members.retain(member -> other.contains(first, member) == shared);
+          other.sift(first, members, shared);
         } else if (!shared) {
           members.clear();
         }

@@ -1,5 +1,6 @@
 package dev.larder.engine.set;
 
+import static dev.larder.engine.collection.Pops.KEY_COUNT;
 import static dev.larder.engine.command.AclCategory.SET;
 import static dev.larder.engine.command.CommandFlag.DENY_OOM;
 import static dev.larder.engine.command.CommandFlag.READ_ONLY;
@@ -27,7 +28,6 @@ import dev.larder.store.LongList;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.function.Consumer;
 
 /// Commands that combine sets. A missing key counts as an empty set.
 final class AlgebraCommands {
@@ -36,10 +36,6 @@ final class AlgebraCommands {
 
   private static final KeyArg KEY = Arg.key("key", RO, ACCESS);
   private static final KeyArg DESTINATION = Arg.key("destination", OW, UPDATE);
-  private static final LongArg KEY_COUNT =
-      Arg.integer("numkeys")
-          .between(1, Long.MAX_VALUE)
-          .failingWith("numkeys should be greater than 0");
   private static final LongArg LIMIT =
       Arg.integer("limit").between(0, Long.MAX_VALUE).failingWith("LIMIT can't be negative");
 
@@ -82,11 +78,11 @@ final class AlgebraCommands {
         storing(
             "SUNION",
             "O(members of all the sets)",
-            (call, result) -> unite(operands(call), result)),
+            (call, result) -> algebra.unite(operands(call), result)),
         storing(
             "SDIFF",
             "O(members of all the sets)",
-            (call, result) -> subtract(subtraction(call), result)));
+            (call, result) -> subtract(call, subtraction(call), result)));
   }
 
   private static CommandBuilder replying(String name) {
@@ -145,7 +141,10 @@ final class AlgebraCommands {
   private void intersect(Call call, DraftSet result) {
     List<SetView> operands = intersection(call);
     if (!operands.isEmpty()) {
-      algebra.intersect(operands, Long.MAX_VALUE, adding(operands, result));
+      LongList shared = call.scratchList();
+      algebra.intersect(operands, Long.MAX_VALUE, shared::addAll);
+      result.fill(operands.getFirst(), shared);
+      shared.clear();
     }
   }
 
@@ -156,14 +155,8 @@ final class AlgebraCommands {
           && operands.stream().anyMatch(set -> set.form() != SetView.INTEGERS)) {
         result.becomeTable();
       }
-      unite(operands, result);
+      algebra.unite(operands, result);
       SetWalkCommands.replyWithAll(call, result);
-    }
-  }
-
-  private void unite(List<SetView> operands, DraftSet result) {
-    for (SetView operand : operands) {
-      algebra.forEachName(operand, result::add);
     }
   }
 
@@ -171,7 +164,7 @@ final class AlgebraCommands {
     List<SetView> operands = subtraction(call);
     if (!operands.isEmpty() && Algebra.isCheaperToRemove(operands)) {
       try (DraftSet result = sets.newDraft()) {
-        subtract(operands, result);
+        subtract(call, operands, result);
         SetWalkCommands.replyWithAll(call, result);
       }
       return;
@@ -183,7 +176,7 @@ final class AlgebraCommands {
     replyWithSomeOfFirst(call, operands, result);
   }
 
-  private void subtract(List<SetView> operands, DraftSet result) {
+  private void subtract(Call call, List<SetView> operands, DraftSet result) {
     if (operands.isEmpty()) {
       return;
     }
@@ -193,12 +186,11 @@ final class AlgebraCommands {
         algebra.forEachName(other, result::remove);
       }
     } else {
-      algebra.subtract(operands, adding(operands, result));
+      LongList left = call.scratchList();
+      algebra.subtract(operands, left::addAll);
+      result.fill(operands.getFirst(), left);
+      left.clear();
     }
-  }
-
-  private static Consumer<LongList> adding(List<SetView> operands, DraftSet result) {
-    return members -> Algebra.forEachName(operands.getFirst(), members, result::add);
   }
 
   private static void replyWithSomeOfFirst(Call call, List<SetView> operands, LongList members) {

@@ -5,7 +5,9 @@ import dev.larder.engine.keyspace.Event;
 import dev.larder.engine.keyspace.Key;
 import dev.larder.engine.keyspace.TypeCode;
 import dev.larder.engine.keyspace.Values;
+import dev.larder.store.LongList;
 import dev.larder.store.Memory;
+import dev.larder.store.MemoryRefusedException;
 import dev.larder.store.NativeBuffer;
 
 /// A set that no key holds yet. Closing it frees what was not [stored][#store].
@@ -16,6 +18,27 @@ public final class DraftSet extends SetView implements AutoCloseable {
     super(workshop);
     buffer.extend(EMPTY_BYTES);
     format(INTEGERS);
+  }
+
+  /// Fills an empty draft with some of a set's members.
+  void fill(SetView source, LongList members) {
+    if (callsForTable(members.size())) {
+      becomeTable();
+      table().expect(members.size());
+    }
+    Algebra.forEachName(source, members, this::add);
+  }
+
+  /// Fills an empty draft with a copy of a set's table.
+  void copyTable(SetView source) {
+    resize(source.bytes());
+    Memory.copy(source.address(), address(), source.bytes());
+    try {
+      table().walker().duplicate(source.address() + BODY);
+    } catch (MemoryRefusedException e) {
+      format(INTEGERS);
+      throw e;
+    }
   }
 
   /// Hands a set that is not empty to a key, in place of whatever that holds, and reports it.

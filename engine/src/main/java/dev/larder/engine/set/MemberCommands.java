@@ -99,6 +99,7 @@ final class MemberCommands {
   private final Command smove =
       Command.named("SMOVE")
           .args(SOURCE, DESTINATION, MEMBER)
+          .looksUp(MEMBER)
           .acl(SET)
           .flags(WRITE, FAST)
           .since("1.0.0")

@@ -99,11 +99,16 @@ public abstract sealed class SetView implements Members permits StoredSet, Draft
     };
   }
 
-  /// Whether this set has a member of another.
-  public final boolean contains(SetView other, long member) {
-    return form() == INTEGERS && other.form() == INTEGERS
-        ? IntSet.search(body(), IntSet.get(other.body(), (int) member)) >= 0
-        : contains(other.name(member));
+  /// Keeps those of another set's members that this one has or, unless `shared`, lacks.
+  final void sift(SetView other, LongList members, boolean shared) {
+    if (form() == TABLE && other.form() == TABLE) {
+      table().sift(members, shared);
+    } else if (form() == INTEGERS && other.form() == INTEGERS) {
+      members.retain(
+          index -> IntSet.search(body(), IntSet.get(other.body(), (int) index)) >= 0 == shared);
+    } else {
+      members.retain(member -> contains(other.name(member)) == shared);
+    }
   }
 
   /// Tells whether the member is new. It must not lie in this set.
@@ -155,6 +160,11 @@ public abstract sealed class SetView implements Members permits StoredSet, Draft
                 : settings.setMaxListpackEntries)) {
       becomeTable();
     }
+  }
+
+  /// Whether a set of so many members is a table, whatever they are.
+  final boolean callsForTable(long members) {
+    return members > Math.max(settings.setMaxIntsetEntries, settings.setMaxListpackEntries);
   }
 
   final byte form() {

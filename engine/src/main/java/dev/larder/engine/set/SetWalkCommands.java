@@ -11,13 +11,13 @@ import static dev.larder.engine.command.KeyAccess.RW;
 import static dev.larder.engine.command.Syntax.optional;
 
 import dev.larder.engine.collection.Members;
+import dev.larder.engine.collection.Pops;
 import dev.larder.engine.collection.RandomPicks;
 import dev.larder.engine.collection.Scans;
 import dev.larder.engine.command.Arg;
 import dev.larder.engine.command.Call;
 import dev.larder.engine.command.Command;
 import dev.larder.engine.command.KeyArg;
-import dev.larder.engine.command.LongArg;
 import dev.larder.engine.keyspace.Event;
 import dev.larder.engine.keyspace.Key;
 import dev.larder.resp.RespWriter;
@@ -34,10 +34,6 @@ final class SetWalkCommands {
 
   private static final KeyArg KEY = Arg.key("key", RO, ACCESS);
   private static final KeyArg SHRINKING = Arg.key("key", RW, ACCESS, DELETE);
-  private static final LongArg POP_COUNT =
-      Arg.integer("count")
-          .between(0, Long.MAX_VALUE)
-          .failingWith("value is out of range, must be positive");
 
   private final StoredSet set;
 
@@ -99,6 +95,7 @@ final class SetWalkCommands {
 
   private final Command srandmember =
       Command.named("SRANDMEMBER")
+          .brief()
           .args(KEY, optional(RandomPicks.COUNT))
           .acl(SET)
           .flags(READ_ONLY)
@@ -125,7 +122,8 @@ final class SetWalkCommands {
 
   private final Command spop =
       Command.named("SPOP")
-          .args(SHRINKING, optional(POP_COUNT))
+          .brief()
+          .args(SHRINKING, optional(Pops.COUNT))
           .acl(SET)
           .flags(WRITE, FAST)
           .replayedAsChanges()
@@ -135,8 +133,8 @@ final class SetWalkCommands {
           .handler(this::pop);
 
   private void pop(Call call) {
-    boolean counted = call.has(POP_COUNT);
-    long count = call.getOr(POP_COUNT, 1);
+    boolean counted = call.has(Pops.COUNT);
+    long count = call.getOr(Pops.COUNT, 1);
     Key key = call.get(SHRINKING);
     boolean exists = set.findToChange(call.values(), key);
     if (!counted && exists) {

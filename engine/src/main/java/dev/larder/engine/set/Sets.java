@@ -85,13 +85,8 @@ public final class Sets implements ValueType {
   }
 
   @Override
-  public long bucketFor(long root, long hash) {
-    return table(root).pageFor(hash);
-  }
-
-  @Override
-  public long likelyMember(long root, long hash, long bucket) {
-    return table(root).likelyPair(hash, bucket);
+  public boolean addReads(long root, long hash, int step, LongList lines) {
+    return table(root).addReads(hash, step, lines);
   }
 
   @Override

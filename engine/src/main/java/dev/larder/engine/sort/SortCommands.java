@@ -33,11 +33,13 @@ import dev.larder.engine.list.ListCursor;
 import dev.larder.engine.list.ListView;
 import dev.larder.engine.set.Sets;
 import dev.larder.engine.set.StoredSet;
+import dev.larder.engine.sorted.Scores;
 import dev.larder.engine.sorted.SortedSet;
 import dev.larder.engine.sorted.SortedSets;
 import dev.larder.resp.RespWriter;
 import dev.larder.store.Bytes;
 import dev.larder.store.LongList;
+import dev.larder.store.Token;
 import dev.larder.store.floating.DoubleParser;
 import dev.larder.store.packed.Element;
 import java.util.List;
@@ -112,6 +114,13 @@ public final class SortCommands {
           request.ordered
               ? order(call, request, elements)
               : IntStream.range(0, elements.size()).toArray();
+      if (request.gets.isEmpty() && request.destinationWord == SortRequest.NO_DESTINATION) {
+        call.reply().array(order.length);
+        for (int index : order) {
+          call.reply().bulk(elements.get(index, left));
+        }
+        return;
+      }
       results.expect((long) order.length * request.gets.size());
       for (int index : order) {
         if (request.gets.isEmpty()) {
@@ -189,13 +198,18 @@ public final class SortCommands {
         weights.add(by.find(call, elements.get(i, left), lookedUp, hash));
       }
       Texts compared = by == null ? elements : weights;
-      Ordering.Rule rule = request.alphabetic ? byBytes(compared) : byNumbers(compared, elements);
-      int size = elements.size();
+      long[] keys = new long[elements.size()];
+      for (int i = 0; i < keys.length; i++) {
+        Bytes text = compared.get(i, left);
+        long key = request.alphabetic ? keyOfBytes(text) : Scores.orderKey(number(text));
+        keys[i] = request.descending ? ~key : key;
+      }
+      Ordering.Rule ties = byBytes(request.alphabetic ? compared : elements);
       return Ordering.slice(
-          size,
-          request.descending ? (a, b) -> rule.compare(b, a) : rule,
-          request.from(size),
-          request.to(size));
+          keys,
+          request.descending ? (a, b) -> ties.compare(b, a) : ties,
+          request.from(keys.length),
+          request.to(keys.length));
     }
   }
 
@@ -206,14 +220,9 @@ public final class SortCommands {
             : Boolean.compare(texts.has(a), texts.has(b));
   }
 
-  private Ordering.Rule byNumbers(Texts weights, Texts elements) {
-    double[] numbers = new double[weights.size()];
-    for (int i = 0; i < numbers.length; i++) {
-      numbers[i] = number(weights.get(i, left));
-    }
-    Ordering.Rule tieBreak = byBytes(elements);
-    return (a, b) ->
-        numbers[a] < numbers[b] ? -1 : numbers[a] > numbers[b] ? 1 : tieBreak.compare(a, b);
+  /// Integers in the order of the texts' first eight bytes.
+  private static long keyOfBytes(Bytes text) {
+    return Long.reverseBytes(Token.headOf(text)) ^ Long.MIN_VALUE;
   }
 
   /// As C's `strtod` reads it, for which an empty text is zero and spaces may come first.

@@ -39,6 +39,7 @@ final class Combination {
 
   private static final double PLAIN_SCORE = 1;
   private static final int PLAIN_MEMBERS_PER_STEP = 64;
+  private static final int PREFETCHED_STEPS = 64;
   private static final Comparator<Operand> SMALLEST_FIRST = Comparator.comparingLong(Operand::size);
 
   private final SortedSets sets;
@@ -115,6 +116,7 @@ final class Combination {
     if (first.size * others.size() / 2 <= first.size + otherMembers) {
       walk(
           first,
+          operands.getLast(),
           (name, score) -> {
             if (!anyHas(others, name)) {
               result.add(name, score);
@@ -152,10 +154,12 @@ final class Combination {
     Operand smallest = operands.getFirst();
     walk(
         smallest,
+        operands.getLast(),
         (name, score) -> {
           double soFar = zeroIfNaN(score * smallest.weight);
           for (int i = 1; i < operands.size(); i++) {
-            double found = scoreIn(operands.get(i), name);
+            double found =
+                operands.get(i).entry == smallest.entry ? score : scoreIn(operands.get(i), name);
             if (Double.isNaN(found)) {
               return true;
             }
@@ -175,14 +179,26 @@ final class Combination {
   }
 
   private void walk(Operand operand, Visitor visitor) {
+    walk(operand, operand, visitor);
+  }
+
+  /// @param probed a set in which the visitor will look each name up
+  private void walk(Operand operand, Operand probed, Visitor visitor) {
     if (operand.isPlain) {
       walkPlain(walkedPlain.moveTo(operand.entry), visitor);
       return;
     }
     SortedSet set = sets.view(operand.entry);
     long member = SortedSet.NONE;
-    for (long rank = 0; rank < operand.size; rank++) {
+    for (long rank = 0, prefetched = 0; rank < operand.size; rank++) {
       member = rank == 0 ? set.at(0) : set.next(member);
+      if (rank == prefetched
+          && set instanceof LargeSortedSet walked
+          && !probed.isPlain
+          && probed.entry != operand.entry
+          && sets.probe(probed.entry) instanceof LargeSortedSet other) {
+        prefetched += walked.prefetchIn(other, PREFETCHED_STEPS);
+      }
       if (!visitor.visit(set.name(member), set.score(member))) {
         return;
       }

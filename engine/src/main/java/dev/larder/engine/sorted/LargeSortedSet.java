@@ -62,7 +62,7 @@ final class LargeSortedSet implements SortedSet {
     this.allocator = allocator;
     this.hasher = hasher;
     index = new HashIndex(new IndexContext(allocator, hasher, NAME, _ -> HashIndex.NEVER));
-    tree = new RankedTree(allocator, member -> keyFor(scoreOf(member)));
+    tree = new RankedTree(allocator, member -> Scores.orderKey(scoreOf(member)));
     cursor = tree.newCursor();
     destination = tree.newCursor();
     belowBound = member -> nameOf(member, compared).compare(bound) < 0;
@@ -131,7 +131,7 @@ final class LargeSortedSet implements SortedSet {
 
   @Override
   public long countBelow(double score, boolean orEqual) {
-    return cursor.seek(keyFor(score) + (orEqual ? 1 : 0), _ -> false).rank();
+    return cursor.seek(Scores.orderKey(score) + (orEqual ? 1 : 0), _ -> false).rank();
   }
 
   @Override
@@ -164,6 +164,23 @@ final class LargeSortedSet implements SortedSet {
     return cursor.previous() ? cursor.item() : NONE;
   }
 
+  /// Says that the names which the walk meets in so many steps will be looked up in another set.
+  /// Returns how many it has seen to.
+  int prefetchIn(LargeSortedSet other, long steps) {
+    prefetch(steps);
+    for (int i = 0; i < batch.size(); i++) {
+      batch.set(i, hasher.hash(nameOf(batch.get(i), compared)));
+    }
+    for (int step = 0; step < 2; step++) {
+      other.batch.clear();
+      for (int i = 0; i < batch.size(); i++) {
+        other.index.addReads(batch.get(i), step, other.batch);
+      }
+      prefetcher.load(other.batch);
+    }
+    return batch.size();
+  }
+
   /// Adds a name that is not in the set.
   void add(Bytes newName, double score) {
     add(newName, score, size() == 0);
@@ -176,7 +193,7 @@ final class LargeSortedSet implements SortedSet {
 
   void rescore(long member, double score) {
     seek(member);
-    tree.prepareMove(cursor, destination.seek(keyFor(score), belowBound));
+    tree.prepareMove(cursor, destination.seek(Scores.orderKey(score), belowBound));
     setScore(member, score);
     tree.move(cursor, destination);
   }
@@ -281,7 +298,7 @@ final class LargeSortedSet implements SortedSet {
         tree.append(member);
       } else {
         nameOf(member, bound);
-        tree.insert(cursor.seek(keyFor(score), belowBound), member);
+        tree.insert(cursor.seek(Scores.orderKey(score), belowBound), member);
       }
     } catch (MemoryRefusedException e) {
       discard(member);
@@ -329,11 +346,5 @@ final class LargeSortedSet implements SortedSet {
 
   private static void setScore(long member, double score) {
     Memory.putLong(member + SCORE, Double.doubleToRawLongBits(score));
-  }
-
-  /// Integers in the order of the scores. The two zeros share one.
-  private static long keyFor(double score) {
-    long bits = Double.doubleToRawLongBits(score);
-    return bits < 0 ? Long.MIN_VALUE - bits : bits;
   }
 }

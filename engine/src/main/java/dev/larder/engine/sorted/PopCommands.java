@@ -9,7 +9,6 @@ import static dev.larder.engine.command.CommandFlag.WRITE;
 import static dev.larder.engine.command.KeyAccess.ACCESS;
 import static dev.larder.engine.command.KeyAccess.DELETE;
 import static dev.larder.engine.command.KeyAccess.RW;
-import static dev.larder.engine.command.Syntax.after;
 import static dev.larder.engine.command.Syntax.counted;
 import static dev.larder.engine.command.Syntax.optional;
 import static dev.larder.engine.command.Syntax.repeated;
@@ -22,7 +21,6 @@ import dev.larder.engine.command.ChoiceArg;
 import dev.larder.engine.command.Command;
 import dev.larder.engine.command.CommandBuilder;
 import dev.larder.engine.command.KeyArg;
-import dev.larder.engine.command.LongArg;
 import dev.larder.engine.keyspace.Entry;
 import dev.larder.engine.keyspace.Event;
 import dev.larder.engine.keyspace.Key;
@@ -45,7 +43,7 @@ final class PopCommands {
   }
 
   private static final KeyArg KEY = Arg.key("key", RW, ACCESS, DELETE);
-  private static final LongArg MOST = Pops.MOST.checkedLate();
+
   private static final ChoiceArg<End> FROM = Arg.choice("where", End.class);
 
   private final SortedSets sets;
@@ -71,17 +69,13 @@ final class PopCommands {
             .summary("As BZPOPMIN, from the top.")
             .handler(call -> popOrBlock(call, End.MAX)),
         popMany("ZMPOP")
-            .args(KEY_COUNT, counted(KEY_COUNT, "key", KEY), FROM, optional(after("COUNT", MOST)))
+            .args(KEY_COUNT, counted(KEY_COUNT, "key", KEY), FROM, Pops.MOST_OPTION)
             .summary(
                 "Takes up to a count of members from one end of the first sorted set that has any.")
             .handler(call -> popMany(call, false)),
         popMany("BZMPOP")
             .args(
-                Timeouts.SECONDS,
-                KEY_COUNT,
-                counted(KEY_COUNT, "key", KEY),
-                FROM,
-                optional(after("COUNT", MOST)))
+                Timeouts.SECONDS, KEY_COUNT, counted(KEY_COUNT, "key", KEY), FROM, Pops.MOST_OPTION)
             .flags(BLOCKING)
             .summary("As ZMPOP, but waits for a member. A time-out of 0 seconds waits for ever.")
             .handler(call -> popMany(call, true)));
@@ -141,9 +135,8 @@ final class PopCommands {
   }
 
   private void popMany(Call call, boolean blocking) {
+    long most = Pops.most(call, FROM);
     End end = call.get(FROM);
-    long most = call.getOr(MOST, 1);
-    call.refuseRepeatedOptions();
     long deadline = blocking ? Timeouts.deadline(call) : 0;
     Key key = firstKey(call);
     if (key != null) {

@@ -31,6 +31,12 @@ public final class Scores {
     return value;
   }
 
+  /// Integers in the order of the scores. The two zeros share one.
+  public static long orderKey(double score) {
+    long bits = Double.doubleToRawLongBits(score);
+    return bits < 0 ? Long.MIN_VALUE - bits : bits;
+  }
+
   /// Starts an array of members. With scores, each is a pair in RESP3 and two elements in RESP2.
   static void startArray(RespWriter reply, long members, boolean withScores) {
     reply.array(withScores && reply.protocol() == 2 ? 2 * members : members);

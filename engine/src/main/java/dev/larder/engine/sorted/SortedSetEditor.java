@@ -1,7 +1,5 @@
 package dev.larder.engine.sorted;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.larder.engine.collection.Cell;
 import dev.larder.engine.keyspace.Entry;
 import dev.larder.engine.keyspace.Event;
@@ -14,7 +12,6 @@ import dev.larder.store.Memory;
 import dev.larder.store.MemoryRefusedException;
 import dev.larder.store.NativeBuffer;
 import dev.larder.store.packed.Listpack;
-import org.jspecify.annotations.Nullable;
 
 /// Changes the sorted set at one key, making or unpacking it when need be. A change ends the life
 /// of every handle, and either happens whole or, if memory is refused, not at all.
@@ -28,9 +25,6 @@ public final class SortedSetEditor implements AutoCloseable {
   private final NativeBuffer scratch = new NativeBuffer();
   private final PackedSortedSet.Block block = this::resizePack;
   private final Cell cell = new Cell();
-  private @Nullable Values values;
-  private @Nullable Key key;
-  private long entry;
   private SortedSet set;
   private Event event = ZADD;
   private boolean changed;
@@ -41,11 +35,9 @@ public final class SortedSetEditor implements AutoCloseable {
     set = view.moveTo(Entry.ABSENT);
   }
 
-  SortedSetEditor open(Values newValues, Key newKey) {
-    values = newValues;
-    key = newKey;
-    entry = values().findToChange(newKey, TypeCode.SORTED_SET);
-    set = view.moveTo(entry);
+  SortedSetEditor open(Values values, Key key) {
+    cell.moveTo(values, key, values.findToChange(key, TypeCode.SORTED_SET));
+    set = view.moveTo(cell.entry());
     event = ZADD;
     changed = false;
     return this;
@@ -120,17 +112,14 @@ public final class SortedSetEditor implements AutoCloseable {
 
   @Override
   public void close() {
-    if (entry != Entry.ABSENT) {
-      cell.moveTo(values(), key(), entry);
+    if (cell.entry() != Entry.ABSENT) {
       cell.finish(changed, event, set.size() == 0);
     }
   }
 
   /// Puts members that are in order in place of whatever a key holds, and reports nothing.
-  void replace(Values newValues, Key newKey, SortedSetBuilder members) {
-    values = newValues;
-    key = newKey;
-    entry = Entry.ABSENT;
+  void replace(Values values, Key key, SortedSetBuilder members) {
+    cell.moveTo(values, key, Entry.ABSENT);
     if (!fitsPacked(members.size(), members.longestName(), members.nameBytes())) {
       LargeSortedSet large = newLargeSet();
       try {
@@ -155,8 +144,8 @@ public final class SortedSetEditor implements AutoCloseable {
   }
 
   /// Gives a missing key an empty large set for the caller to fill, and reports nothing.
-  LargeSortedSet openNewLarge(Values newValues, Key newKey) {
-    open(newValues, newKey).unpack();
+  LargeSortedSet openNewLarge(Values values, Key key) {
+    open(values, key).unpack();
     return view.large;
   }
 
@@ -194,12 +183,12 @@ public final class SortedSetEditor implements AutoCloseable {
       large.releaseAll();
       throw e;
     }
-    values().setOwnsBlocks(entry, true);
-    set = view.moveTo(entry);
+    cell.values().setOwnsBlocks(cell.entry(), true);
+    set = view.moveTo(cell.entry());
   }
 
   private long resizePack(int bytes) {
-    boolean missing = entry == Entry.ABSENT;
+    boolean missing = cell.entry() == Entry.ABSENT;
     long pack = resize(bytes);
     if (missing) {
       Listpack.create(pack);
@@ -208,18 +197,11 @@ public final class SortedSetEditor implements AutoCloseable {
   }
 
   private long resize(int bytes) {
-    entry =
-        entry == Entry.ABSENT
-            ? values().create(key(), TypeCode.SORTED_SET, bytes)
-            : values().resize(key(), entry, bytes);
-    return Entry.valueAddress(entry);
-  }
-
-  private Values values() {
-    return requireNonNull(values);
-  }
-
-  private Key key() {
-    return requireNonNull(key);
+    if (cell.entry() == Entry.ABSENT) {
+      cell.moveTo(cell.values().create(cell.key(), TypeCode.SORTED_SET, bytes));
+    } else {
+      cell.resize(bytes);
+    }
+    return cell.address();
   }
 }

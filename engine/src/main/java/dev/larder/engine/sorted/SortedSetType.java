@@ -7,7 +7,6 @@ import dev.larder.engine.keyspace.ValueType;
 import dev.larder.store.Bytes;
 import dev.larder.store.LongList;
 import dev.larder.store.Memory;
-import dev.larder.store.index.HashIndex;
 import java.util.StringJoiner;
 
 /// The keyspace's side of sorted sets. It has views of its own, since a command may replace or
@@ -68,14 +67,8 @@ final class SortedSetType implements ValueType {
   }
 
   @Override
-  public long bucketFor(long root, long hash) {
-    return view.large.moveTo(root).index().bucketFor(hash);
-  }
-
-  @Override
-  public long likelyMember(long root, long hash, long bucket) {
-    long member = view.large.moveTo(root).index().likelyMember(hash, bucket);
-    return member == HashIndex.ABSENT ? bucket : member;
+  public boolean addReads(long root, long hash, int step, LongList lines) {
+    return view.large.moveTo(root).index().addReads(hash, step, lines);
   }
 
   @Override

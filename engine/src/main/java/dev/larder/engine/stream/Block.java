@@ -15,6 +15,9 @@ final class Block {
   static final int DELETED_FLAG = 1;
   static final int SAME_FIELDS_FLAG = 2;
 
+  /// The flags are an element that spells them in its first byte.
+  private static final int FLAGS_BYTES = 2;
+
   private static final int CAPACITY = StreamId.BYTES;
   private static final int BYTES = CAPACITY + Integer.BYTES;
   private static final int LIVE = BYTES + Integer.BYTES;
@@ -94,15 +97,15 @@ final class Block {
   }
 
   static boolean isDeleted(long entry) {
-    return (Element.integer(entry) & DELETED_FLAG) != 0;
+    return (Memory.getByte(entry) & DELETED_FLAG) != 0;
   }
 
   static boolean hasSameFields(long entry) {
-    return (Element.integer(entry) & SAME_FIELDS_FLAG) != 0;
+    return (Memory.getByte(entry) & SAME_FIELDS_FLAG) != 0;
   }
 
   static StreamId idOf(long block, long entry) {
-    long millis = Element.next(entry);
+    long millis = entry + FLAGS_BYTES;
     return new StreamId(
         Memory.getLong(block) + Element.integer(millis),
         Memory.getLong(block + Long.BYTES) + Element.integer(Element.next(millis)));
@@ -110,7 +113,7 @@ final class Block {
 
   /// The first element after an entry's id.
   static long content(long entry) {
-    return Element.skip(entry, 3);
+    return Element.next(Element.next(entry + FLAGS_BYTES));
   }
 
   static long next(long block, long entry) {
@@ -119,7 +122,24 @@ final class Block {
         hasSameFields(entry)
             ? (int) Element.integer(fields(block))
             : 1 + 2 * (int) Element.integer(content);
-    return Element.skip(content, elements + 1);
+    return Element.next(Element.skip(content, elements));
+  }
+
+  /// The first live entry from `id` on, or [#end].
+  static long ceiling(long block, StreamId id) {
+    long millis = id.millis();
+    long baseMillis = Memory.getLong(block);
+    long end = end(block);
+    long entry = firstLive(block);
+    for (; entry < end; entry = next(block, entry)) {
+      long entryMillis = baseMillis + Element.integer(entry + FLAGS_BYTES);
+      if (Long.compareUnsigned(entryMillis, millis) >= 0
+          && !isDeleted(entry)
+          && !idOf(block, entry).isBefore(id)) {
+        break;
+      }
+    }
+    return entry;
   }
 
   /// The entry that ends at `address`.

@@ -114,6 +114,7 @@ final class ClaimCommands {
   List<Command> all() {
     return List.of(
         named("XCLAIM")
+            .brief()
             .since("5.0.0")
             .args(
                 UPDATED,
@@ -150,6 +151,7 @@ final class ClaimCommands {
 
   private static CommandBuilder named(String name) {
     return Command.named(name)
+        .looksInside()
         .acl(STREAM)
         .flags(WRITE, FAST)
         .replayedAsChanges()

@@ -54,6 +54,7 @@ final class EditCommands {
   List<Command> all() {
     return List.of(
         named("XADD")
+            .brief()
             .args(
                 UPDATED,
                 Syntax.sequence(
@@ -100,7 +101,7 @@ final class EditCommands {
   }
 
   private static CommandBuilder named(String name) {
-    return Command.named(name).acl(STREAM).since("5.0.0");
+    return Command.named(name).looksInside().acl(STREAM).since("5.0.0");
   }
 
   private void add(Call call) {
@@ -133,7 +134,9 @@ final class EditCommands {
     }
     StreamId id = nextId(exists ? stream.lastId() : StreamId.MIN, asked, open, call.now());
     append(call, key, exists, id, new NewEntry(call, words.position()));
-    boolean trimmed = trim != null && stream.trim(trim) > 0;
+    long removed = trim == null ? 0 : stream.trim(trim);
+    call.addOtherBytes(removed * StreamId.BYTES);
+    boolean trimmed = removed > 0;
     call.values().changed(key, ADDED);
     if (trimmed) {
       call.values().changed(key, TRIMMED);

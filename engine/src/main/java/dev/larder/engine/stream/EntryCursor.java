@@ -5,12 +5,17 @@ import dev.larder.engine.command.Call;
 import dev.larder.resp.RespWriter;
 import dev.larder.store.Bytes;
 import dev.larder.store.LongList;
+import dev.larder.store.Prefetcher;
 import dev.larder.store.packed.Element;
 
 /// A place among a stream's live entries, until the stream next changes. Each move tells whether it
 /// found one.
 final class EntryCursor {
+  private static final int MOST_PREFETCHED_BYTES = 2 << 10;
+
   private final IdTree blocks;
+  private final LongList lines = new LongList();
+  private final Prefetcher prefetcher = new Prefetcher();
   private final Bytes text = new Bytes();
   private long block;
   private long entry;
@@ -41,12 +46,13 @@ final class EntryCursor {
 
   /// Moves to the first entry from `id` on.
   boolean ceiling(StreamId id) {
-    long holder = blocks.floor(id);
-    boolean found = enterAtStart(holder == IdTree.NONE ? blocks.first() : holder);
-    while (found && id().isBefore(id)) {
-      found = next();
+    block = blocks.floor(id);
+    if (block == IdTree.NONE) {
+      return first();
     }
-    return found;
+    prefetch();
+    entry = Block.ceiling(block, id);
+    return entry < Block.end(block) || enterAtStart(blocks.next());
   }
 
   /// Moves to the last entry up to `id`.
@@ -87,8 +93,9 @@ final class EntryCursor {
   LongList replyWithRange(
       Call call, StreamId start, StreamId end, long most, boolean backwards, RespWriter reply) {
     LongList places = call.scratchList();
+    boolean bounded = backwards ? !start.equals(StreamId.MIN) : !end.equals(StreamId.MAX);
     for (boolean found = backwards ? floor(end) : ceiling(start);
-        found && (backwards ? !id().isBefore(start) : !end.isBefore(id()));
+        found && !(bounded && (backwards ? id().isBefore(start) : end.isBefore(id())));
         found = places.size() / 2 < most && (backwards ? previous() : next())) {
       places.add(block);
       places.add(entry);
@@ -116,6 +123,14 @@ final class EntryCursor {
       value = Element.next(value);
       field = sameFields ? Element.next(field) : value;
     }
+  }
+
+  /// A search through a block would otherwise wait for one line after another.
+  private void prefetch() {
+    long start = Block.firstLive(block);
+    Prefetcher.addLines(
+        start, Math.min(Block.end(block) - start, MOST_PREFETCHED_BYTES), lines.clear());
+    prefetcher.load(lines);
   }
 
   private boolean enterAtStart(long newBlock) {

@@ -22,6 +22,7 @@ import dev.larder.engine.command.LongArg;
 import dev.larder.engine.command.Syntax;
 import dev.larder.engine.keyspace.Event;
 import dev.larder.engine.keyspace.Key;
+import dev.larder.engine.keyspace.TypeCode;
 import dev.larder.store.MemoryRefusedException;
 import java.util.List;
 
@@ -47,8 +48,10 @@ final class GroupCommands {
 
   private final StreamView stream;
   private final GroupView group;
+  private final StreamView discarded;
 
-  GroupCommands(StreamView stream, GroupView group) {
+  GroupCommands(StreamView stream, GroupView group, StreamView discarded) {
+    this.discarded = discarded;
     this.stream = stream;
     this.group = group;
   }
@@ -74,7 +77,7 @@ final class GroupCommands {
                     .handler(this::setId),
                 named("DESTROY")
                     .args(CUT, GROUP)
-                    .complexity("O(pending entries)")
+                    .complexity("O(log groups)")
                     .summary("Removes a group, with its consumers and pending entries.")
                     .handler(this::destroy),
                 named("CREATECONSUMER")
@@ -94,6 +97,7 @@ final class GroupCommands {
 
   private static CommandBuilder named(String name) {
     return Command.named("XGROUP " + name)
+        .looksInside()
         .acl(STREAM)
         .flags(WRITE)
         .since("5.0.0")
@@ -137,10 +141,23 @@ final class GroupCommands {
   private void destroy(Call call) {
     boolean exists = findStream(call, call.get(CUT)) && group.find(stream, call.get(GROUP));
     if (exists) {
-      group.dismantle(stream, Long.MAX_VALUE);
+      discard(call);
       call.values().changed(call.get(CUT), DESTROYED);
     }
     call.reply().integer(exists);
+  }
+
+  /// Leaves the group to a stream that no key holds, which the keyspace frees in slices.
+  private void discard(Call call) {
+    try {
+      call.values()
+          .discard(
+              TypeCode.STREAM,
+              StreamView.ROOT_BYTES,
+              root -> stream.groups.handOver(group.address(), discarded.moveTo(root).groups));
+    } catch (MemoryRefusedException e) {
+      group.dismantle(stream, Long.MAX_VALUE);
+    }
   }
 
   private void createConsumer(Call call) {

@@ -46,6 +46,10 @@ final class GroupView {
     return found != NameTree.NONE;
   }
 
+  long address() {
+    return group;
+  }
+
   /// The id up to which entries have been delivered.
   StreamId lastId() {
     return StreamId.at(group + LAST_ID);
@@ -142,7 +146,7 @@ final class GroupView {
   }
 
   private void disown(long item) {
-    pendingOf(Pending.consumer(item)).find(StreamId.at(item));
+    pendingOf(Pending.consumer(item)).findItem(item);
     owned.remove();
   }
 

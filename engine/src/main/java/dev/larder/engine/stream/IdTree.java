@@ -62,6 +62,12 @@ final class IdTree {
     return item != NONE && StreamId.at(item).equals(id) ? item : NONE;
   }
 
+  /// Goes to an item that is in the tree, and reads fewer others than [#find] would.
+  void findItem(long item) {
+    soughtSequence = Memory.getLong(item + Long.BYTES);
+    cursor.seekItem(item, precedes);
+  }
+
   long next() {
     cursor.next();
     return cursor.isAtEnd() ? NONE : cursor.item();
@@ -73,8 +79,11 @@ final class IdTree {
 
   void add(long item) {
     StreamId id = StreamId.at(item);
-    if (size() == 0 || StreamId.at(last()).isBefore(id)) {
+    if (size() == 0) {
       tree.append(item);
+    } else if (StreamId.at(last()).isBefore(id)) {
+      cursor.next();
+      tree.insert(cursor, item);
     } else {
       tree.insert(seek(id), item);
     }

@@ -72,7 +72,7 @@ final class InfoCommands {
   }
 
   private static CommandBuilder named(String name) {
-    return Command.named("XINFO " + name).acl(STREAM).flags(READ_ONLY).since("5.0.0");
+    return Command.named("XINFO " + name).looksInside().acl(STREAM).flags(READ_ONLY).since("5.0.0");
   }
 
   private void describeStream(Call call) {

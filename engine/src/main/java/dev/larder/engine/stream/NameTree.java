@@ -7,6 +7,7 @@ import dev.larder.store.MemoryRefusedException;
 import dev.larder.store.index.KeyRecord;
 import dev.larder.store.tree.RankedTree;
 import dev.larder.store.tree.TreeCursor;
+import java.util.function.LongPredicate;
 
 /// A movable view of a tree of items in order of their names. An item is some fields, and then a
 /// [KeyRecord].
@@ -19,6 +20,7 @@ final class NameTree {
   private final TreeCursor cursor;
   private final Bytes view = new Bytes();
   private final Bytes sought = new Bytes();
+  private final LongPredicate precedes = this::precedesSought;
 
   NameTree(Allocator allocator, int fieldBytes) {
     this.allocator = allocator;
@@ -54,9 +56,10 @@ final class NameTree {
   }
 
   long find(Bytes name) {
-    return size() == 0 || seek(name).isAtEnd() || !name(cursor.item()).contentEquals(name)
-        ? NONE
-        : cursor.item();
+    if (size() == 0 || (size() == 1 ? cursor.seekRank(0) : seek(name)).isAtEnd()) {
+      return NONE;
+    }
+    return name(cursor.item()).contentEquals(name) ? cursor.item() : NONE;
   }
 
   /// Adds an item whose fields are zeros, under a name that is free.
@@ -77,13 +80,23 @@ final class NameTree {
     return item;
   }
 
+  /// Moves an item to an empty tree. If memory is refused, nothing has changed.
+  void handOver(long item, NameTree empty) {
+    empty.tree.append(item);
+    tree.remove(seek(name(item)));
+  }
+
   void delete(long item) {
     tree.remove(seek(name(item)));
     allocator.free(item, bytes(item));
   }
 
+  private boolean precedesSought(long item) {
+    return name(item).compare(sought) < 0;
+  }
+
   private TreeCursor seek(Bytes name) {
     sought.moveTo(name.address(), name.length());
-    return cursor.seek(item -> name(item).compare(sought) < 0);
+    return cursor.seek(precedes);
   }
 }

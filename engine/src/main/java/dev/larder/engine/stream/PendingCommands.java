@@ -50,6 +50,7 @@ final class PendingCommands {
   List<Command> all() {
     return List.of(
         Command.named("XACK")
+            .looksInside()
             .brief()
             .args(UPDATED, GROUP, repeated(ID))
             .acl(STREAM)
@@ -59,6 +60,7 @@ final class PendingCommands {
             .summary("Takes ids off a group's pending entries, and gives how many were there.")
             .handler(this::acknowledge),
         Command.named("XPENDING")
+            .looksInside()
             .args(
                 READ,
                 GROUP,

@@ -57,6 +57,7 @@ final class RangeCommands {
 
   private static CommandBuilder range(String name, BytesArg from, BytesArg to) {
     return Command.named(name)
+        .looksInside()
         .args(KEY, from, to, optional(after("COUNT", COUNT)))
         .acl(STREAM)
         .flags(READ_ONLY)

@@ -77,6 +77,7 @@ final class ReadCommands {
 
   private static CommandBuilder named(String name) {
     return Command.named(name)
+        .looksInside()
         .acl(STREAM)
         .flags(BLOCKING)
         .brief()

@@ -10,6 +10,7 @@ import dev.larder.engine.settings.EngineSettings;
 import dev.larder.resp.RespBuffer;
 import dev.larder.resp.Words;
 import dev.larder.store.Allocator;
+import dev.larder.store.LongList;
 import dev.larder.store.Memory;
 import dev.larder.store.MemoryRefusedException;
 import java.util.List;
@@ -27,6 +28,7 @@ public final class Streams implements ValueType {
   private final GroupView group;
   private final GroupView originalGroup;
   private final StreamRelocation relocation;
+  private final StreamReads reads;
   private final RespBuffer draft;
 
   public Streams(Allocator allocator, EngineSettings settings) {
@@ -37,6 +39,7 @@ public final class Streams implements ValueType {
     group = new GroupView(allocator);
     originalGroup = new GroupView(allocator);
     relocation = new StreamRelocation(allocator);
+    reads = new StreamReads(allocator);
     draft = new RespBuffer(() -> settings.mostWorkingBytes);
   }
 
@@ -49,7 +52,7 @@ public final class Streams implements ValueType {
             new EditCommands(viewed).all(),
             new RangeCommands(viewed).all(),
             new ReadCommands(viewed, viewedGroup, deliveries, draft).all(),
-            new GroupCommands(viewed, viewedGroup).all(),
+            new GroupCommands(viewed, viewedGroup, new StreamView(allocator, settings)).all(),
             new PendingCommands(viewed, viewedGroup).all(),
             new ClaimCommands(viewed, viewedGroup, deliveries, draft).all(),
             new InfoCommands(viewed, viewedGroup).all())
@@ -148,6 +151,11 @@ public final class Streams implements ValueType {
   @Override
   public long relocate(long root, long cursor) {
     return relocation.advance(stream.moveTo(root), cursor);
+  }
+
+  @Override
+  public boolean addReads(long root, long hash, int step, LongList lines) {
+    return reads.add(stream.moveTo(root), step, lines);
   }
 
   @Override

@@ -42,6 +42,28 @@ class StreamModelTest {
     }
   }
 
+  @ParameterizedTest(name = "with memory to spare: {0}")
+  @CsvSource({"true", "false"})
+  void aDestroyedGroupIsFreedInSlicesIfMemoryAllows(boolean spare) {
+    try (var larder = new TestEngine()) {
+      for (int i = 0; i < 3_000; i++) {
+        larder.run("XADD s * f v");
+      }
+      long without = larder.usedBytes();
+      larder.run("XGROUP CREATE s g 0");
+      larder.run("XREADGROUP GROUP g c STREAMS s >");
+      larder.engine.keyspace().allocator().refuseBeyond(spare ? Long.MAX_VALUE : 0);
+
+      assertThat(larder.run("XGROUP DESTROY s g")).isEqualTo(":1");
+
+      assertThat(larder.reply("XINFO GROUPS s").asList()).isEmpty();
+      assertThat(larder.usedBytes() > without).isEqualTo(spare);
+      larder.engine.keyspace().allocator().refuseBeyond(Long.MAX_VALUE);
+      larder.settle();
+      assertThat(larder.usedBytes()).isEqualTo(without);
+    }
+  }
+
   @Test
   void theCompactorMovesEveryPartOfAStream() {
     try (var larder = new TestEngine()) {

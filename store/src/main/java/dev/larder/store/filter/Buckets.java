@@ -15,6 +15,7 @@ final class Buckets {
   static final int DATA = SLOTS + Long.BYTES;
 
   private static final long SCATTER = 0x5BD1E995L;
+  private static final long EACH_BYTE = 0x0101_0101_0101_0101L;
 
   private Buckets() {}
 
@@ -82,12 +83,22 @@ final class Buckets {
 
   private static long findIn(long layer, long bucket, int wanted) {
     long first = address(layer, bucket);
-    for (long slot = first, end = first + slots(layer); slot < end; slot++) {
+    long end = first + slots(layer);
+    long slot = first;
+    while (end - slot >= Long.BYTES && !hasByte(Memory.getLong(slot), wanted)) {
+      slot += Long.BYTES;
+    }
+    for (; slot < end; slot++) {
       if (Memory.getUnsignedByte(slot) == wanted) {
         return slot;
       }
     }
     return NO_SLOT;
+  }
+
+  private static boolean hasByte(long word, int wanted) {
+    long differences = word ^ wanted * EACH_BYTE;
+    return ((differences - EACH_BYTE) & ~differences & EACH_BYTE << 7) != 0;
   }
 
   private static boolean tryStore(long slot, int fingerprint) {

@@ -46,9 +46,14 @@ public final class Draft {
 
   /// Takes on registers that are no lower than its own.
   public void raiseTo(Registers union) {
-    for (int index = 0; index < Sketch.REGISTERS && !Sketch.isDense(bytes()); index++) {
-      if (union.get(index) > 0) {
-        raise(index, union.get(index));
+    for (int group = union.nextUsedGroup(0);
+        group < Dense.GROUPS && !Sketch.isDense(bytes());
+        group = union.nextUsedGroup(group + 1)) {
+      for (int place = 0; place < Dense.GROUP_REGISTERS; place++) {
+        int index = group * Dense.GROUP_REGISTERS + place;
+        if (union.get(index) > 0) {
+          raise(index, union.get(index));
+        }
       }
     }
     if (Sketch.isDense(bytes())) {
@@ -75,10 +80,12 @@ public final class Draft {
     while (true) {
       if (end - at >= Long.BYTES) {
         long word = Memory.getLong(at);
-        if (Run.areEight(word) && first + Run.lengthOfEight(word) <= index) {
-          first += Run.lengthOfEight(word);
-          at += Long.BYTES;
-          previous = at - 1;
+        int bytes = Run.bytesOfSeveral(word);
+        int length = Run.lengthOfSeveral(word);
+        if (first + length <= index) {
+          first += length;
+          at += bytes;
+          previous = at - Run.bytesOfLastOfSeveral(word);
           continue;
         }
       }

@@ -30,9 +30,12 @@ public final class Estimator {
 
   public long count(Registers union) {
     Arrays.fill(tallies, 0);
-    for (int i = 0; i < Dense.GROUPS; i++) {
+    int unused = Dense.GROUPS;
+    for (int i = union.nextUsedGroup(0); i < Dense.GROUPS; i = union.nextUsedGroup(i + 1)) {
       tally(union.group(i));
+      unused--;
     }
+    tallies[0] += unused * Dense.GROUP_REGISTERS;
     return estimate();
   }
 

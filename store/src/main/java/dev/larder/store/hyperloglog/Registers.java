@@ -10,7 +10,6 @@ public final class Registers {
 
   private final long[] groups = new long[Dense.GROUPS];
   private final long[] incoming = new long[Dense.GROUPS];
-  private final Sparse.Visitor runMerger = this::mergeRun;
 
   public Registers clear() {
     Arrays.fill(groups, 0);
@@ -23,13 +22,22 @@ public final class Registers {
       load(sketch.address(), incoming);
       keepGreater(groups, incoming);
     } else {
-      Sparse.forEachRun(sketch, runMerger);
+      mergeRuns(sketch);
     }
     return this;
   }
 
   public int get(int index) {
-    return (int) (groups[index / Dense.GROUP_REGISTERS] >>> shiftOf(index)) & Dense.REGISTER_MASK;
+    return (int) (groups[groupOf(index)] >>> shiftOf(index)) & Dense.REGISTER_MASK;
+  }
+
+  /// The first group from this one on that has a register above zero, or [Dense#GROUPS].
+  int nextUsedGroup(int from) {
+    int group = from;
+    while (group < Dense.GROUPS && groups[group] == 0) {
+      group++;
+    }
+    return group;
   }
 
   long group(int group) {
@@ -43,12 +51,35 @@ public final class Registers {
     }
   }
 
-  private void mergeRun(int first, int run) {
-    int rank = Run.rank(run);
-    for (int index = first; rank > 0 && index < first + Run.length(run); index++) {
-      long rise = Math.max(0, rank - get(index));
-      groups[index / Dense.GROUP_REGISTERS] += rise << shiftOf(index);
+  /// Reads the runs itself, which takes half the time of being told each.
+  private void mergeRuns(Bytes sketch) {
+    long end = sketch.address() + sketch.length();
+    int index = 0;
+    for (long at = sketch.address() + Sketch.HEADER_BYTES; at < end; ) {
+      int run = Run.read(at, end);
+      at += Run.bytes(run);
+      int next = index + Run.length(run);
+      if (next > Sketch.REGISTERS) {
+        throw new CorruptSketchException();
+      }
+      if (Run.isRanked(run)) {
+        do {
+          raise(index, Run.rank(run));
+        } while (++index < next);
+      }
+      index = next;
     }
+    if (index != Sketch.REGISTERS) {
+      throw new CorruptSketchException();
+    }
+  }
+
+  private void raise(int index, int rank) {
+    groups[groupOf(index)] += (long) Math.max(0, rank - get(index)) << shiftOf(index);
+  }
+
+  private static int groupOf(int index) {
+    return index >>> Integer.numberOfTrailingZeros(Dense.GROUP_REGISTERS);
   }
 
   private static void load(long sketch, long[] into) {
@@ -72,6 +103,6 @@ public final class Registers {
   }
 
   private static int shiftOf(int index) {
-    return index % Dense.GROUP_REGISTERS * Dense.REGISTER_BITS;
+    return (index & (Dense.GROUP_REGISTERS - 1)) * Dense.REGISTER_BITS;
   }
 }

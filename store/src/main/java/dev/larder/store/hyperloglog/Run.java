@@ -65,20 +65,38 @@ public final class Run {
     return isWide(run) ? 2 : 1;
   }
 
-  /// Whether eight bytes, from the start of a run on, are eight runs.
-  static boolean areEight(long word) {
-    return (word & ~(word >>> 1) & (WIDE * EACH_BYTE)) == 0;
+  /// The bytes in the runs that can be passed at once, in a word that starts with a run: those up
+  /// to the first wide one, and that too if it is whole.
+  static int bytesOfSeveral(long word) {
+    return narrowRuns(word) + (endsWide(word) ? 2 : 0);
   }
 
-  /// The registers in [eight runs][#areEight].
-  static int lengthOfEight(long word) {
-    long rankBits = (word >>> 7 & EACH_BYTE) * (LONGEST_SHORT - LONGEST_RANKED);
-    long lengths = word & ((LONGEST_SHORT - 1) * EACH_BYTE) & ~rankBits;
+  /// The bytes in the last of [those runs][#bytesOfSeveral].
+  static int bytesOfLastOfSeveral(long word) {
+    return endsWide(word) ? 2 : 1;
+  }
+
+  /// The registers in [those runs][#bytesOfSeveral].
+  static int lengthOfSeveral(long word) {
+    int narrow = narrowRuns(word);
+    long runs = narrow == Long.BYTES ? word : word & ((1L << narrow * Byte.SIZE) - 1);
+    long rankBits = (runs >>> 7 & EACH_BYTE) * (LONGEST_SHORT - LONGEST_RANKED);
+    long lengths = runs & ((LONGEST_SHORT - 1) * EACH_BYTE) & ~rankBits;
     long pairs = (lengths & EVEN_BYTES) + (lengths >>> Byte.SIZE & EVEN_BYTES);
-    return (int) (pairs * EACH_SHORT >>> (Long.SIZE - Short.SIZE)) + Long.BYTES;
+    int wide =
+        endsWide(word) ? length(Character.reverseBytes((char) (word >>> narrow * Byte.SIZE))) : 0;
+    return (int) (pairs * EACH_SHORT >>> (Long.SIZE - Short.SIZE)) + narrow + wide;
   }
 
-  private static boolean isRanked(int run) {
+  private static int narrowRuns(long word) {
+    return Long.numberOfTrailingZeros(word & ~(word >>> 1) & (WIDE * EACH_BYTE)) / Byte.SIZE;
+  }
+
+  private static boolean endsWide(long word) {
+    return narrowRuns(word) < Long.BYTES - 1;
+  }
+
+  static boolean isRanked(int run) {
     return run >>> 7 == 1;
   }
 }

@@ -1,6 +1,7 @@
 package dev.larder.store.index;
 
 import dev.larder.store.Bytes;
+import dev.larder.store.LongList;
 import dev.larder.store.Memory;
 import org.jspecify.annotations.Nullable;
 
@@ -78,6 +79,20 @@ public final class HashIndex {
     long set = Bucket.candidates(Bucket.header(bucket), hash);
     long slot = set != 0 ? Bucket.firstSlot(bucket, set) : probe(hash, null, ABSENT);
     return slot == ABSENT ? ABSENT : memberAt(slot);
+  }
+
+  /// For prefetching: adds a lookup's bucket at step 0, and its member at step 1. Tells whether
+  /// another step follows.
+  public boolean addReads(long hash, int step, LongList lines) {
+    if (!hasBuckets()) {
+      return false;
+    }
+    long bucket = bucketFor(hash);
+    long read = step == 0 ? bucket : likelyMember(hash, bucket);
+    if (read != ABSENT) {
+      lines.add(read);
+    }
+    return step == 0;
   }
 
   /// Adds a member whose key is not in the index.

@@ -37,7 +37,7 @@ public final class Element {
     if (head < INT_13) {
       return element + 2 + (head < SHORT_TEXT ? 0 : head - SHORT_TEXT);
     }
-    return element + withTrailer(bodyBytes(element, head));
+    return element + (head < MEDIUM_TEXT ? 3 : withTrailer(bodyBytes(element, head)));
   }
 
   /// The address `count` elements further on.
@@ -51,9 +51,10 @@ public final class Element {
 
   /// The element that ends at `address`, which must not be [Listpack#first].
   public static long previous(long address) {
-    long at = address;
-    long bodyBytes = 0;
-    for (int shift = 0, part = 0x80; part >= 0x80; shift += 7) {
+    long at = address - 1;
+    int part = Memory.getUnsignedByte(at);
+    long bodyBytes = part & 0x7F;
+    for (int shift = 7; part >= 0x80; shift += 7) {
       part = Memory.getUnsignedByte(--at);
       bodyBytes |= (long) (part & 0x7F) << shift;
     }
@@ -85,6 +86,9 @@ public final class Element {
   public static Bytes text(long element, Bytes view) {
     assert !isInteger(element);
     int head = Memory.getUnsignedByte(element);
+    if (head < INT_13) {
+      return view.moveTo(element + 1, head - SHORT_TEXT);
+    }
     int headBytes = headBytes(head);
     return view.moveTo(element + headBytes, (int) bodyBytes(element, head) - headBytes);
   }

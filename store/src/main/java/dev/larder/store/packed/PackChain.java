@@ -72,13 +72,18 @@ public final class PackChain {
     int number = 0;
     long left = index;
     if (index < size() / 2) {
-      for (; left >= slots.count(number); number++) {
-        left -= slots.count(number);
+      for (long slot = slots.slot(0);
+          left >= PackSlots.countAt(slot);
+          slot += PackSlots.SLOT_BYTES) {
+        left -= PackSlots.countAt(slot);
+        number++;
       }
     } else {
       left -= size();
-      for (number = packs(); left < 0; ) {
-        left += slots.count(--number);
+      number = packs();
+      for (long slot = slots.slot(number); left < 0; number--) {
+        slot -= PackSlots.SLOT_BYTES;
+        left += PackSlots.countAt(slot);
       }
     }
     indexInPack = (int) left;

@@ -20,7 +20,7 @@ final class PackSlots {
   private static final int BLOCK_CAPACITY = BLOCK + Long.BYTES;
   private static final int OFFSET = BLOCK_CAPACITY + Integer.BYTES;
   private static final int COUNT = OFFSET + Short.BYTES;
-  private static final long SLOT_BYTES = COUNT + Short.BYTES;
+  static final long SLOT_BYTES = COUNT + Short.BYTES;
 
   private final Allocator allocator;
   private long root;
@@ -54,7 +54,11 @@ final class PackSlots {
   }
 
   int count(int index) {
-    return Memory.getUnsignedShort(slot(index) + COUNT);
+    return countAt(slot(index));
+  }
+
+  static int countAt(long slot) {
+    return Memory.getUnsignedShort(slot + COUNT);
   }
 
   long pack(int index) {
@@ -147,7 +151,7 @@ final class PackSlots {
     return Memory.getInt(root + FIRST);
   }
 
-  private long slot(int index) {
+  long slot(int index) {
     return Memory.getLong(root + ARRAY) + (first() + index) * SLOT_BYTES;
   }
 }

@@ -6,6 +6,7 @@ import dev.larder.store.Hasher;
 import dev.larder.store.LongList;
 import dev.larder.store.Memory;
 import dev.larder.store.MemoryRefusedException;
+import dev.larder.store.Prefetcher;
 import java.util.function.LongSupplier;
 
 /// A movable view of a map from byte strings to byte strings, which it copies and owns.
@@ -28,6 +29,9 @@ public final class PackedTable {
   private final LongList pairs = new LongList();
   private final long[] hashes = new long[Page.MOST_PAIRS];
   private final Bytes view = new Bytes();
+  private final LongList siftedHashes = new LongList();
+  private final LongList lines = new LongList();
+  private final Prefetcher prefetcher = new Prefetcher();
 
   /// Views no table yet. Each table that starts to fill takes a random number from `salts`.
   public PackedTable(Allocator allocator, Hasher hasher, LongSupplier salts) {
@@ -64,16 +68,74 @@ public final class PackedTable {
     return Page.find(rows.pageFor(hash), hash, key);
   }
 
-  /// The address that a lookup reads first in a table that is not empty, given its key's plain
-  /// hash.
-  public long pageFor(long keyHash) {
-    return rows.pageFor(keyHash * rows.salt());
+  /// For prefetching: adds a lookup's row at step 0, its page at step 1 and its pair at step 2,
+  /// given its key's plain hash. Tells whether another step follows.
+  public boolean addReads(long keyHash, int step, LongList lines) {
+    if (!rows.exist()) {
+      return false;
+    }
+    long hash = keyHash * rows.salt();
+    if (step < 2) {
+      lines.add(step == 0 ? rows.addressFor(hash) : rows.pageFor(hash));
+      return true;
+    }
+    long page = rows.pageFor(hash);
+    long pair = Page.find(page, hash, null);
+    // A removal moves the pairs from there on, and a new one goes there.
+    lines.add(Page.firstFree(page));
+    if (pair != ABSENT) {
+      lines.add(Pair.address(pair));
+      lines.add(Pair.address(pair) + Pair.bytes(pair) - 1);
+    }
+    return false;
   }
 
-  /// The address that it will likely read next.
-  public long likelyPair(long keyHash, long page) {
-    long pair = Page.find(page, keyHash * rows.salt(), null);
-    return pair == ABSENT ? Page.firstFree(page) : Pair.address(pair);
+  /// Keeps those of another table's pairs whose keys this one has or, unless `shared`, lacks. The
+  /// lookups go in stages, so that their cache misses overlap.
+  public void sift(LongList others, boolean shared) {
+    if (!rows.exist()) {
+      others.retain(_ -> !shared);
+      return;
+    }
+    siftedHashes.clear();
+    lines.clear();
+    for (int i = 0; i < others.size(); i++) {
+      siftedHashes.add(hash(Pair.key(others.get(i), view)));
+      lines.add(rows.pageFor(siftedHashes.get(i)));
+    }
+    prefetcher.load(lines);
+    pairs.clear();
+    for (int i = 0; i < others.size(); i++) {
+      long likely = Page.find(lines.get(i), siftedHashes.get(i), null);
+      pairs.add(likely);
+      lines.set(i, likely == ABSENT ? lines.get(i) : Pair.address(likely));
+    }
+    prefetcher.load(lines);
+    int kept = 0;
+    for (int i = 0; i < others.size(); i++) {
+      Bytes key = Pair.key(others.get(i), view);
+      long likely = pairs.get(i);
+      if (shared == (likely != ABSENT && (Pair.hasKey(likely, key) || find(key) != ABSENT))) {
+        others.set(kept++, others.get(i));
+      }
+    }
+    others.truncate(kept);
+  }
+
+  /// Gives an empty table the pages for `count` pairs, which spares it from moving them as it
+  /// fills.
+  public void expect(long count) {
+    if (!rows.exist()) {
+      rows.create(salts.getAsLong() | 1);
+    }
+    while (count / rows.count() > Page.MOST_PAIRS * 3 / 4) {
+      long hash = 0;
+      do {
+        long next = Rows.hashAfter(rows.pageFor(hash), hash);
+        split(hash);
+        hash = next;
+      } while (hash != 0);
+    }
   }
 
   /// Gives a key a value, and tells whether the key is new. Neither may lie in this table.

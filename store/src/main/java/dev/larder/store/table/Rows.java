@@ -82,6 +82,11 @@ final class Rows {
     return page(rowFor(hash));
   }
 
+  /// Where [#pageFor] reads.
+  long addressFor(long hash) {
+    return address(rowFor(hash));
+  }
+
   /// Whether a row is the first to name its page.
   boolean isHead(int row) {
     return row == 0 || page(row - 1) != page(row);

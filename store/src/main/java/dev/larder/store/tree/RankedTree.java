@@ -44,6 +44,15 @@ public final class RankedTree {
     return Memory.getLong(root + SIZE);
   }
 
+  /// For prefetching, in a tree of a few items: adds its node at step 0, and its items at step 1.
+  public void addReads(int step, LongList lines) {
+    if (size() > 0 && step == 0) {
+      lines.add(topNode());
+    } else if (size() > 0) {
+      addItems(topNode(), 0, Node.rows(topNode()), lines);
+    }
+  }
+
   /// Adds an item that comes after all others. The tree may be empty.
   public void append(long item) {
     if (size() == 0) {
