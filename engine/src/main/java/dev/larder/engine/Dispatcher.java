@@ -82,7 +82,7 @@ final class Dispatcher implements Runner, AutoCloseable {
     stopwatch.startBatch();
     long totalBytes = 0;
     for (int request = 0; request < batch.size(); request++) {
-      if (batch.followsDeferred(request) || admission.holdsBack(batch, request)) {
+      if (batch.hasToWait(request) || admission.holdsBack(batch, request)) {
         batch.defer(request);
       } else {
         requestNumber++;

@@ -140,9 +140,9 @@ public final class Batch implements AutoCloseable {
     return deferred[request];
   }
 
-  /// Whether the session's request before this one has to wait.
-  public boolean followsDeferred(int request) {
-    return request > 0 && deferred[request - 1] && session(request - 1).id == session(request).id;
+  /// Whether this request, or the session's one before it, has been deferred.
+  public boolean hasToWait(int request) {
+    return deferred[request] || (request > 0 && deferred[request - 1] && session(request - 1).id == session(request).id);
   }
 
   /// Loads the keys' memory into the processor's cache. Needs the engine lock.

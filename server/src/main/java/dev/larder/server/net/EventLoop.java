@@ -70,7 +70,7 @@ final class EventLoop {
 
   void adopt(Channel channel) {
     var connection = new Connection(shared, io, wakeups, backlogs, channel);
-    channel.pipeline().addLast(new ChannelEvents(connection, turn, shared.log()));
+    channel.pipeline().addLast(new ChannelEvents(connection, turn, this::hurry, shared.log()));
     // As a task, since registering on this loop's own thread would run callbacks under the lock.
     io.execute(
         () ->
@@ -149,11 +149,23 @@ final class EventLoop {
       long waitMillis = keeper.equals(this) ? keepUp() : served ? alertKeeper() : Long.MAX_VALUE;
       return turn.isDue() ? 0 : turn.isRetrying() ? Math.min(waitMillis, 1) : waitMillis;
     } catch (RuntimeException | Error e) {
-      // Handlers' faults end in the dispatcher. One that gets here has left the data in doubt.
-      onFailure.accept(e);
-      beginStopping();
+      fail(e);
       return 0;
     }
+  }
+
+  private void hurry(Connection connection) {
+    try {
+      if (!io.isShuttingDown()) { turn.hurry(connection); }
+    } catch (RuntimeException | Error e) {
+      fail(e);
+    }
+  }
+
+  /// Handlers' faults end in the dispatcher. One that gets here has left the data in doubt.
+  private void fail(Throwable fault) {
+    onFailure.accept(fault);
+    beginStopping();
   }
 
   private long keepUp() {

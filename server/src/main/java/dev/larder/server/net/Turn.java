@@ -1,5 +1,8 @@
 package dev.larder.server.net;
 
+import dev.larder.engine.command.Command;
+import dev.larder.engine.command.CommandFlag;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.larder.engine.client.Hold;
@@ -29,6 +32,8 @@ final class Turn implements AutoCloseable {
   /// Replies leave once this many requests have run, so that clients work while the turn goes on.
   private static final int REQUESTS_PER_WRITE = 128;
 
+  
+
   private final Shared shared;
   private final Wakeups wakeups;
   private final Batch batch;
@@ -40,6 +45,9 @@ final class Turn implements AutoCloseable {
   private final List<Connection> held = new ArrayList<>();
   private int requestsSinceUpkeep;
   private int requestsSinceWrite;
+  
+  private boolean inProgress;
+  private boolean hurrying;
 
   /// The connection whose script has interrupted this turn.
   private @Nullable Connection busy;
@@ -103,8 +111,10 @@ final class Turn implements AutoCloseable {
     while (!retrying.isEmpty()) {
       ready.add(retrying.remove());
     }
+    inProgress = true;
+    
     int connections = ready.size();
-    for (int i = 0; i < connections && busy == null; i++) {
+    for (int i = 0; i < connections && busy == null ; i++) {
       Connection connection = ready.remove();
       connection.queued = false;
       if (connection.isFrozen()) {
@@ -123,7 +133,24 @@ final class Turn implements AutoCloseable {
       include(busy);
       busy = null;
     }
+    inProgress = false;
     return connections > 0;
+  }
+
+  /// Serves one connection from inside a poll, which goes on for as long as any socket has bytes.
+  /// Bulk input then neither piles up nor leaves the processor's cache. A request that might
+  /// [#interrupt] is left for [#take], since a poll cannot be nested in another.
+  void hurry(Connection connection) {
+    if (inProgress) {
+      return;
+    }
+    inProgress = true;
+    hurrying = true;
+    served.add(connection);
+    feed(connection);
+    writeReplies();
+    hurrying = false;
+    inProgress = false;
   }
 
   @Override
@@ -161,11 +188,21 @@ final class Turn implements AutoCloseable {
       return false;
     }
     if (batch.requests().size() > batch.size()) {
-      senders[batch.size()] = connection;
-      starts[batch.size()] = start;
+      int request = batch.size();
+      senders[request] = connection;
+      starts[request] = start;
       batch.accept(connection.session);
+      if (hurrying && mightInterrupt(batch.command(request))) {
+        batch.defer(request);
+        return false;
+      }
     }
     return true;
+  }
+
+  /// Besides scripts themselves, only commands without keys, such as `EXEC`, run any.
+  private static boolean mightInterrupt(@Nullable Command command) {
+    return command == null || command.keySpecs().isEmpty() || command.is(CommandFlag.RUNS_SCRIPT);
   }
 
   private void runBatch() {
@@ -212,7 +249,7 @@ final class Turn implements AutoCloseable {
     try {
       offset = shared.engine().keyspace().effects().offset();
       for (int i = 0; i < served.size(); i++) {
-        served.get(i).collectReplies();
+         served.get(i).collectReplies();
       }
     } finally {
       shared.lock().unlock();

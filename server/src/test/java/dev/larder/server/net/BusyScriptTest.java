@@ -57,6 +57,29 @@ class BusyScriptTest {
     }
   }
 
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aScriptAmongBulkInputCanBeKilled(boolean inTransaction) {
+    try (var server = start(1)) {
+      RespClient caller = server.connect();
+      RespClient killer = server.connect();
+      String value = "v".repeat(300_000);
+      caller.send(List.of("SET", "before", value));
+      if (inTransaction) {
+        caller.send(List.of("MULTI"));
+      }
+      caller.send(List.of("EVAL", LOOP, "1", "before", value));
+      caller.send(List.of(inTransaction ? "EXEC" : "PING"));
+      caller.send(List.of("APPEND", "before", "!"));
+      caller.flush();
+      awaitBusy(killer);
+
+      assertThat(killer.run("SCRIPT KILL")).hasToString("+OK");
+      List<String> replies = Stream.generate(caller::receive).limit(inTransaction ? 5 : 4).map(Object::toString).toList();
+      assertThat(replies).startsWith("+OK").endsWith(":300001").anyMatch(reply -> reply.contains("Script killed"));
+    }
+  }
+
   @Test
   void requestsThatShareTheScriptsBatchAreAnsweredOnce() {
     try (var server = start(1)) {
