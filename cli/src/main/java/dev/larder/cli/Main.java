@@ -44,8 +44,20 @@ public final class Main implements Callable<Integer> {
               + " it. A lone - also reads settings from standard input.")
   List<String> arguments = new ArrayList<>();
 
-  public static void main(String[] args) {
-    System.exit(commandLine().execute(args));
+  public static void main(String[] args) throws Exception {
+    System.exit(run(args));
+  }
+
+  /// A plain start of a server does without picocli, which would take a third of its time.
+  static int run(String... args) throws Exception {
+    if (args.length > 0 && !args[0].matches("--(?!help|version).+|.*[./].*")) {
+      return commandLine().execute(args);
+    }
+    try {
+      return new ServerProcess(List.of(args)).run();
+    } catch (RuntimeException e) {
+      return report(e);
+    }
   }
 
   /// From the first setting on, the words are Redis's to interpret: a password may be `-v`.
@@ -55,7 +67,7 @@ public final class Main implements Callable<Integer> {
             .setUnmatchedOptionsArePositionalParams(true)
             .setStopAtPositional(true)
             .setExpandAtFiles(false)
-            .setExecutionExceptionHandler(Main::report);
+            .setExecutionExceptionHandler((failure, _, _) -> report(failure));
     commandLine.getCommandSpec().version("Larder " + Versions.LARDER);
     return commandLine;
   }
@@ -66,12 +78,11 @@ public final class Main implements Callable<Integer> {
   }
 
   /// These exceptions carry a message for the user. Any other is a bug, and shows its stack.
-  private static int report(
-      Exception failure, CommandLine commandLine, CommandLine.ParseResult unused) throws Exception {
+  private static int report(Exception failure) throws Exception {
     if (!(failure instanceof IllegalArgumentException || failure instanceof UncheckedIOException)) {
       throw failure;
     }
-    commandLine.getErr().println("larder: " + failure.getMessage());
+    System.err.println("larder: " + failure.getMessage());
     return 1;
   }
 }

@@ -8,7 +8,7 @@ import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.FutureTask;
 import java.util.stream.Stream;
 
 /// Starts a server as `larder` does, uses it and stops it. The launcher has the JVM record this run
@@ -27,7 +27,7 @@ final class Rehearsal {
 
   private Rehearsal() {}
 
-  public static void main(String[] args) throws InterruptedException, IOException {
+  public static void main(String[] args) throws Exception {
     int port = freePort();
     Path folder = Files.createTempDirectory("larder-rehearsal");
     String settings =
@@ -35,7 +35,8 @@ final class Rehearsal {
     String[] options =
         Stream.concat(Stream.of(settings.split(" ", -1)), Stream.of("--dir", folder.toString()))
             .toArray(String[]::new);
-    var status = CompletableFuture.supplyAsync(() -> Main.commandLine().execute(options));
+    var status = new FutureTask<>(() -> Main.run(options));
+    Thread.ofPlatform().start(status);
     while (!status.isDone()) {
       try (var client = new RespClient(port)) {
         REQUESTS.forEach(client::run);
@@ -46,7 +47,7 @@ final class Rehearsal {
         Thread.sleep(10);
       }
     }
-    int exitStatus = status.join();
+    int exitStatus = status.get();
     Files.deleteIfExists(folder.resolve("dump.rdb"));
     Files.delete(folder);
     System.exit(exitStatus);

@@ -142,7 +142,8 @@ public final class Batch implements AutoCloseable {
 
   /// Whether this request, or the session's one before it, has been deferred.
   public boolean hasToWait(int request) {
-    return deferred[request] || (request > 0 && deferred[request - 1] && session(request - 1).id == session(request).id);
+    return deferred[request]
+        || (request > 0 && deferred[request - 1] && session(request - 1).id == session(request).id);
   }
 
   /// Loads the keys' memory into the processor's cache. Needs the engine lock.

@@ -1,7 +1,5 @@
 package dev.larder.server.net;
 
-import java.util.function.Consumer;
-
 import io.netty.buffer.ByteBuf;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
@@ -9,6 +7,7 @@ import io.netty.channel.socket.ChannelInputShutdownEvent;
 import io.netty.handler.ssl.NotSslRecordException;
 import java.io.IOException;
 import java.lang.System.Logger.Level;
+import java.util.function.Consumer;
 import javax.net.ssl.SSLException;
 
 /// Turns Netty's callbacks for a connection into work for its loop's next turn.
@@ -16,10 +15,12 @@ final class ChannelEvents extends ChannelInboundHandlerAdapter {
   private static final int BULK_BYTES = 64 << 10;
 
   private final Connection connection;
-  private final Turn turn; private final Consumer<Connection> hurry;
+  private final Turn turn;
+  private final Consumer<Connection> hurry;
   private final System.Logger log;
 
-  ChannelEvents(Connection connection, Turn turn, Consumer<Connection> hurry, System.Logger log) { this.hurry = hurry;
+  ChannelEvents(Connection connection, Turn turn, Consumer<Connection> hurry, System.Logger log) {
+    this.hurry = hurry;
     this.connection = connection;
     this.turn = turn;
     this.log = log;
@@ -28,7 +29,11 @@ final class ChannelEvents extends ChannelInboundHandlerAdapter {
   @Override
   public void channelRead(ChannelHandlerContext context, Object message) {
     ByteBuf bytes = (ByteBuf) message;
-    connection.receive(bytes.isDirect() ? bytes : offHeap(context, bytes)); turn.include(connection); if (connection.input.size() >= BULK_BYTES) { hurry.accept(connection); }
+    connection.receive(bytes.isDirect() ? bytes : offHeap(context, bytes));
+    turn.include(connection);
+    if (connection.input.size() >= BULK_BYTES) {
+      hurry.accept(connection);
+    }
   }
 
   @Override

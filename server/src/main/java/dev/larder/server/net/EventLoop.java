@@ -156,7 +156,9 @@ final class EventLoop {
 
   private void hurry(Connection connection) {
     try {
-      if (!io.isShuttingDown()) { turn.hurry(connection); }
+      if (!io.isShuttingDown()) {
+        turn.hurry(connection);
+      }
     } catch (RuntimeException | Error e) {
       fail(e);
     }

@@ -1,12 +1,11 @@
 package dev.larder.server.net;
 
-import dev.larder.engine.command.Command;
-import dev.larder.engine.command.CommandFlag;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.larder.engine.client.Hold;
 import dev.larder.engine.command.Batch;
+import dev.larder.engine.command.Command;
+import dev.larder.engine.command.CommandFlag;
 import dev.larder.resp.ProtocolException;
 import dev.larder.resp.Requests;
 import dev.larder.store.MemoryRefusedException;
@@ -32,8 +31,6 @@ final class Turn implements AutoCloseable {
   /// Replies leave once this many requests have run, so that clients work while the turn goes on.
   private static final int REQUESTS_PER_WRITE = 128;
 
-  
-
   private final Shared shared;
   private final Wakeups wakeups;
   private final Batch batch;
@@ -45,7 +42,7 @@ final class Turn implements AutoCloseable {
   private final List<Connection> held = new ArrayList<>();
   private int requestsSinceUpkeep;
   private int requestsSinceWrite;
-  
+
   private boolean inProgress;
   private boolean hurrying;
 
@@ -112,9 +109,9 @@ final class Turn implements AutoCloseable {
       ready.add(retrying.remove());
     }
     inProgress = true;
-    
+
     int connections = ready.size();
-    for (int i = 0; i < connections && busy == null ; i++) {
+    for (int i = 0; i < connections && busy == null; i++) {
       Connection connection = ready.remove();
       connection.queued = false;
       if (connection.isFrozen()) {
@@ -249,7 +246,7 @@ final class Turn implements AutoCloseable {
     try {
       offset = shared.engine().keyspace().effects().offset();
       for (int i = 0; i < served.size(); i++) {
-         served.get(i).collectReplies();
+        served.get(i).collectReplies();
       }
     } finally {
       shared.lock().unlock();

@@ -4,7 +4,8 @@
 /// - Replies are appended, and detached for writing, only under the [EngineLock].
 /// - Detached replies leave only when every hold allows it. Until then their connection runs
 ///   nothing.
-/// - Scripts run outside Netty's callbacks, in the loop's turn, so that a long one can poll the loop.
+/// - Scripts run outside Netty's callbacks, in the loop's turn, so that a long one can poll the
+///   loop.
 @NullMarked
 package dev.larder.server.net;
 

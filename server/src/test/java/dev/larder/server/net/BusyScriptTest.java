@@ -75,8 +75,15 @@ class BusyScriptTest {
       awaitBusy(killer);
 
       assertThat(killer.run("SCRIPT KILL")).hasToString("+OK");
-      List<String> replies = Stream.generate(caller::receive).limit(inTransaction ? 5 : 4).map(Object::toString).toList();
-      assertThat(replies).startsWith("+OK").endsWith(":300001").anyMatch(reply -> reply.contains("Script killed"));
+      List<String> replies =
+          Stream.generate(caller::receive)
+              .limit(inTransaction ? 5 : 4)
+              .map(Object::toString)
+              .toList();
+      assertThat(replies)
+          .startsWith("+OK")
+          .endsWith(":300001")
+          .anyMatch(reply -> reply.contains("Script killed"));
     }
   }
 
