@@ -23,6 +23,7 @@ public final class Scenarios {
     all.put("stalls", new Stalls());
     all.put("start", new Start());
     all.put("snapshots", new Snapshotting());
+    all.put("log", new Logging());
     all.put("scripts", new Scripts());
     all.put("commands", new Commands());
     all.put("memory", new ElementMemory());
