@@ -25,6 +25,17 @@ public final class LongList {
     }
   }
 
+  /// Adds `count` values that lie one after another in native memory.
+  public void addFrom(long address, int count) {
+    if (count > values.length - size) {
+      values = Arrays.copyOf(values, 2 * (size + count));
+    }
+    for (int i = 0; i < count; i++) {
+      values[size + i] = Memory.getLong(address + (long) i * Long.BYTES);
+    }
+    size += count;
+  }
+
   public LongStream stream() {
     return Arrays.stream(values, 0, size);
   }

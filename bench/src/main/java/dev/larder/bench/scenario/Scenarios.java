@@ -28,6 +28,7 @@ public final class Scenarios {
     all.put("commands", new Commands());
     all.put("memory", new ElementMemory());
     all.put("accuracy", new Accuracy());
+    all.put("huge", new HugeValues());
     return all;
   }
 }

@@ -24,13 +24,15 @@ import dev.larder.engine.command.KeyArg;
 import dev.larder.engine.command.LongArg;
 import dev.larder.engine.command.Syntax.Operations;
 import dev.larder.engine.keyspace.Key;
+import dev.larder.resp.RespWriter;
 import dev.larder.store.Bytes;
 import dev.larder.store.bits.Bitmap;
+import java.util.ArrayList;
 import java.util.List;
 
 /// Commands on integers of any width within a string.
 ///
-/// Each goes through its operations twice: first to check them all, and then to carry them out.
+/// Each reads and checks all its operations before it carries out any.
 public final class BitfieldCommands {
   /// What becomes of a value that does not fit its field.
   private enum Overflow {
@@ -38,6 +40,15 @@ public final class BitfieldCommands {
     SAT,
     FAIL
   }
+
+  private enum Kind {
+    GET,
+    SET,
+    INCRBY
+  }
+
+  private record Operation(
+      Kind kind, FieldType type, long offset, long operand, Overflow overflow) {}
 
   private static final long NO_WRITE = -1;
 
@@ -98,34 +109,8 @@ public final class BitfieldCommands {
   }
 
   private static void run(Call call, Key key) {
-    int replies = 0;
+    var operations = new ArrayList<Operation>();
     long lastWrittenBit = NO_WRITE;
-    while (call.nextOperation(ANY)) {
-      if (call.has(OVERFLOW)) {
-        call.get(OVERFLOW);
-        continue;
-      }
-      replies++;
-      int width = FieldType.parse(call.get(TYPE)).width();
-      long offset = Bitmaps.fieldOffset(call, call.get(OFFSET), width);
-      if (writes(call)) {
-        call.get(call.has(VALUE) ? VALUE : INCREMENT);
-        lastWrittenBit = Math.max(lastWrittenBit, offset + width - 1);
-      }
-    }
-    if (lastWrittenBit != NO_WRITE && call.command().is(READ_ONLY)) {
-      throw new CommandException("BITFIELD_RO only supports the GET subcommand");
-    }
-    call.reply().array(replies);
-    carryOut(call, key, lastWrittenBit);
-  }
-
-  private static void carryOut(Call call, Key key, long lastWrittenBit) {
-    Bytes bitmap = lastWrittenBit == NO_WRITE ? call.strings().read(key) : call.strings().find(key);
-    boolean reported = lastWrittenBit != NO_WRITE && Bitmaps.lacks(bitmap, lastWrittenBit);
-    if (reported) {
-      bitmap = Bitmaps.edit(call, key, lastWrittenBit);
-    }
     Overflow overflow = Overflow.WRAP;
     while (call.nextOperation(ANY)) {
       if (call.has(OVERFLOW)) {
@@ -134,42 +119,61 @@ public final class BitfieldCommands {
       }
       FieldType type = FieldType.parse(call.get(TYPE));
       long offset = Bitmaps.fieldOffset(call, call.get(OFFSET), type.width());
-      long old = bitmap == null ? 0 : type.wrap(Bitmap.getField(bitmap, offset, type.width()));
-      long stored = writes(call) ? answerWrite(call, type, old, overflow) : answerRead(call, old);
+      Kind kind = call.has(VALUE) ? Kind.SET : call.has(INCREMENT) ? Kind.INCRBY : Kind.GET;
+      long operand = 0;
+      if (kind != Kind.GET) {
+        operand = call.get(kind == Kind.SET ? VALUE : INCREMENT);
+        lastWrittenBit = Math.max(lastWrittenBit, offset + type.width() - 1);
+      }
+      operations.add(new Operation(kind, type, offset, operand, overflow));
+    }
+    if (lastWrittenBit != NO_WRITE && call.command().is(READ_ONLY)) {
+      throw new CommandException("BITFIELD_RO only supports the GET subcommand");
+    }
+    call.reply().array(operations.size());
+    carryOut(call, key, operations, lastWrittenBit);
+  }
+
+  private static void carryOut(
+      Call call, Key key, List<Operation> operations, long lastWrittenBit) {
+    Bytes bitmap = lastWrittenBit == NO_WRITE ? call.strings().read(key) : call.strings().find(key);
+    boolean reported = lastWrittenBit != NO_WRITE && Bitmaps.lacks(bitmap, lastWrittenBit);
+    if (reported) {
+      bitmap = Bitmaps.edit(call, key, lastWrittenBit);
+    }
+    for (Operation operation : operations) {
+      FieldType type = operation.type;
+      long old =
+          bitmap == null ? 0 : type.wrap(Bitmap.getField(bitmap, operation.offset, type.width()));
+      long stored = answer(call.reply(), operation, old);
       if (stored != old) {
         if (!reported) {
           bitmap = Bitmaps.edit(call, key, lastWrittenBit);
           reported = true;
         }
-        Bitmap.setField(requireNonNull(bitmap), offset, type.width(), stored);
+        Bitmap.setField(requireNonNull(bitmap), operation.offset, type.width(), stored);
       }
     }
   }
 
-  /// Replies to a `GET`, and returns what the field holds afterwards.
-  private static long answerRead(Call call, long value) {
-    call.reply().integer(value);
-    return value;
-  }
-
-  /// Replies to a `SET` or an `INCRBY`, and returns what the field is to hold.
-  private static long answerWrite(Call call, FieldType type, long old, Overflow overflow) {
-    boolean sets = call.has(VALUE);
-    long operand = call.get(sets ? VALUE : INCREMENT);
-    int excess = sets ? type.excess(operand) : type.excessOfSum(old, operand);
-    if (excess != 0 && overflow == Overflow.FAIL) {
-      call.reply().nil();
+  /// Replies to an operation, and returns what the field is to hold.
+  private static long answer(RespWriter reply, Operation operation, long old) {
+    if (operation.kind == Kind.GET) {
+      reply.integer(old);
       return old;
     }
-    long value = type.wrap(sets ? operand : old + operand);
-    if (excess != 0 && overflow == Overflow.SAT) {
+    boolean sets = operation.kind == Kind.SET;
+    FieldType type = operation.type;
+    int excess = sets ? type.excess(operation.operand) : type.excessOfSum(old, operation.operand);
+    if (excess != 0 && operation.overflow == Overflow.FAIL) {
+      reply.nil();
+      return old;
+    }
+    long value = type.wrap(sets ? operation.operand : old + operation.operand);
+    if (excess != 0 && operation.overflow == Overflow.SAT) {
       value = excess > 0 ? type.most() : type.least();
     }
-    call.reply().integer(sets ? old : value);
+    reply.integer(sets ? old : value);
     return value;
-  }
-
-  private static boolean writes(Call call) {
-    return call.has(VALUE) || call.has(INCREMENT);
   }
 }

@@ -40,6 +40,11 @@ final class Bindings {
     maybeGiven = 0;
     optionRepeated = false;
     int word = grammar.nameWords + grammar.leading.length;
+    if (word == call.wordCount()) {
+      // The arity was right, so every step is optional.
+      leaveOperations(call, word);
+      return;
+    }
     for (Step step : grammar.steps) {
       if (step instanceof Options options) {
         word = matchOptions(call, options, word);

@@ -38,8 +38,8 @@ final class Combination {
   private record Operand(long entry, boolean isPlain, long size, double weight) {}
 
   private static final double PLAIN_SCORE = 1;
-  private static final int PLAIN_MEMBERS_PER_STEP = 64;
-  private static final int PREFETCHED_STEPS = 64;
+  private static final int MEMBERS_PER_STEP = 64;
+
   private static final Comparator<Operand> SMALLEST_FIRST = Comparator.comparingLong(Operand::size);
 
   private final SortedSets sets;
@@ -189,18 +189,17 @@ final class Combination {
       return;
     }
     SortedSet set = sets.view(operand.entry);
-    long member = SortedSet.NONE;
-    for (long rank = 0, prefetched = 0; rank < operand.size; rank++) {
-      member = rank == 0 ? set.at(0) : set.next(member);
-      if (rank == prefetched
-          && set instanceof LargeSortedSet walked
-          && !probed.isPlain
+    for (long rank = 0; rank < operand.size; rank += MEMBERS_PER_STEP) {
+      LongList members = set.run(rank, (int) Math.min(operand.size - rank, MEMBERS_PER_STEP));
+      if (!probed.isPlain
           && probed.entry != operand.entry
-          && sets.probe(probed.entry) instanceof LargeSortedSet other) {
-        prefetched += walked.prefetchIn(other, PREFETCHED_STEPS);
+          && sets.probe(probed.entry) instanceof LargeSortedSet large) {
+        large.prefetch(set, members);
       }
-      if (!visitor.visit(set.name(member), set.score(member))) {
-        return;
+      for (int i = 0; i < members.size(); i++) {
+        if (!visitor.visit(set.name(members.get(i)), set.score(members.get(i)))) {
+          return;
+        }
       }
     }
   }
@@ -208,7 +207,7 @@ final class Combination {
   private void walkPlain(Members set, Visitor visitor) {
     long cursor = Members.START;
     do {
-      cursor = set.scan(cursor, PLAIN_MEMBERS_PER_STEP, plainMembers.clear());
+      cursor = set.scan(cursor, MEMBERS_PER_STEP, plainMembers.clear());
       for (int i = 0; i < plainMembers.size(); i++) {
         if (!visitor.visit(set.name(plainMembers.get(i)), PLAIN_SCORE)) {
           return;

@@ -47,6 +47,7 @@ final class LargeSortedSet implements SortedSet {
   private final TreeCursor cursor;
   private final TreeCursor destination;
   private final LongList batch = new LongList();
+  private final LongList hashes = new LongList();
   private final Prefetcher prefetcher = new Prefetcher();
   private final Bytes name = new Bytes();
   private final Bytes compared = new Bytes();
@@ -146,9 +147,10 @@ final class LargeSortedSet implements SortedSet {
   }
 
   @Override
-  public void prefetch(long steps) {
-    cursor.peek(steps, batch.clear());
+  public LongList run(long firstRank, int count) {
+    cursor.seekRank(firstRank).collect(count, batch.clear());
     prefetcher.load(batch);
+    return batch;
   }
 
   @Override
@@ -164,21 +166,19 @@ final class LargeSortedSet implements SortedSet {
     return cursor.previous() ? cursor.item() : NONE;
   }
 
-  /// Says that the names which the walk meets in so many steps will be looked up in another set.
-  /// Returns how many it has seen to.
-  int prefetchIn(LargeSortedSet other, long steps) {
-    prefetch(steps);
-    for (int i = 0; i < batch.size(); i++) {
-      batch.set(i, hasher.hash(nameOf(batch.get(i), compared)));
+  /// Says that the names of some of another set's members will be looked up here.
+  void prefetch(SortedSet other, LongList members) {
+    hashes.clear();
+    for (int i = 0; i < members.size(); i++) {
+      hashes.add(hasher.hash(other.name(members.get(i))));
     }
     for (int step = 0; step < 2; step++) {
-      other.batch.clear();
-      for (int i = 0; i < batch.size(); i++) {
-        other.index.addReads(batch.get(i), step, other.batch);
+      batch.clear();
+      for (int i = 0; i < hashes.size(); i++) {
+        index.addReads(hashes.get(i), step, batch);
       }
-      prefetcher.load(other.batch);
+      prefetcher.load(batch);
     }
-    return batch.size();
   }
 
   /// Adds a name that is not in the set.

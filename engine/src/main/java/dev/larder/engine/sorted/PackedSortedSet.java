@@ -27,6 +27,7 @@ final class PackedSortedSet implements SortedSet {
   private final Bytes name = new Bytes();
   private final Bytes storedScore = new Bytes();
   private final Bytes newScore = new Bytes();
+  private final LongList run = new LongList();
   private final long nameDigits;
   private final long scoreDigits;
   private long pack;
@@ -143,6 +144,15 @@ final class PackedSortedSet implements SortedSet {
   @Override
   public long at(long rank) {
     return Listpack.seek(pack, 2 * (int) rank);
+  }
+
+  @Override
+  public LongList run(long firstRank, int count) {
+    run.clear().add(at(firstRank));
+    for (int i = 1; i < count; i++) {
+      run.add(next(run.get(i - 1)));
+    }
+    return run;
   }
 
   @Override

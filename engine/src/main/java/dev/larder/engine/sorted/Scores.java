@@ -1,8 +1,10 @@
 package dev.larder.engine.sorted;
 
+import dev.larder.engine.collection.Members;
 import dev.larder.engine.command.CommandException;
 import dev.larder.resp.RespWriter;
 import dev.larder.store.Bytes;
+import dev.larder.store.LongList;
 import dev.larder.store.floating.DoubleParser;
 import java.math.BigDecimal;
 import java.math.MathContext;
@@ -14,8 +16,6 @@ public final class Scores {
   private static final MathContext SCAN_PRECISION = new MathContext(17, RoundingMode.HALF_EVEN);
   private static final double LEAST_SCAN_EXPONENTIAL = 1e17;
   private static final int LEAST_SCAN_PLAIN_EXPONENT = -4;
-
-  private static final int PREFETCHED_STEPS = 16;
 
   private Scores() {}
 
@@ -63,19 +63,18 @@ public final class Scores {
       boolean descending,
       boolean withScores,
       boolean paired) {
-    long member = SortedSet.NONE;
-    for (long i = 0; i < count; i++) {
-      member = i == 0 ? set.at(rank) : descending ? set.previous(member) : set.next(member);
-      if (i % PREFETCHED_STEPS == 0 && count - i > 2) {
-        long steps = Math.min(count - i - 1, PREFETCHED_STEPS);
-        set.prefetch(descending ? -steps : steps);
-      }
-      if (paired) {
-        reply.array(2);
-      }
-      reply.bulk(set.name(member));
-      if (withScores) {
-        set.replyWithScore(reply, member);
+    for (long done = 0; done < count; done += Members.STEP) {
+      int step = (int) Math.min(count - done, Members.STEP);
+      LongList members = set.run(descending ? rank - done - step + 1 : rank + done, step);
+      for (int i = 0; i < step; i++) {
+        long member = members.get(descending ? step - 1 - i : i);
+        if (paired) {
+          reply.array(2);
+        }
+        reply.bulk(set.name(member));
+        if (withScores) {
+          set.replyWithScore(reply, member);
+        }
       }
     }
   }

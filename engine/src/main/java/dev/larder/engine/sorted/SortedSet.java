@@ -3,6 +3,7 @@ package dev.larder.engine.sorted;
 import dev.larder.engine.collection.Members;
 import dev.larder.resp.RespWriter;
 import dev.larder.store.Bytes;
+import dev.larder.store.LongList;
 
 /// A view of a sorted set, for reading. Ranks count from 0 at the lowest member.
 ///
@@ -27,8 +28,9 @@ public interface SortedSet extends Members {
   /// The member at a rank that exists.
   long at(long rank);
 
-  /// Says that the walk will likely take so many steps from where it is: back, if that is negative.
-  default void prefetch(long steps) {}
+  /// The `count` members from a rank on, which exist and are at least one. It ends any walk, and
+  /// the list is valid until the next call of a method that could not come between a walk's steps.
+  LongList run(long firstRank, int count);
 
   /// After the last member this gives a handle that must not be used.
   long next(long member);

@@ -12,6 +12,7 @@ import dev.larder.engine.rdb.RdbOutput;
 import dev.larder.engine.rdb.Scratch;
 import dev.larder.engine.settings.EngineSettings;
 import dev.larder.store.Bytes;
+import dev.larder.store.LongList;
 import dev.larder.store.floating.DoubleParser;
 import dev.larder.store.packed.Element;
 import dev.larder.store.packed.Listpack;
@@ -23,7 +24,7 @@ final class SortedSetCodec implements Codec {
 
   private static final int INFINITY = 254;
   private static final int NEGATIVE_INFINITY = 255;
-  private static final int PREFETCHED_STEPS = 16;
+
   private static final String REPEATED = "a sorted set has a member twice";
 
   private final View saved;
@@ -61,14 +62,10 @@ final class SortedSetCodec implements Codec {
       out.number(set.size());
     }
     long end = Math.min(cursor + Scratch.MEMBERS_PER_SLICE, set.size());
-    long member = SortedSet.NONE;
-    for (long rank = cursor; rank < end; rank++) {
-      member = rank == cursor ? set.at(rank) : set.next(member);
-      if (rank % PREFETCHED_STEPS == 0 && end - rank > PREFETCHED_STEPS) {
-        set.prefetch(PREFETCHED_STEPS);
-      }
-      out.string(set.name(member));
-      out.float64(set.score(member));
+    LongList members = set.run(cursor, (int) (end - cursor));
+    for (int i = 0; i < members.size(); i++) {
+      out.string(set.name(members.get(i)));
+      out.float64(set.score(members.get(i)));
     }
     return end == set.size() ? START : end;
   }

@@ -86,7 +86,8 @@ final class Ids {
   }
 
   private static @Nullable StreamId parse(long address, int length, long missingSequence) {
-    if (length > LONGEST_BYTES) {
+    // XCLAIM tries its first option as an id, for which an exception would be too slow.
+    if (length == 0 || length > LONGEST_BYTES || Memory.getByte(address) > '9') {
       return null;
     }
     int dash = dashIn(address, length);

@@ -77,34 +77,45 @@ public final class Draft {
     long at = start + Sketch.HEADER_BYTES;
     long previous = at;
     int first = 0;
-    while (true) {
-      if (end - at >= Long.BYTES) {
-        long word = Memory.getLong(at);
-        int bytes = Run.bytesOfSeveral(word);
-        int length = Run.lengthOfSeveral(word);
-        if (first + length <= index) {
-          first += length;
-          at += bytes;
-          previous = at - Run.bytesOfLastOfSeveral(word);
-          continue;
-        }
+    while (end - at >= Long.BYTES) {
+      long word = Memory.getLong(at);
+      int narrow = Run.narrowRuns(word);
+      int length;
+      int bytes;
+      // Apart from the next case, so that the processor need not wait for one word to load the
+      // next.
+      if (narrow == Long.BYTES) {
+        length = Run.lengthOfFirst(Long.BYTES, word);
+        bytes = Long.BYTES;
+      } else if (narrow > 0) {
+        length = Run.lengthOfFirst(narrow, word);
+        bytes = narrow;
+      } else {
+        length = Run.length(Run.read(at, end));
+        bytes = Run.WIDE_BYTES;
       }
-      int run = Run.read(at, end);
-      if (first + Run.length(run) > index) {
-        if (Run.rank(run) >= rank) {
-          return false;
-        }
-        if (trySplit(at - start, run, index - first, rank)) {
-          joinNeighbours(previous - start);
-          return true;
-        }
-        makeDense();
-        return Dense.raise(bytes(), index, rank);
+      if (first + length > index) {
+        break;
       }
+      previous = narrow == 0 ? at : at + bytes - 1;
+      first += length;
+      at += bytes;
+    }
+    int run = Run.read(at, end);
+    for (; first + Run.length(run) <= index; run = Run.read(at, end)) {
       first += Run.length(run);
       previous = at;
       at += Run.bytes(run);
     }
+    if (Run.rank(run) >= rank) {
+      return false;
+    }
+    if (trySplit(at - start, run, index - first, rank)) {
+      joinNeighbours(previous - start);
+      return true;
+    }
+    makeDense();
+    return Dense.raise(bytes(), index, rank);
   }
 
   /// Gives one register of a run a rank of its own, unless the sketch would grow too long.

@@ -1,6 +1,7 @@
 package dev.larder.store.hyperloglog;
 
 import dev.larder.store.Bytes;
+import dev.larder.store.Memory;
 import java.util.Arrays;
 
 /// The union of any number of sketches, as [groups][Dense#group] of registers on the Java heap.
@@ -54,20 +55,25 @@ public final class Registers {
   /// Reads the runs itself, which takes half the time of being told each.
   private void mergeRuns(Bytes sketch) {
     long end = sketch.address() + sketch.length();
-    int index = 0;
+    long index = 0;
     for (long at = sketch.address() + Sketch.HEADER_BYTES; at < end; ) {
-      int run = Run.read(at, end);
-      at += Run.bytes(run);
-      int next = index + Run.length(run);
-      if (next > Sketch.REGISTERS) {
-        throw new CorruptSketchException();
-      }
-      if (Run.isRanked(run)) {
+      int run = Memory.getUnsignedByte(at);
+      if (Run.isShortZeros(run)) {
+        index += run + 1;
+        at++;
+      } else if (Run.isRanked(run)) {
+        long next = index + Run.length(run);
+        if (next > Sketch.REGISTERS) {
+          throw new CorruptSketchException();
+        }
         do {
-          raise(index, Run.rank(run));
+          raise((int) index, Run.rank(run));
         } while (++index < next);
+        at++;
+      } else {
+        index += Run.length(Run.read(at, end));
+        at += Run.WIDE_BYTES;
       }
-      index = next;
     }
     if (index != Sketch.REGISTERS) {
       throw new CorruptSketchException();

@@ -10,6 +10,7 @@ import dev.larder.store.Memory;
 public final class Run {
   static final int TOP_RANK = 32;
   static final int LONGEST_RANKED = 4;
+  static final int WIDE_BYTES = 2;
 
   private static final int LONGEST_SHORT = 64;
   private static final int RANKED = 0x80;
@@ -62,38 +63,26 @@ public final class Run {
   }
 
   static int bytes(int run) {
-    return isWide(run) ? 2 : 1;
+    return isWide(run) ? WIDE_BYTES : 1;
   }
 
-  /// The bytes in the runs that can be passed at once, in a word that starts with a run: those up
-  /// to the first wide one, and that too if it is whole.
-  static int bytesOfSeveral(long word) {
-    return narrowRuns(word) + (endsWide(word) ? 2 : 0);
-  }
-
-  /// The bytes in the last of [those runs][#bytesOfSeveral].
-  static int bytesOfLastOfSeveral(long word) {
-    return endsWide(word) ? 2 : 1;
-  }
-
-  /// The registers in [those runs][#bytesOfSeveral].
-  static int lengthOfSeveral(long word) {
-    int narrow = narrowRuns(word);
-    long runs = narrow == Long.BYTES ? word : word & ((1L << narrow * Byte.SIZE) - 1);
-    long rankBits = (runs >>> 7 & EACH_BYTE) * (LONGEST_SHORT - LONGEST_RANKED);
-    long lengths = runs & ((LONGEST_SHORT - 1) * EACH_BYTE) & ~rankBits;
-    long pairs = (lengths & EVEN_BYTES) + (lengths >>> Byte.SIZE & EVEN_BYTES);
-    int wide =
-        endsWide(word) ? length(Character.reverseBytes((char) (word >>> narrow * Byte.SIZE))) : 0;
-    return (int) (pairs * EACH_SHORT >>> (Long.SIZE - Short.SIZE)) + narrow + wide;
-  }
-
-  private static int narrowRuns(long word) {
+  /// How many runs of one byte a word starts with, given that it starts with a run.
+  static int narrowRuns(long word) {
     return Long.numberOfTrailingZeros(word & ~(word >>> 1) & (WIDE * EACH_BYTE)) / Byte.SIZE;
   }
 
-  private static boolean endsWide(long word) {
-    return narrowRuns(word) < Long.BYTES - 1;
+  /// The registers in the first few of a word's [narrow runs][#narrowRuns], at least one.
+  static int lengthOfFirst(int count, long word) {
+    long runs = word << (Long.BYTES - count) * Byte.SIZE;
+    long rankBits = (runs >>> 7 & EACH_BYTE) * (LONGEST_SHORT - LONGEST_RANKED);
+    long lengths = runs & ((LONGEST_SHORT - 1) * EACH_BYTE) & ~rankBits;
+    long pairs = (lengths & EVEN_BYTES) + (lengths >>> Byte.SIZE & EVEN_BYTES);
+    return (int) (pairs * EACH_SHORT >>> (Long.SIZE - Short.SIZE)) + count;
+  }
+
+  /// Whether the run is one byte, which is one less than its number of zeros.
+  static boolean isShortZeros(int run) {
+    return run < WIDE;
   }
 
   static boolean isRanked(int run) {

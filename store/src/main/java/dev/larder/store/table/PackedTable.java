@@ -81,9 +81,9 @@ public final class PackedTable {
     }
     long page = rows.pageFor(hash);
     long pair = Page.find(page, hash, null);
-    // A removal moves the pairs from there on, and a new one goes there.
-    lines.add(Page.firstFree(page));
-    if (pair != ABSENT) {
+    if (pair == ABSENT) {
+      lines.add(Page.firstFree(page));
+    } else {
       lines.add(Pair.address(pair));
       lines.add(Pair.address(pair) + Pair.bytes(pair) - 1);
     }

@@ -1,6 +1,7 @@
 package dev.larder.store.tree;
 
 import dev.larder.store.Allocator;
+import dev.larder.store.LongList;
 import dev.larder.store.Memory;
 
 /// A table of up to [#CAPACITY] rows, stored column by column so that a search reads few cache lines.
@@ -46,6 +47,10 @@ final class Node {
 
   static long item(long node, int row) {
     return Memory.getLong(cell(node, ITEMS, row));
+  }
+
+  static void addItems(long node, int firstRow, int count, LongList items) {
+    items.addFrom(cell(node, ITEMS, firstRow), count);
   }
 
   static long key(long branch, int row) {

@@ -49,7 +49,7 @@ public final class RankedTree {
     if (size() > 0 && step == 0) {
       lines.add(topNode());
     } else if (size() > 0) {
-      addItems(topNode(), 0, Node.rows(topNode()), lines);
+      Node.addItems(topNode(), 0, Node.rows(topNode()), lines);
     }
   }
 
@@ -79,7 +79,7 @@ public final class RankedTree {
   /// Removes from the cursor's item on, `most` items or as many as its leaf holds, into a list.
   public void removeSome(TreeCursor at, long most, LongList removed) {
     int count = (int) Math.min(most, Node.rows(at.nodes[0]) - at.rows[0]);
-    addItems(at.nodes[0], at.rows[0], count, removed);
+    Node.addItems(at.nodes[0], at.rows[0], count, removed);
     removeRows(at, count);
   }
 
@@ -113,7 +113,7 @@ public final class RankedTree {
   public void dismantle(LongList items) {
     own.seekRank(size());
     int count = Node.rows(own.nodes[0]);
-    addItems(own.nodes[0], 0, count, items);
+    Node.addItems(own.nodes[0], 0, count, items);
     count(own, -count);
     Node.removeRows(own.nodes[0], 0, count);
     freeEmptyNodes(own);
@@ -279,12 +279,6 @@ public final class RankedTree {
 
   private static boolean isFull(long node) {
     return Node.rows(node) == Node.CAPACITY;
-  }
-
-  private static void addItems(long leaf, int firstRow, int count, LongList items) {
-    for (int row = firstRow; row < firstRow + count; row++) {
-      items.add(Node.item(leaf, row));
-    }
   }
 
   private static long nodesFrom(long node) {

@@ -103,12 +103,14 @@ public final class TreeCursor {
     return this;
   }
 
-  /// Adds the items that up to `steps` steps on, or back if that is negative, would meet in this
-  /// leaf.
-  public void peek(long steps, LongList items) {
-    int end = Math.clamp(rows[0] + steps + (steps < 0 ? 0 : 1), 0, Node.rows(nodes[0]));
-    for (int row = Math.min(end, rows[0]); row < Math.max(end, rows[0]); row++) {
-      items.add(Node.item(nodes[0], row));
+  /// Steps past `count` items, which exist, and adds them to a list.
+  public void collect(int count, LongList items) {
+    for (int left = count; left > 0; ) {
+      int taken = Math.min(left, Node.rows(nodes[0]) - rows[0]);
+      Node.addItems(nodes[0], rows[0], taken, items);
+      left -= taken;
+      rows[0] += taken - 1;
+      next();
     }
   }
 
