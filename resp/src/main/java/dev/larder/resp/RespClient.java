@@ -55,11 +55,16 @@ public final class RespClient implements AutoCloseable {
 
   /// Queues a request. It leaves by the next [#receive] or [#flush].
   public void send(List<String> words) {
+    sendRaw(encode(words));
+  }
+
+  /// A request as it goes on the wire, with a character for each byte.
+  public static String encode(List<String> words) {
     var request = new StringBuilder().append('*').append(words.size()).append("\r\n");
     for (String word : words) {
       request.append('$').append(word.length()).append("\r\n").append(word).append("\r\n");
     }
-    sendRaw(request.toString());
+    return request.toString();
   }
 
   public void sendRaw(String bytes) {

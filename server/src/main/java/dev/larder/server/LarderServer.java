@@ -27,6 +27,7 @@ import dev.larder.server.process.PidFile;
 import dev.larder.server.process.ServerLog;
 import dev.larder.server.process.Shutdown;
 import dev.larder.server.process.ShutdownCommand;
+import dev.larder.server.replication.Replication;
 import dev.larder.server.security.Tls;
 import dev.larder.server.security.UserFiles;
 import dev.larder.server.settings.ServerSettings;
@@ -45,6 +46,7 @@ import java.net.SocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.SecureRandom;
+import java.time.Duration;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.Optional;
@@ -76,6 +78,7 @@ public final class LarderServer implements AutoCloseable {
   private final LogLoader logLoader;
   private final Shutdown shutdown;
   private final Tls tls;
+  private final Replication replication;
   private final UserFiles userFiles;
   private final CompletableFuture<Boolean> closed = new CompletableFuture<>();
   private volatile boolean failed;
@@ -107,6 +110,10 @@ public final class LarderServer implements AutoCloseable {
         "tls-cert-file",
         "tls-key-file",
         "tls-key-file-pass",
+        "tls-replication",
+        "tls-client-cert-file",
+        "tls-client-key-file",
+        "tls-client-key-file-pass",
         "tls-ca-cert-file",
         "tls-ca-cert-dir",
         "tls-auth-clients",
@@ -136,6 +143,21 @@ public final class LarderServer implements AutoCloseable {
     new LogCommands(engine, appendLog, logLoader).declare();
     shutdown = new Shutdown(engine, saver, appendLog, log);
     engine.commands().add("server", new ShutdownCommand(log, shutdown, this::closeSoon).all());
+    replication =
+        new Replication(
+            new Replication.Parts(
+                engine,
+                lock,
+                settings,
+                snapshotPlace,
+                snapshotWriters,
+                snapshotLoads,
+                tls,
+                log,
+                this::fail));
+    replication.beforeFullSync(appendLog::restart);
+    saver.noteInEachSave(replication::snapshotProperties);
+    shutdown.onBegun(replication::stop);
     // From here on, so that a start that fails at any step saves nothing.
     engine.loading().set(snapshotPlace.exists());
   }
@@ -170,6 +192,12 @@ public final class LarderServer implements AutoCloseable {
     while (underLock(engine::upkeep) == 0) {
       Thread.onSpinWait();
     }
+  }
+
+  /// Waits until so many replicas have run every write so far, as `WAIT` does for one client's.
+  /// Tells whether they did in time.
+  public boolean awaitReplicas(int count, Duration timeout) {
+    return replication.awaitReplicas(count, timeout);
   }
 
   /// Closes every client's connection.
@@ -242,6 +270,7 @@ public final class LarderServer implements AutoCloseable {
       // First, since closing the network cuts a running script short.
       unsaved = saveForShutdown(List::of);
       lock.run(shutdown::beginUnsaved);
+      replication.close();
       network.close();
       appendLog.close();
       tls.close();
@@ -326,6 +355,7 @@ public final class LarderServer implements AutoCloseable {
     engine.access().resetStatistics();
     engine.scripting().resetStatistics();
     network.stats().reset();
+    replication.resetStatistics();
   }
 
   private void start(Consumer<LarderServer> beforeLoading) throws IOException {
@@ -340,6 +370,7 @@ public final class LarderServer implements AutoCloseable {
       runUnlessStopping(
           () -> {
             logLoader.finishStart();
+            replication.start(snapshotLoads.loadedAtStart());
             engine.loading().set(false);
           });
     }
@@ -403,6 +434,11 @@ public final class LarderServer implements AutoCloseable {
     /// `appendfsync` says how much a loss of power may.
     public Builder appendOnly() {
       return set("appendonly", "yes");
+    }
+
+    /// Makes it a replica of another server. It starts at once, and syncs in the background.
+    public Builder replicaOf(String host, int port) {
+      return set("replicaof", host + " " + port);
     }
 
     /// The clock for deadlines, idle times and time-outs. The server's threads read it.

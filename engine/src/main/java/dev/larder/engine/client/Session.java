@@ -49,6 +49,9 @@ public final class Session {
   /// On the session that runs a script's commands, the client that called the script.
   public @Nullable Session caller;
 
+  /// What it is sent in place of replies, if it is a replica.
+  public @Nullable Feed feed;
+
   /// Whether it has sent `MONITOR`.
   public boolean monitoring;
 

@@ -2,6 +2,7 @@ package dev.larder.engine.client;
 
 import dev.larder.resp.RespWriter;
 import java.util.Comparator;
+import java.util.List;
 import java.util.TreeSet;
 import java.util.function.Consumer;
 
@@ -67,6 +68,14 @@ public final class Suspensions {
   public boolean timeOut(Session session) {
     Suspension suspension = suspensions.get(session);
     return suspension != null && answer(session, suspension.cause::timeOut);
+  }
+
+  /// Answers every waiting session with an error, and then closes it.
+  public void dismissAll(String error) {
+    for (Suspension suspension : List.copyOf(byDeadline)) {
+      suspension.session.closeAfterReply();
+      answer(suspension.session, reply -> reply.error(error));
+    }
   }
 
   /// Lets a session go on, now that its reply is written.

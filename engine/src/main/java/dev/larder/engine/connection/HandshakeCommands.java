@@ -91,7 +91,7 @@ public final class HandshakeCommands {
     }
     session.name = name;
     call.reply().setProtocol(protocol);
-    describeServer(call.reply(), session);
+    describeServer(call);
   }
 
   /// A bad version outranks a bad option.
@@ -135,13 +135,20 @@ public final class HandshakeCommands {
     access.logIn(call, user, call.get(PASSWORD).text());
   }
 
-  private static void describeServer(RespWriter reply, Session session) {
+  private static void describeServer(Call call) {
+    RespWriter reply = call.reply();
     reply.map(7);
     List.of("server", "redis", "version", Versions.REDIS, "proto").forEach(reply::bulk);
     reply.integer(reply.protocol());
     reply.bulk("id");
-    reply.integer(session.id);
-    List.of("mode", "standalone", "role", "master", "modules").forEach(reply::bulk);
+    reply.integer(call.session().id);
+    List.of(
+            "mode",
+            "standalone",
+            "role",
+            call.keyspace().isFollowing() ? "replica" : "master",
+            "modules")
+        .forEach(reply::bulk);
     reply.array(0);
   }
 }

@@ -107,7 +107,9 @@ public final class Evictor implements AutoCloseable {
   }
 
   private boolean fits() {
-    if (settings.maxMemoryBytes == 0 || allocator.usedBytes() <= settings.maxMemoryBytes) {
+    if (settings.maxMemoryBytes == 0
+        || allocator.usedBytes() <= settings.maxMemoryBytes
+        || (keyspace.isFollowing() && settings.replicaIgnoresMaxMemory)) {
       toleratedBytes = 0;
       return true;
     }

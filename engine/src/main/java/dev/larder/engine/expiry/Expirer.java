@@ -7,12 +7,14 @@ import dev.larder.engine.settings.ExpireStrategy;
 /// Reclaims expired keys by the configured strategy.
 public final class Expirer {
   private final EngineSettings settings;
+  private final Keyspace keyspace;
   private final DeadlineSweeper sweeper;
   private final ExpirySampler sampler;
   private boolean active = true;
 
   public Expirer(Keyspace keyspace, EngineSettings settings) {
     this.settings = settings;
+    this.keyspace = keyspace;
     sweeper = new DeadlineSweeper(keyspace);
     sampler = new ExpirySampler(keyspace, settings);
   }
@@ -24,7 +26,9 @@ public final class Expirer {
 
   /// Does a slice of work, and returns the time at which there may be more.
   public long work() {
-    return switch (active ? settings.expireStrategy : ExpireStrategy.LAZY) {
+    return switch (active && !keyspace.isFollowing()
+        ? settings.expireStrategy
+        : ExpireStrategy.LAZY) {
       case TIMELY -> sweeper.work();
       case SAMPLED -> sampler.work();
       case LAZY -> Long.MAX_VALUE;
@@ -34,6 +38,6 @@ public final class Expirer {
   /// Whatever the strategy, sweeps one place where keys may be due, and tells whether there was
   /// one.
   public boolean sweepOnce() {
-    return sweeper.sweepOnce();
+    return !keyspace.isFollowing() && sweeper.sweepOnce();
   }
 }

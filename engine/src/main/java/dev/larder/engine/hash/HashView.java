@@ -39,6 +39,9 @@ public final class HashView implements Members {
   private final Bytes expiredName = new Bytes();
   private boolean large;
 
+  /// Whether expired fields are passed over, where they would otherwise be reclaimed.
+  private boolean hiding;
+
   HashView(Workshop workshop) {
     this.workshop = workshop;
     settings = workshop.settings;
@@ -49,13 +52,16 @@ public final class HashView implements Members {
   /// Views a hash's entry, only to read it.
   public HashView moveTo(long entry) {
     cell.moveTo(entry);
+    hiding = Entry.hasTimedParts(entry);
     noteForm();
     return this;
   }
 
   /// Views a key's hash for a client that reads it, and tells whether there is one.
   public boolean read(Values values, Key key) {
-    return moveTo(values, key, values.read(key, TypeCode.HASH));
+    boolean exists = moveTo(values, key, values.read(key, TypeCode.HASH));
+    hiding = exists && workshop.keyspace.isFollowing() && mayHaveExpiredFields();
+    return exists;
   }
 
   /// Views a key's hash in order to change it, and tells whether there is one.
@@ -113,7 +119,8 @@ public final class HashView implements Members {
 
   /// The field of that name, or [#ABSENT]. It may have expired: see [#reclaim].
   public long find(Bytes name) {
-    return fields().find(name);
+    long field = fields().find(name);
+    return hiding && field != ABSENT && hasExpired(field) ? ABSENT : field;
   }
 
   /// A field's value, until the next call of this method.
@@ -176,7 +183,7 @@ public final class HashView implements Members {
   /// Reclaims the expired fields among those that a request names, at every `step`th word from
   /// `firstWord` on. Tells whether the hash still exists.
   boolean reclaim(Call call, int firstWord, int step) {
-    if (!mayHaveExpiredFields()) {
+    if (hiding || !mayHaveExpiredFields()) {
       return true;
     }
     NativeBuffer names = workshop.expiredNames.clear();
@@ -191,8 +198,17 @@ public final class HashView implements Members {
     return count == 0 || removeExpired(names, count);
   }
 
+  /// The fields that have not expired, or null if there are none.
+  @Nullable Members live() {
+    if (hiding) {
+      var live = new LiveFields(this);
+      return live.size() == 0 ? null : live;
+    }
+    return reclaimAll() ? this : null;
+  }
+
   /// Reclaims every expired field, and tells whether the hash still exists.
-  boolean reclaimAll() {
+  private boolean reclaimAll() {
     boolean exists = true;
     while (exists && mayHaveExpiredFields()) {
       NativeBuffer names = workshop.expiredNames.clear();
@@ -214,7 +230,7 @@ public final class HashView implements Members {
     Values values = cell.values();
     if (count > 0) {
       values.prepareToExpireParts(cell.entry());
-      RespWriter effect = values.effect("HDEL", cell.key(), count);
+      RespWriter effect = values.expiryEffect("HDEL", cell.key(), count);
       long record = names.address();
       int removed = 0;
       for (int i = 0; i < count; i++, record = KeyRecord.end(record)) {
@@ -274,6 +290,7 @@ public final class HashView implements Members {
   private boolean moveTo(Values values, Key key, long entry) {
     if (entry != Entry.ABSENT) {
       cell.moveTo(values, key, entry);
+      hiding = false;
       noteForm();
     }
     return entry != Entry.ABSENT;

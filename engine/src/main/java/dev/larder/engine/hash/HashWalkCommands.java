@@ -19,6 +19,7 @@ import dev.larder.resp.RespWriter;
 import dev.larder.store.LongList;
 import java.util.List;
 import java.util.function.LongConsumer;
+import org.jspecify.annotations.Nullable;
 
 /// Commands that find a hash's fields without being given their names.
 final class HashWalkCommands {
@@ -130,12 +131,14 @@ final class HashWalkCommands {
 
   private void randomFields(Call call) {
     if (call.wordCount() == 2) {
-      call.reply().bulkOrNil(readLive(call) ? hash.name(hash.random(call.random())) : null);
+      Members live = readLive(call);
+      call.reply().bulkOrNil(live == null ? null : live.name(live.random(call.random())));
       return;
     }
     long count = RandomPicks.count(call, WITH_VALUES);
-    if (readLive(call)) {
-      RandomPicks.reply(call, hash, count, call.has(WITH_VALUES) ? valueWriter(call) : null);
+    Members live = readLive(call);
+    if (live != null) {
+      RandomPicks.reply(call, live, count, call.has(WITH_VALUES) ? valueWriter(call) : null);
     } else {
       call.reply().array(0);
     }
@@ -145,8 +148,8 @@ final class HashWalkCommands {
     return List.of(hgetall, hkeys, hvals, hscan, hrandfield);
   }
 
-  private boolean readLive(Call call) {
-    return hash.read(call.values(), call.get(KEY)) && hash.reclaimAll();
+  private @Nullable Members readLive(Call call) {
+    return hash.read(call.values(), call.get(KEY)) ? hash.live() : null;
   }
 
   private LongConsumer valueWriter(Call call) {

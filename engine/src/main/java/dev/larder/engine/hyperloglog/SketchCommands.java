@@ -3,6 +3,7 @@ package dev.larder.engine.hyperloglog;
 import static dev.larder.engine.command.AclCategory.HYPERLOGLOG;
 import static dev.larder.engine.command.CommandFlag.DENY_OOM;
 import static dev.larder.engine.command.CommandFlag.FAST;
+import static dev.larder.engine.command.CommandFlag.MAY_REPLICATE;
 import static dev.larder.engine.command.CommandFlag.READ_ONLY;
 import static dev.larder.engine.command.CommandFlag.WRITE;
 import static dev.larder.engine.command.KeyAccess.ACCESS;
@@ -55,7 +56,7 @@ final class SketchCommands {
             .brief()
             .args(repeated(COUNTED))
             .acl(HYPERLOGLOG)
-            .flags(READ_ONLY)
+            .flags(READ_ONLY, MAY_REPLICATE)
             .since("2.8.9")
             .complexity("O(keys)")
             .summary("Estimates how many distinct elements some HyperLogLogs have seen together.")
@@ -131,7 +132,10 @@ final class SketchCommands {
     if (count < 0) {
       call.addOtherBytes(Sketch.REGISTERS);
       count = sketches.estimator.count(sketch);
-      Sketch.cacheCount(call.strings().edit(key, 0, Event.UNPUBLISHED), count);
+      // The count is a part of the string, which on a replica only the primary may change.
+      if (!call.keyspace().isFollowing() || call.session().replaying) {
+        Sketch.cacheCount(call.strings().edit(key, 0, Event.UNPUBLISHED), count);
+      }
     }
     return count;
   }

@@ -38,6 +38,16 @@ public final class Fields {
     put(name + "_human", human(bytes));
   }
 
+  /// A field's value so far, or an empty text.
+  public String text(String name) {
+    return String.valueOf(values.getOrDefault(name, ""));
+  }
+
+  /// Drops the fields so far.
+  public void clear() {
+    values.clear();
+  }
+
   /// A whole number that was put, if one was.
   public OptionalLong number(String name) {
     return values.get(name) instanceof Long number ? OptionalLong.of(number) : OptionalLong.empty();

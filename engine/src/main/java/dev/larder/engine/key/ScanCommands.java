@@ -24,6 +24,7 @@ import java.util.function.LongPredicate;
 /// Commands that find keys without being given their names.
 public final class ScanCommands {
   private static final BytesArg TYPE = Arg.string("type");
+  private static final int MOST_DRAWS_ON_REPLICA = 1000;
   private static final Command SCAN =
       Command.named("SCAN")
           .args(Scans.CURSOR, Scans.MATCH, Scans.COUNT, optional(after("TYPE", TYPE)))
@@ -87,7 +88,9 @@ public final class ScanCommands {
 
   private static void randomKey(Call call) {
     Database database = call.database();
-    while (database.size() > 0) {
+    // A replica cannot remove what has expired, so it might draw for ever.
+    long draws = call.keyspace().isFollowing() ? MOST_DRAWS_ON_REPLICA : Long.MAX_VALUE;
+    for (; draws > 0 && database.size() > 0; draws--) {
       long entry = database.walker().randomMember(call.random());
       if (!database.dropIfExpired(entry)) {
         call.reply().bulk(Entry.key(entry, new Bytes()));

@@ -159,13 +159,16 @@ public final class Database {
     keyspace.reportWrite(target.number, newKey, renaming ? Event.RENAME_TO : Event.MOVE_TO);
   }
 
-  /// Removes an entry that [#walker] gave if it is past its deadline, and tells whether it was.
+  /// Tells whether an entry that [#walker] gave is past its deadline, and removes it unless a
+  /// primary will.
   public boolean dropIfExpired(long entry) {
     if (!keyspace.hasPassed(Entry.deadline(entry))) {
       return false;
     }
-    Key key = keyOfEntry.moveToKeyOf(entry);
-    expire(key, table.index().findMember(key.hash(), entry));
+    if (!keyspace.isFollowing()) {
+      Key key = keyOfEntry.moveToKeyOf(entry);
+      expire(key, table.index().findMember(key.hash(), entry));
+    }
     return true;
   }
 
@@ -275,16 +278,22 @@ public final class Database {
   }
 
   private long liveSlot(Key key) {
+    return liveSlot(key, false);
+  }
+
+  private long liveSlot(Key key, boolean toChange) {
     long slot = table.index().find(key.hash(), key);
     if (slot != HashIndex.ABSENT && keyspace.hasPassed(Entry.deadline(HashIndex.memberAt(slot)))) {
-      expire(key, slot);
+      if (toChange || !keyspace.isFollowing()) {
+        expire(key, slot);
+      }
       return HashIndex.ABSENT;
     }
     return slot;
   }
 
   long slotToChange(Key key) {
-    long slot = liveSlot(key);
+    long slot = liveSlot(key, true);
     if (slot != HashIndex.ABSENT) {
       snapshots.saveIfUnsaved(table, HashIndex.memberAt(slot));
     }

@@ -5,6 +5,8 @@ import dev.larder.resp.RespWriter;
 import dev.larder.store.Bytes;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /// The effect stream: commands that repeat every change exactly, whenever they are replayed.
 ///
@@ -14,12 +16,21 @@ import java.util.List;
 public final class Effects {
   private static final int NO_DATABASE = -1;
 
-  private final List<EffectSink> sinks = new ArrayList<>();
+  /// A staged command, from the first on that is not for everyone.
+  private record Addressed(long start, Audience audience) {}
+
+  private final List<EffectSink> logs = new ArrayList<>();
+  private final List<EffectSink> replicas = new ArrayList<>();
+  private final List<Addressed> addressed = new ArrayList<>();
+  private final RespBuffer excerpt = new RespBuffer();
   private final RespBuffer staged = new RespBuffer();
   private long firstCommandOffset;
   private long offset;
   private int stagedCommands;
-  private int selected = NO_DATABASE;
+  private int selectedInLog = NO_DATABASE;
+  private int selectedOnReplicas = NO_DATABASE;
+  private Audience audience = Audience.ALL;
+  private boolean wanted;
   private int depth;
   private boolean spellingOut;
   private boolean muted;
@@ -27,17 +38,35 @@ public final class Effects {
   Effects() {}
 
   public void subscribe(EffectSink sink) {
-    sinks.add(sink);
-    selected = NO_DATABASE;
+    logs.add(sink);
+    wanted = true;
+    restateDatabase();
+  }
+
+  /// As [#subscribe], for the stream as replicas get it: see [Audience].
+  public void subscribeReplicas(EffectSink sink) {
+    replicas.add(sink);
+    wanted = true;
+    restateDatabase();
+  }
+
+  /// Has the next effect name its database, so that a reader can start there.
+  public void restateDatabase() {
+    selectedInLog = NO_DATABASE;
+    selectedOnReplicas = NO_DATABASE;
   }
 
   public void unsubscribe(EffectSink sink) {
-    sinks.remove(sink);
+    logs.remove(sink);
+    replicas.remove(sink);
+    wanted = !logs.isEmpty() || !replicas.isEmpty();
   }
 
   /// Ends the stream before the command that is running, which will never be finished.
   public void cutOff() {
-    sinks.clear();
+    logs.clear();
+    replicas.clear();
+    wanted = false;
   }
 
   /// While it is, changes leave no effects.
@@ -46,23 +75,48 @@ public final class Effects {
   }
 
   public boolean isWanted() {
-    return !sinks.isEmpty() && !muted;
+    return wanted && !muted;
   }
 
-  /// How many bytes have been published, with those that a sink is just being given.
+  /// Whether the running transaction or script has effects that are yet to be published.
+  public boolean isHalfWay() {
+    return stagedCommands > 0;
+  }
+
+  /// Says who gets the effects of the commands that follow. Expiry and eviction reach everyone.
+  public void setAudience(Audience newAudience) {
+    audience = newAudience;
+  }
+
+  /// How many bytes have been published for the log, with those that a sink is just being given.
   public long offset() {
     return offset;
   }
 
   /// Starts a command of `words` words, all of which the caller then writes as bulk strings.
   public RespWriter add(int database, int words) {
+    return add(audience, database, words);
+  }
+
+  /// As [#add], for a message, which changes no data. Null if no replica would get it.
+  public @Nullable RespWriter addForReplicas(int database, int words) {
+    return replicas.isEmpty() || muted || !audience.replicas
+        ? null
+        : add(Audience.REPLICAS, database, words);
+  }
+
+  RespWriter add(Audience to, int database, int words) {
     if (stagedCommands++ == 0) {
       staged.array(1);
       staged.bulk("MULTI");
       firstCommandOffset = staged.written();
     }
-    if (database != selected) {
-      selected = database;
+    if (to != Audience.ALL || !addressed.isEmpty()) {
+      addressed.add(new Addressed(staged.written(), to));
+    }
+    if ((database != selectedInLog && to.log) || (database != selectedOnReplicas && to.replicas)) {
+      selectedInLog = to.log ? database : selectedInLog;
+      selectedOnReplicas = to.replicas ? database : selectedOnReplicas;
       staged.array(2);
       staged.bulk("SELECT");
       staged.bulkDecimal(database);
@@ -122,7 +176,8 @@ public final class Effects {
   /// A key expired or was evicted, which no replay would find out for itself.
   void dropped(int database, Bytes key) {
     if (isWanted()) {
-      add(database, 2, "DEL", key);
+      add(Audience.ALL, database, 2).bulk("DEL");
+      staged.bulk(key);
       publishUnlessInCommand();
     }
   }
@@ -135,6 +190,7 @@ public final class Effects {
 
   void close() {
     staged.close();
+    excerpt.close();
   }
 
   RespWriter add(int database, int words, String name, Bytes key) {
@@ -147,17 +203,52 @@ public final class Effects {
     if (stagedCommands == 0) {
       return;
     }
-    long start = firstCommandOffset;
-    if (stagedCommands > 1) {
-      start = 0;
-      staged.array(1);
-      staged.bulk("EXEC");
-    }
-    offset += staged.written() - start;
-    for (int i = 0; i < sinks.size(); i++) {
-      sinks.get(i).accept(staged.address() + start, staged.written() - start);
+    if (addressed.isEmpty()) {
+      long start = seal(staged, stagedCommands);
+      offset += staged.written() - start;
+      hand(logs, staged, start);
+      hand(replicas, staged, start);
+    } else {
+      long start = seal(excerpt, select(to -> to.log));
+      offset += excerpt.written() - start;
+      hand(logs, excerpt, start);
+      hand(replicas, excerpt, seal(excerpt, select(to -> to.replicas)));
+      addressed.clear();
+      excerpt.clear();
     }
     staged.clear();
     stagedCommands = 0;
+  }
+
+  /// Copies the staged commands of some audiences to the excerpt, and returns their number.
+  private int select(Predicate<Audience> included) {
+    excerpt.clear();
+    excerpt.raw(staged.address(), addressed.getFirst().start);
+    int commands = stagedCommands - addressed.size();
+    for (int i = 0; i < addressed.size(); i++) {
+      Addressed command = addressed.get(i);
+      long end = i + 1 < addressed.size() ? addressed.get(i + 1).start : staged.written();
+      if (included.test(command.audience)) {
+        excerpt.raw(staged.address() + command.start, end - command.start);
+        commands++;
+      }
+    }
+    return commands;
+  }
+
+  /// Closes the transaction if there are several commands, and returns where they start.
+  private long seal(RespBuffer effects, int commands) {
+    if (commands <= 1) {
+      return firstCommandOffset;
+    }
+    effects.array(1);
+    effects.bulk("EXEC");
+    return 0;
+  }
+
+  private static void hand(List<EffectSink> sinks, RespBuffer effects, long start) {
+    for (int i = 0; i < sinks.size() && start < effects.written(); i++) {
+      sinks.get(i).accept(effects.address() + start, effects.written() - start);
+    }
   }
 }

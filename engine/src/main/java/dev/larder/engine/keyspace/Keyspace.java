@@ -34,6 +34,7 @@ public final class Keyspace implements AutoCloseable {
   private long changeCount;
   private long fullFlushes;
   private boolean replaying;
+  private boolean following;
   private boolean countingUse = true;
   private boolean noticing = true;
 
@@ -86,6 +87,16 @@ public final class Keyspace implements AutoCloseable {
   /// keys go.
   public boolean hasPassed(long deadline) {
     return Deadline.hasPassed(deadline, now) && !replaying;
+  }
+
+  /// Whether a primary decides when keys go. What is past its deadline is then hidden, and stays
+  /// until the primary removes it or a client writes over it.
+  public boolean isFollowing() {
+    return following;
+  }
+
+  public void setFollowing(boolean newFollowing) {
+    following = newFollowing;
   }
 
   /// The number of changes that commands have made. Expiry and eviction are not among them.

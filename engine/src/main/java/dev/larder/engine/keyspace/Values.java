@@ -109,6 +109,17 @@ public final class Values {
     return effects.isWanted() ? effects.add(database.number(), 2 + moreWords, command, key) : null;
   }
 
+  /// As [#effect], for parts that have expired.
+  public @Nullable RespWriter expiryEffect(String command, Bytes key, int moreWords) {
+    if (!keyspace.effects().isWanted()) {
+      return null;
+    }
+    RespWriter effect = keyspace.effects().add(Audience.ALL, database.number(), 2 + moreWords);
+    effect.bulk(command);
+    effect.bulk(key);
+    return effect;
+  }
+
   /// Counts a change that no reader of the key's value would notice, and so no listener hears of.
   public void changedUnseen() {
     keyspace.countChange();

@@ -16,6 +16,7 @@ import dev.larder.engine.command.ChannelArg.Kind;
 import dev.larder.engine.command.Command;
 import dev.larder.engine.command.CommandBuilder;
 import dev.larder.engine.command.CommandException;
+import dev.larder.resp.RespWriter;
 import dev.larder.store.Bytes;
 import dev.larder.store.Glob;
 import java.util.List;
@@ -107,6 +108,11 @@ final class PublishCommands {
 
   private static void answer(Call call, long copies) {
     call.addOtherBytes(copies * (VISIT_BYTES + call.get(MESSAGE).length()));
+    RespWriter forwarded =
+        call.keyspace().effects().addForReplicas(call.session().database, call.wordCount());
+    for (int i = 0; forwarded != null && i < call.wordCount(); i++) {
+      forwarded.bulk(call.word(i));
+    }
     call.reply().integer(copies);
   }
 

@@ -9,6 +9,7 @@ import dev.larder.engine.command.Command;
 import dev.larder.engine.command.CommandException;
 import dev.larder.engine.command.CommandFlag;
 import dev.larder.engine.command.Runner;
+import dev.larder.engine.keyspace.Audience;
 import dev.larder.engine.keyspace.Keyspace;
 import dev.larder.engine.stats.CommandStats;
 import dev.larder.lua.Interpreter;
@@ -59,7 +60,13 @@ final class CommandBridge implements AutoCloseable {
   }
 
   void end() {
+    setAudience(Audience.ALL);
     link.end();
+  }
+
+  /// Says who gets the effects of the script's next commands.
+  void setAudience(Audience audience) {
+    watchdog.call().keyspace().effects().setAudience(audience);
   }
 
   /// The protocol in which the script gets replies.

@@ -2,6 +2,7 @@ package dev.larder.engine.script;
 
 import dev.larder.engine.command.CommandException;
 import dev.larder.engine.info.Versions;
+import dev.larder.engine.keyspace.Audience;
 import dev.larder.lua.Interpreter;
 import dev.larder.lua.LuaError;
 import dev.larder.lua.LuaStack;
@@ -26,6 +27,8 @@ final class RedisLibrary {
       List.of(Level.TRACE, Level.DEBUG, Level.INFO, Level.WARNING);
   private static final int TO_LOG = 1;
   private static final int TO_REPLICAS = 2;
+  private static final List<Audience> AUDIENCES =
+      List.of(Audience.NOBODY, Audience.LOG, Audience.REPLICAS, Audience.ALL);
 
   private final CommandBridge bridge;
   private final RandomGenerator random;
@@ -94,8 +97,7 @@ final class RedisLibrary {
     lua.define("status_reply", RedisLibrary::statusReply);
   }
 
-  /// There is one effect stream, and every write enters it, whatever `set_repl` asks for.
-  private static void defineReplication(Interpreter lua) {
+  private void defineReplication(Interpreter lua) {
     Map.of(
             "NONE",
             0,
@@ -116,6 +118,7 @@ final class RedisLibrary {
               stack,
               ((int) stack.toNumber(1) & ~(TO_LOG | TO_REPLICAS)) == 0,
               "Invalid replication flags. Use REPL_AOF, REPL_REPLICA, REPL_ALL or REPL_NONE.");
+          bridge.setAudience(AUDIENCES.get((int) stack.toNumber(1)));
           return 0;
         });
   }

@@ -38,6 +38,7 @@ public final class EngineSettings {
   /// 0 for no limit.
   public long maxMemoryBytes;
 
+  public boolean replicaIgnoresMaxMemory = true;
   public EvictionPolicy evictionPolicy = EvictionPolicy.NOEVICTION;
   public int samples = 5;
   public int lfuLogFactor = 10;

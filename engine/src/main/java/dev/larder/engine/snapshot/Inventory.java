@@ -8,6 +8,9 @@ import java.util.TreeSet;
 
 /// What a loader has found in a snapshot.
 public final class Inventory {
+  /// The property that names the replication stream in which a snapshot was taken.
+  public static final String REPLICATION_ID = "repl-id";
+
   /// Such as `redis-ver` and `repl-id`.
   public final Map<String, String> properties = new LinkedHashMap<>();
 

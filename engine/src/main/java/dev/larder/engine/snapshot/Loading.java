@@ -38,6 +38,12 @@ public final class Loading implements Gate {
   @Override
   public void check(Call call, Traits traits) {
     if (!call.session().replaying && !traits.all(CommandFlag.LOADING)) {
+      refuseIfOn();
+    }
+  }
+
+  public void refuseIfOn() {
+    if (on) {
       throw new CommandException("LOADING", "Redis is loading the dataset in memory");
     }
   }

@@ -234,7 +234,7 @@ public final class RdbLoader implements AutoCloseable {
   }
 
   private boolean keepsExpiredKeys() {
-    return mode == Mode.ALL_KEYS;
+    return mode == Mode.ALL_KEYS || inventory.properties.containsKey(Inventory.REPLICATION_ID);
   }
 
   private void select(int number) {

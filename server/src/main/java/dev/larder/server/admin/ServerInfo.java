@@ -82,7 +82,9 @@ public final class ServerInfo {
     machineBytes.ifPresent(bytes -> fields.putBytes("total_system_memory", bytes));
     long buffered = 0;
     for (Session session : sessions.all()) {
-      buffered += session.link.inputBytes() + session.link.outputBytes();
+      if (session.feed == null) {
+        buffered += session.link.inputBytes() + session.link.outputBytes();
+      }
     }
     fields.put("mem_clients_normal", buffered);
     Runtime jvm = Runtime.getRuntime();

@@ -85,7 +85,11 @@ final class Rewriter {
     if (setting.type().shape() == Shape.LINES && own.size() < directives.size()) {
       replacement.add(setting.name() + " \"\"");
     }
-    replacement.add(line(setting));
+    // Redis refuses a line such as `replicaof ""`.
+    boolean unset = setting.text().isEmpty() && setting.defaultText().isEmpty();
+    if (!unset || setting.type().shape() != Shape.WORDS || own.size() < directives.size()) {
+      replacement.add(line(setting));
+    }
     if (!own.isEmpty() && own.getLast().equals(directives.getLast())) {
       lines.set(own.getLast().line() - 1, replacement);
     } else {

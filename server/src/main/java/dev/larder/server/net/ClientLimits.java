@@ -92,13 +92,18 @@ final class ClientLimits {
       } else if (isOverSoftLimitTooLong(connection, nowMillis)) {
         stats.droppedForOutput++;
         drop(connection, "client-output-buffer-limit");
-      } else if (!connection.output.hasOverflowed()) {
+      } else if (isInBudget(connection)) {
         totalBytes += bufferedBytes;
       }
     }
     if (totalBytes > settings.effectiveClientBudgetBytes()) {
       dropLargest(totalBytes - settings.effectiveClientBudgetBytes());
     }
+  }
+
+  /// Replicas share one backlog, which their own limit bounds.
+  private static boolean isInBudget(Connection connection) {
+    return !connection.output.hasOverflowed() && connection.session.type != ClientType.REPLICA;
   }
 
   private boolean isIdleTooLong(Connection connection, long nowMillis) {
@@ -131,7 +136,7 @@ final class ClientLimits {
             .filter(
                 connection ->
                     !connection.session.noEvict
-                        && !connection.output.hasOverflowed()
+                        && isInBudget(connection)
                         && connection.watch.bufferedBytes > 0)
             .sorted(Comparator.comparingLong(connection -> -connection.watch.bufferedBytes))
             .toList();

@@ -130,7 +130,11 @@ final class Connection implements Link {
   @Override
   public long outputBytes() {
     ChannelOutboundBuffer inChannel = channel.unsafe().outboundBuffer();
-    return output.size() + heldBytes + (inChannel == null ? 0 : inChannel.totalPendingWriteBytes());
+    long unwritten = session.feed == null ? 0 : session.feed.unwrittenBytes();
+    return output.size()
+        + heldBytes
+        + unwritten
+        + (inChannel == null ? 0 : inChannel.totalPendingWriteBytes());
   }
 
   @Override
@@ -154,7 +158,7 @@ final class Connection implements Link {
     return switch (session.type) {
       case NORMAL, MASTER -> shared.settings().outputLimit;
       case PUBSUB -> shared.settings().subscriberOutputLimit;
-      case REPLICA -> shared.settings().replicaOutputLimit;
+      case REPLICA -> shared.settings().effectiveReplicaOutputLimit();
     };
   }
 
@@ -245,6 +249,9 @@ final class Connection implements Link {
   void collectReplies() {
     if (closed) {
       return;
+    }
+    if (session.feed != null && !held) {
+      session.feed.fill(unreportedBytesIn > 0);
     }
     shared.stats().bytesIn += unreportedBytesIn;
     unreportedBytesIn = 0;

@@ -1,7 +1,9 @@
 package dev.larder.server.process;
 
 import dev.larder.engine.Engine;
+import dev.larder.engine.client.ClientType;
 import dev.larder.engine.client.Session;
+import dev.larder.engine.command.CommandFlag;
 import dev.larder.engine.command.Gate;
 import dev.larder.engine.command.Traits;
 import dev.larder.server.aof.AppendLog;
@@ -9,6 +11,7 @@ import dev.larder.server.snapshot.Saver;
 import java.io.IOException;
 import java.lang.System.Logger.Level;
 import java.util.Collection;
+import java.util.function.Consumer;
 
 /// The last save, after which no command runs. Its methods need the engine lock.
 public final class Shutdown implements Gate {
@@ -20,12 +23,18 @@ public final class Shutdown implements Gate {
   private final AppendLog appendLog;
   private final System.Logger log;
   private volatile boolean begun;
+  private Consumer<Boolean> listener = _ -> {};
 
   public Shutdown(Engine engine, Saver saver, AppendLog appendLog, System.Logger log) {
     this.appendLog = appendLog;
     this.engine = engine;
     this.saver = saver;
     this.log = log;
+  }
+
+  /// Has `newListener` hear that it has begun, and whether there is time to wait for replicas.
+  public void onBegun(Consumer<Boolean> newListener) {
+    listener = newListener;
   }
 
   /// Needs no lock.
@@ -61,10 +70,12 @@ public final class Shutdown implements Gate {
         throw e;
       }
     }
+    listener.accept(!words.contains("now") && !engine.gates().isBusy());
     beginUnsaved();
   }
 
   public void beginUnsaved() {
+    listener.accept(false);
     appendLog.stop();
     saver.stop();
     begun = true;
@@ -76,9 +87,9 @@ public final class Shutdown implements Gate {
     return Stage.PAUSE;
   }
 
-  /// A write that ran now would be acknowledged and lost.
+  /// A write that ran now would be acknowledged and lost. Replicas may still say how far they are.
   @Override
   public boolean holdsBack(Session session, Traits traits) {
-    return true;
+    return session.type != ClientType.REPLICA || !traits.all(CommandFlag.ALLOW_BUSY);
   }
 }

@@ -9,6 +9,7 @@ import dev.larder.server.settings.ServerSettings;
 import dev.larder.server.settings.TlsSettings;
 import io.netty.channel.Channel;
 import io.netty.handler.ssl.ClientAuth;
+import io.netty.handler.ssl.JdkSslContext;
 import io.netty.handler.ssl.OpenSsl;
 import io.netty.handler.ssl.SslContext;
 import io.netty.handler.ssl.SslContextBuilder;
@@ -17,13 +18,18 @@ import io.netty.handler.ssl.SslProvider;
 import io.netty.util.ReferenceCountUtil;
 import java.io.IOException;
 import java.lang.System.Logger.Level;
+import java.net.InetSocketAddress;
+import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.cert.X509Certificate;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
+import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLException;
+import javax.net.ssl.SSLSocket;
 import org.jspecify.annotations.Nullable;
 
 /// Secures connections as the `tls-*` settings say. Until it is loaded it costs nothing. Guarded by
@@ -32,10 +38,31 @@ public final class Tls implements AutoCloseable {
   /// Replies have left before an orderly close, and a client that is dropped is not waited for.
   private static final long FAREWELL_MILLIS = 100;
 
+  /// How this server connects to another. As in Redis, the other's certificate must come from a
+  /// trusted authority, and may name any host.
+  public record Outgoing(SSLContext context, List<String> protocols) {
+    /// Shakes hands over a connected socket. It needs no lock.
+    public Socket secure(Socket socket) throws IOException {
+      var secured =
+          (SSLSocket)
+              context
+                  .getSocketFactory()
+                  .createSocket(
+                      socket,
+                      ((InetSocketAddress) socket.getRemoteSocketAddress()).getHostString(),
+                      socket.getPort(),
+                      true);
+      secured.setEnabledProtocols(protocols.toArray(String[]::new));
+      secured.startHandshake();
+      return secured;
+    }
+  }
+
   private final ServerSettings server;
   private final TlsSettings settings;
   private final System.Logger log;
   private @Nullable SslContext context;
+  private Optional<Outgoing> outgoing = Optional.empty();
 
   public Tls(ServerSettings server, System.Logger log) {
     this.server = server;
@@ -55,20 +82,25 @@ public final class Tls implements AutoCloseable {
     }
   }
 
-  /// Reads the files again for the connections to come, if there is a TLS port.
+  /// Reads the files again for the connections to come, if any use TLS.
   ///
   /// @throws SettingException and goes on as before
   public void load() {
-    if (settings.port == 0) {
-      return;
-    }
     try {
-      SslContext fresh = builder().build();
+      Optional<Outgoing> freshOutgoing =
+          settings.replication ? Optional.of(newOutgoing()) : Optional.empty();
+      SslContext fresh = settings.port == 0 ? null : builder().build();
       close();
       context = fresh;
+      outgoing = freshOutgoing;
     } catch (SSLException e) {
       throw new SettingException("Unable to update TLS configuration: " + e.getMessage());
     }
+  }
+
+  /// How to connect to a primary, if `tls-replication` is on.
+  public Optional<Outgoing> outgoing() {
+    return outgoing;
   }
 
   /// Makes an accepted channel speak TLS.
@@ -100,6 +132,31 @@ public final class Tls implements AutoCloseable {
       case YES -> builder.clientAuth(ClientAuth.REQUIRE).trustManager(authorities());
       case OPTIONAL -> builder.clientAuth(ClientAuth.OPTIONAL).trustManager(authorities());
     };
+  }
+
+  private Outgoing newOutgoing() throws SSLException {
+    if (settings.authoritiesFile.isEmpty() && settings.authoritiesFolder.isEmpty()) {
+      throw new SettingException(
+          "tls-replication needs the primary's authority in tls-ca-cert-file or tls-ca-cert-dir");
+    }
+    SslContextBuilder builder =
+        SslContextBuilder.forClient().sslProvider(SslProvider.JDK).trustManager(authorities());
+    boolean own = !settings.clientCertificateFile.isEmpty();
+    String prefix = own ? "tls-client-" : "tls-";
+    if (own || !settings.certificateFile.isEmpty()) {
+      List<X509Certificate> chain =
+          read(
+                  prefix + "cert-file",
+                  own ? settings.clientCertificateFile : settings.certificateFile)
+              .certificates();
+      PemFile keyFile = read(prefix + "key-file", own ? settings.clientKeyFile : settings.keyFile);
+      builder.keyManager(
+          keyFile.keyOf(
+              chain.getFirst(), own ? settings.clientKeyPassphrase : settings.keyPassphrase),
+          chain);
+    }
+    return new Outgoing(
+        ((JdkSslContext) builder.build()).context(), TlsChoices.protocols(settings.protocols));
   }
 
   /// Never empty, which would mean every public authority that the JVM trusts.
@@ -135,7 +192,8 @@ public final class Tls implements AutoCloseable {
 
   private PemFile read(String setting, String path) {
     if (path.isEmpty()) {
-      throw new SettingException("tls-port needs " + setting);
+      throw new SettingException(
+          (settings.port == 0 ? "tls-replication" : "tls-port") + " needs " + setting);
     }
     return new PemFile(setting, server.dir.resolve(path));
   }

@@ -14,6 +14,7 @@ public final class ServerSettings {
   public int port = 6379;
 
   public final TlsSettings tls = new TlsSettings();
+  public final ReplicationSettings replication = new ReplicationSettings();
 
   /// `*` and `::*` are every IPv4 and IPv6 address. One that starts with `-` may be unavailable.
   public List<String> bind = List.of("127.0.0.1", "-::1");
@@ -61,6 +62,14 @@ public final class ServerSettings {
 
   /// Who may change the settings that decide where files are written.
   public Access protectedSettings = Access.NO;
+
+  /// What the backlog keeps anyway does not count against a replica.
+  public OutputLimit effectiveReplicaOutputLimit() {
+    OutputLimit limit = replicaOutputLimit;
+    return limit.hardBytes() == 0 || limit.hardBytes() >= replication.backlogBytes
+        ? limit
+        : new OutputLimit(replication.backlogBytes, limit.softBytes(), limit.softSeconds());
+  }
 
   public long effectiveClientBudgetBytes() {
     return clientBudgetBytes == 0 ? Runtime.getRuntime().maxMemory() : clientBudgetBytes;

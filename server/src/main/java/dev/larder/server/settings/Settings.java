@@ -26,7 +26,7 @@ public final class Settings {
     MessagingGroup.declare(configuration, engine);
     SnapshotGroup.declare(configuration, engine, snapshots);
     PersistenceGroup.declare(configuration, log);
-    ReplicationGroup.declare(configuration);
+    ReplicationGroup.declare(configuration, engine, server.replication);
     ClusterGroup.declare(configuration);
     TlsGroup.declare(configuration, server.tls);
     ExtensionGroup.declare(configuration, engine);

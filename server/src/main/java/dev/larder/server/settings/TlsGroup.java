@@ -29,7 +29,12 @@ final class TlsGroup {
             value -> tls.port = value,
             "The port for TLS, on the addresses of `bind`; 0 for none.")
         .with(FIXED);
-    group.unsupported("tls-replication", YES_NO, "no", "TLS to a primary");
+    group.obeyed(
+        "tls-replication",
+        YES_NO,
+        () -> tls.replication,
+        value -> tls.replication = value,
+        "Whether a replica connects to its primary with TLS.");
     group.unsupported("tls-cluster", YES_NO, "no", "TLS between nodes");
     group
         .obeyed(
@@ -55,13 +60,28 @@ final class TlsGroup {
             value -> tls.keyPassphrase = value,
             "That key's passphrase.")
         .with(SECRET);
-    group.kept("tls-client-cert-file", PATH, "", "The certificate for outgoing connections.");
-    group.kept("tls-client-key-file", PATH, "", "The key for outgoing connections.");
     group
-        .kept(
+        .obeyed(
+            "tls-client-cert-file",
+            PATH,
+            () -> tls.clientCertificateFile,
+            value -> tls.clientCertificateFile = value,
+            "The certificate for outgoing connections, if it is not `tls-cert-file`.")
+        .with(REREAD);
+    group
+        .obeyed(
+            "tls-client-key-file",
+            PATH,
+            () -> tls.clientKeyFile,
+            value -> tls.clientKeyFile = value,
+            "The key for outgoing connections.")
+        .with(REREAD);
+    group
+        .obeyed(
             "tls-client-key-file-pass",
             TEXT,
-            "",
+            () -> tls.clientKeyPassphrase,
+            value -> tls.clientKeyPassphrase = value,
             "The passphrase of the key for outgoing connections.")
         .with(SECRET);
     group.kept("tls-dh-params-file", PATH, "", "Diffie-Hellman parameters.");

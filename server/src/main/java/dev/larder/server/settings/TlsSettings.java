@@ -15,6 +15,13 @@ public final class TlsSettings {
   public String certificateFile = "";
   public String keyFile = "";
   public String keyPassphrase = "";
+  public boolean replication;
+
+  /// For connections to a primary, in place of the three above.
+  public String clientCertificateFile = "";
+
+  public String clientKeyFile = "";
+  public String clientKeyPassphrase = "";
   public String authoritiesFile = "";
   public String authoritiesFolder = "";
   public ClientCertificate clientCertificate = ClientCertificate.YES;

@@ -47,6 +47,7 @@ public final class SnapshotLoads {
 
   private long startedAtMillis;
   private long startedAtNanos;
+  private Optional<Inventory> atStart = Optional.empty();
   private volatile @Nullable Source reading;
 
   public SnapshotLoads(Engine engine, System.Logger log) {
@@ -58,11 +59,20 @@ public final class SnapshotLoads {
   /// Loads the server's own snapshot if there is one, and tells whether it came to the end.
   public boolean loadAtStart(Path file, Turns turns) throws IOException {
     try {
-      return Files.notExists(file) || load(file, RdbLoader.Mode.LIVE_KEYS, turns).isPresent();
+      if (Files.notExists(file)) {
+        return true;
+      }
+      atStart = load(file, RdbLoader.Mode.LIVE_KEYS, turns).map(Loaded::inventory);
+      return atStart.isPresent();
     } catch (IOException e) {
       throw new IOException(
           e.getMessage() + ". The file is untouched. To start without its data, move it away.", e);
     }
+  }
+
+  /// What the server's own snapshot held, if it started from that.
+  public Optional<Inventory> loadedAtStart() {
+    return atStart;
   }
 
   /// Removes every key and function, and puts nothing in the effect stream. It needs the engine
@@ -86,8 +96,9 @@ public final class SnapshotLoads {
     }
   }
 
-  /// Loads any file with reports of its progress, and tells whether it came to the end.
-  public boolean drive(Path file, Source source, Turns turns) throws IOException {
+  /// Loads any file with reports of its progress, and tells whether it came to the end. It waits
+  /// for a load that has been stopped to notice.
+  public synchronized boolean drive(Path file, Source source, Turns turns) throws IOException {
     try {
       return takeTurns(file, source, turns);
     } catch (UncheckedIOException e) {

@@ -83,8 +83,7 @@ class LoadingTest {
           dir /no/such/folder          | No such file or directory
           include /no/such.conf        | Cannot read /no/such.conf: No such file
           save 900                     | Invalid save parameters
-          replicaof 127.0.0.1 6380     | does not support replication
-          min-slaves-to-write 1        | does not support writes that need replicas
+          replicaof 127.0.0.1:6380     | a host and a port
           """)
   void namesTheLineAndTheCause(String line, String cause) throws IOException {
     String file = write("redis.conf", "# First\n\n" + line + "\nhz 10\n");

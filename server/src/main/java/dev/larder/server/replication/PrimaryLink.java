@@ -1,0 +1,246 @@
+package dev.larder.server.replication;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.larder.resp.RespClient;
+import dev.larder.resp.Words;
+import dev.larder.server.security.Tls;
+import dev.larder.server.settings.HostAndPort;
+import dev.larder.store.Memory;
+import dev.larder.store.NativeBuffer;
+import io.netty.util.NetUtil;
+import java.io.BufferedInputStream;
+import java.io.Closeable;
+import java.io.EOFException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.net.InetSocketAddress;
+import java.net.Socket;
+import java.net.SocketTimeoutException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/// A replica's side of the protocol, on one blocking socket. Any thread may close it.
+public final class PrimaryLink implements Closeable {
+  /// What may follow the offset in a request for the stream.
+  public static final String FAILOVER = "FAILOVER";
+
+  private static final int READ_BYTES = 128 << 10;
+  private static final int LONGEST_LINE = 4096;
+  private static final Pattern FULL_SYNC =
+      Pattern.compile("\\+FULLRESYNC (" + History.ID + ") (\\d{1,18})");
+  private static final Pattern CONTINUATION =
+      Pattern.compile("\\+CONTINUE(?: (" + History.ID + "))?");
+  private static final Pattern SNAPSHOT = Pattern.compile("\\$(?:(\\d{1,18})|EOF:(.{40}))");
+
+  /// How to reach a primary, and what to tell it.
+  ///
+  /// @param sourceAddress empty for any
+  /// @param login the words after `AUTH`, if any
+  /// @param introductions the words after each `REPLCONF`
+  /// @param failover whether the primary is still this server's replica, and is to take over
+  public record Dial(
+      HostAndPort address,
+      String sourceAddress,
+      Optional<Tls.Outgoing> tls,
+      List<String> login,
+      List<List<String>> introductions,
+      boolean failover) {}
+
+  /// The stream that a primary will send, from an offset on.
+  public record Offer(String id, long offset, boolean startsWithSnapshot) {}
+
+  /// The primary has answered a request for the stream with an error.
+  static final class RefusedException extends IOException {
+    private static final long serialVersionUID = 1;
+
+    RefusedException(String reply) {
+      super("it answered PSYNC with " + reply);
+    }
+  }
+
+  private final Socket socket = new Socket();
+  private final byte[] buffer = new byte[READ_BYTES];
+  private final AtomicLong snapshotBytes = new AtomicLong();
+  private InputStream in = InputStream.nullInputStream();
+  private OutputStream out = OutputStream.nullOutputStream();
+  private volatile Moment heardAt = Moment.now();
+
+  void open(Dial dial, int timeoutMillis) throws IOException {
+    if (!dial.sourceAddress.isEmpty()) {
+      socket.bind(new InetSocketAddress(dial.sourceAddress, 0));
+    }
+    socket.connect(new InetSocketAddress(dial.address.host(), dial.address.port()), timeoutMillis);
+    socket.setSoTimeout(timeoutMillis);
+    socket.setTcpNoDelay(true);
+    Socket outer = dial.tls.isPresent() ? dial.tls.get().secure(socket) : socket;
+    in = new BufferedInputStream(outer.getInputStream());
+    out = outer.getOutputStream();
+  }
+
+  void introduce(Dial dial) throws IOException {
+    String pong = call(List.of("PING"));
+    if (!pong.matches("\\+.*|-NOAUTH.*|-NOPERM.*")) {
+      throw new IOException("it answered PING with " + Words.quote(pong));
+    }
+    String login = dial.login.isEmpty() ? "+" : call(prefixed("AUTH", dial.login));
+    if (!login.startsWith("+")) {
+      throw new IOException("it refused masteruser and masterauth: " + login);
+    }
+    for (List<String> words : dial.introductions) {
+      // A primary that does not know one of them goes without.
+      var _ = call(prefixed("REPLCONF", words));
+    }
+  }
+
+  /// Asks for the stream from a place on, or else from a snapshot.
+  Offer request(Optional<Position> from, boolean failover) throws IOException {
+    String id = from.map(Position::id).orElse("?");
+    long offset = from.map(Position::offset).orElse(-2L);
+    var words = new ArrayList<>(List.of("PSYNC", id, Long.toString(offset + 1)));
+    if (failover) {
+      words.add(FAILOVER);
+    }
+    String reply = call(words);
+    Matcher full = FULL_SYNC.matcher(reply);
+    if (full.matches()) {
+      return new Offer(full.group(1), Long.parseLong(full.group(2)), true);
+    }
+    Matcher continuation = CONTINUATION.matcher(reply);
+    if (continuation.matches() && from.isPresent()) {
+      return new Offer(requireNonNullElse(continuation.group(1), id), offset, false);
+    }
+    throw new RefusedException(reply);
+  }
+
+  /// Writes the snapshot that an offer starts with to a file. A mark that ends it is left there.
+  void receiveSnapshot(OutputStream file) throws IOException {
+    String line = readLine();
+    Matcher header = SNAPSHOT.matcher(line);
+    if (!header.matches()) {
+      throw new IOException("it sent " + Words.quote(line) + " in place of a snapshot");
+    }
+    if (header.group(1) != null) {
+      for (long length = Long.parseLong(header.group(1)); snapshotBytes() < length; ) {
+        var _ = copySome(file, length - snapshotBytes());
+      }
+      return;
+    }
+    String mark = header.group(2);
+    for (String tail = ""; !tail.endsWith(mark); ) {
+      int bytes = copySome(file, READ_BYTES);
+      int kept = Math.min(bytes, mark.length());
+      tail =
+          tail.substring(Math.max(0, tail.length() - mark.length()))
+              + new String(buffer, bytes - kept, kept, ISO_8859_1);
+    }
+  }
+
+  /// Appends what comes within a time, and tells whether anything did.
+  boolean receive(NativeBuffer into, int withinMillis) throws IOException {
+    socket.setSoTimeout(withinMillis);
+    try {
+      int bytes = read(READ_BYTES);
+      Memory.asBuffer(into.extend(bytes), bytes).put(buffer, 0, bytes);
+      return true;
+    } catch (SocketTimeoutException e) {
+      return false;
+    }
+  }
+
+  /// Whether bytes have come that are yet to be received, perhaps still encrypted.
+  boolean hasInput() throws IOException {
+    return in.available() > 0 || socket.getInputStream().available() > 0;
+  }
+
+  /// @param diskOffset negative if none of the stream is known to be on disk
+  void acknowledge(long offset, long diskOffset) throws IOException {
+    List<String> words =
+        List.of("REPLCONF", "ACK", Long.toString(offset), "FACK", Long.toString(diskOffset));
+    send(diskOffset < 0 ? words.subList(0, 3) : words);
+  }
+
+  boolean isClosed() {
+    return socket.isClosed();
+  }
+
+  Moment heardAt() {
+    return heardAt;
+  }
+
+  long snapshotBytes() {
+    return snapshotBytes.get();
+  }
+
+  String remoteAddress() {
+    return NetUtil.toSocketAddressString(
+        NetUtil.toAddressString(socket.getInetAddress()), socket.getPort());
+  }
+
+  String localAddress() {
+    return NetUtil.toSocketAddressString(
+        NetUtil.toAddressString(socket.getLocalAddress()), socket.getLocalPort());
+  }
+
+  /// It never waits, since it leaves TLS without a farewell.
+  @Override
+  public void close() {
+    try {
+      socket.close();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private static List<String> prefixed(String command, List<String> words) {
+    return Stream.concat(Stream.of(command), words.stream()).toList();
+  }
+
+  private String call(List<String> words) throws IOException {
+    send(words);
+    return readLine();
+  }
+
+  private void send(List<String> words) throws IOException {
+    out.write(RespClient.encode(words).getBytes(ISO_8859_1));
+  }
+
+  /// Passes over the empty lines with which a busy primary shows that it lives.
+  private String readLine() throws IOException {
+    var line = new StringBuilder();
+    while (line.length() < LONGEST_LINE) {
+      read(1);
+      if (buffer[0] == '\n' && !line.isEmpty()) {
+        break;
+      }
+      if (buffer[0] != '\r' && buffer[0] != '\n') {
+        line.append((char) Byte.toUnsignedInt(buffer[0]));
+      }
+    }
+    return line.toString();
+  }
+
+  private int copySome(OutputStream file, long mostBytes) throws IOException {
+    int bytes = read((int) Math.min(mostBytes, READ_BYTES));
+    file.write(buffer, 0, bytes);
+    snapshotBytes.addAndGet(bytes);
+    return bytes;
+  }
+
+  private int read(int mostBytes) throws IOException {
+    int bytes = in.read(buffer, 0, mostBytes);
+    if (bytes < 0) {
+      throw new EOFException("it closed the connection");
+    }
+    heardAt = Moment.now();
+    return bytes;
+  }
+}

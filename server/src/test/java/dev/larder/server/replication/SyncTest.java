@@ -1,0 +1,196 @@
+package dev.larder.server.replication;
+
+import static dev.larder.server.replication.Servers.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.larder.engine.RandomWrites;
+import dev.larder.server.replication.Servers.Node;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.io.TempDir;
+
+/// How a replica gets the data and keeps it, whatever becomes of the link.
+@Timeout(60)
+class SyncTest {
+  @RegisterExtension final Servers servers = new Servers();
+
+  @Test
+  void aChainConvergesThroughRandomWritesAndCuts() throws IOException {
+    var writes = new RandomWrites(7, 200);
+    Node primary = servers.start();
+    Cable cable = servers.cableTo(primary);
+    Node middle = servers.start();
+    Node last = servers.start();
+    primary.run(
+        "FUNCTION LOAD \"#!lua name=l\\nredis.register_function('f', function() return 7 end)\"");
+    for (int i = 0; i < 3000; i++) {
+      primary.run(i % 40 == 30 ? "MULTI" : i % 40 == 35 ? "EXEC" : writes.next());
+      servers.clock.advance(Duration.ofMillis(1));
+      if (i == 500) {
+        middle.run("REPLICAOF 127.0.0.1 " + cable.port());
+      } else if (i == 1000) {
+        middle.await("master_link_status", "up");
+        last.run("REPLICAOF 127.0.0.1 " + middle.port());
+      } else if (i > 1000 && i % 500 == 0) {
+        cable.cut();
+      }
+    }
+    middle.catchUpWith(primary);
+    last.catchUpWith(primary);
+    assertThat(primary.info("sync_full")).isEqualTo("1");
+    assertThat(last.info("unexpected_error_replies")).isEqualTo("0");
+    assertThat(last.run("FUNCTION LIST")).contains("\"f\"");
+  }
+
+  @Test
+  void aTransactionThatIsCutInTwoRunsOnce() throws IOException {
+    Node primary = servers.start();
+    Cable cable = servers.cableTo(primary);
+    Node replica = servers.replicaOf(cable.port());
+    cable.allow(20_000);
+    primary.run("EVAL \"for i = 1, 2000 do redis.call('INCR', 'n') end\" 0");
+    eventually(() -> assertThat(replica.run("CLIENT LIST TYPE master")).contains("flags=Mx"));
+    assertThat(replica.run("GET n")).isEqualTo("$nil");
+    cable.cut();
+    cable.allowAll();
+    replica.catchUpWith(primary);
+    assertThat(primary.info("sync_partial_ok")).isEqualTo("1");
+  }
+
+  @Test
+  void aSlowReplicaIsDroppedAndSyncsAnew() throws IOException {
+    Node primary = servers.start("client-output-buffer-limit", "replica 2mb 0 0");
+    Cable cable = servers.cableTo(primary);
+    Node replica = servers.replicaOf(cable.port());
+    cable.allow(0);
+    for (int i = 0; primary.info("connected_slaves").equals("1"); i++) {
+      primary.client().call("SET", "k", i + "v".repeat(1 << 18));
+      assertThat(Long.parseLong(primary.info("mem_total_replication_buffers"))).isLessThan(4 << 20);
+    }
+    cable.cut();
+    cable.allowAll();
+    replica.catchUpWith(primary);
+    assertThat(primary.info("sync_full")).isEqualTo("2");
+  }
+
+  @Test
+  void aFullSyncThatBreaksOffLeavesDataAndFiles(@TempDir Path folder) throws IOException {
+    Node primary = servers.start();
+    primary.run("DEBUG POPULATE 10000");
+    Node replica = servers.start(builder -> builder.dir(folder));
+    replica.run("SET old 1");
+    replica.run("SAVE");
+    byte[] saved = Files.readAllBytes(folder.resolve("dump.rdb"));
+    Cable cable = servers.cableTo(primary);
+    cable.allow(50_000);
+    replica.run("REPLICAOF 127.0.0.1 " + cable.port());
+    eventually(() -> assertThat(replica.info("master_sync_read_bytes")).hasSize(5));
+    cable.cut();
+    replica.await("master_sync_in_progress", "0");
+    assertThat(replica.run("KEYS *")).isEqualTo("*[\"old\"]");
+    assertThat(folder.resolve("dump.rdb")).hasBinaryContent(saved);
+    cable.allowAll();
+    replica.catchUpWith(primary);
+    replica.larder().close();
+    assertThat(folder).isDirectoryNotContaining("glob:**larder-sync*");
+  }
+
+  @Test
+  void aSnapshotThatDoesNotLoadIsNeverServedOrSaved(@TempDir Path folder) throws IOException {
+    Node primary = servers.start();
+    List.of("SET a 1", "SELECT 9", "SET b 2").forEach(primary::run);
+    Node replica = servers.start(builder -> builder.dir(folder), "databases", "2");
+    replica.run("SET old 1");
+    replica.run("SAVE");
+    byte[] saved = Files.readAllBytes(folder.resolve("dump.rdb"));
+    replica.run("REPLICAOF 127.0.0.1 " + primary.port());
+    replica.await("loading", "1");
+    replica.await("master_sync_in_progress", "0");
+    assertThat(replica.run("GET a")).startsWith("-LOADING");
+    assertThat(folder.resolve("dump.rdb")).hasBinaryContent(saved);
+    eventually(() -> assertThat(replica.run("REPLICAOF NO ONE")).isEqualTo("+OK"));
+    assertThat(replica.run("DBSIZE")).isEqualTo(":0");
+  }
+
+  @Test
+  void eitherSideRestartsWithoutAFullSync(@TempDir Path first, @TempDir Path second) {
+    Node primary = servers.start(builder -> builder.dir(first), "shutdown-timeout", "60");
+    int port = primary.port();
+    Node replica = servers.start(builder -> builder.dir(second).replicaOf("127.0.0.1", port));
+    List.of("SELECT 3", "SET brief 1 PX 100", "SET lasting 1 PX 100").forEach(primary::run);
+    replica.catchUpWith(primary);
+    replica.larder().close();
+    primary.run("PERSIST lasting");
+    servers.clock.advance(Duration.ofSeconds(1));
+    replica = servers.start(builder -> builder.dir(second).replicaOf("127.0.0.1", port));
+    replica.catchUpWith(primary);
+    assertThat(primary.info("sync_full")).isEqualTo("1");
+
+    primary.run("SET due 1 PX 100");
+    primary.larder().close();
+    servers.clock.advance(Duration.ofSeconds(1));
+    primary = servers.start(builder -> builder.dir(first).port(port));
+    replica.await("db3", "keys=1,expires=0,avg_ttl=0,subexpiry=0");
+    replica.catchUpWith(primary);
+    assertThat(primary.info("sync_full")).isEqualTo("0");
+  }
+
+  @Test
+  void aReplicaLogsWhatItSyncs(@TempDir Path folder) {
+    Node primary = servers.start();
+    primary.run("SET before 1");
+    Node replica =
+        servers.start(
+            builder -> builder.dir(folder).appendOnly(), "appendfsync", "always", "save", "");
+    replica.run("SET own 1");
+    replica.follow(primary.port());
+    primary.run("SET after 1");
+    assertThat(primary.run("WAITAOF 0 1 0")).isEqualTo("*[:0, :1]");
+    replica.larder().close();
+    assertThat(
+            servers.start(builder -> builder.dir(folder).appendOnly()).run("MGET before after own"))
+        .isEqualTo("*[\"1\", \"1\", $nil]");
+  }
+
+  @Test
+  void logsInOverTls() {
+    Path files = Path.of("src/test/resources/tls").toAbsolutePath();
+    String[] tls = {
+      "tls-cert-file",
+      files + "/ec.crt",
+      "tls-key-file",
+      files + "/ec.key",
+      "tls-ca-cert-file",
+      files + "/ca.crt"
+    };
+    Node primary = servers.start(builder -> builder.tlsPort(0), tls);
+    primary.run("ACL SETUSER copier on >secret +psync +replconf +ping");
+    primary.run("DEBUG POPULATE 5000");
+    primary.run("CONFIG SET requirepass other");
+    Node replica = servers.start(tls);
+    assertThat(replica.run("CONFIG SET tls-replication yes masteruser copier masterauth secret"))
+        .isEqualTo("+OK");
+    replica.follow(primary.larder().server.tlsPort());
+    primary.run("SET k v");
+    replica.catchUpWith(primary);
+  }
+
+  @Test
+  void aCommandThatFailsIsCountedAndCanForceAFullSync() {
+    Node primary = servers.start();
+    Node replica =
+        servers.replicaOf(
+            primary.port(), "replica-read-only", "no", "propagation-error-behavior", "panic");
+    replica.run("SET k text");
+    primary.run("LPUSH k a");
+    primary.await("sync_full", "2");
+    replica.catchUpWith(primary);
+    assertThat(replica.info("unexpected_error_replies")).isEqualTo("1");
+  }
+}
