@@ -11,10 +11,9 @@ import org.jspecify.annotations.Nullable;
 /// misses overlap. It changes nothing: the commands look their keys up as usual.
 public final class KeyPrefetcher {
   private static final int CAPACITY = 128;
-  private static final int CACHE_LINE = 64;
 
   /// Beyond this the processor's own prefetcher has caught on.
-  private static final int MOST_ENTRY_BYTES = 6 * CACHE_LINE;
+  private static final int MOST_ENTRY_BYTES = 384;
 
   private final @Nullable HashIndex[] indexes = new HashIndex[CAPACITY];
   private final long[] hashes = new long[CAPACITY];
@@ -96,14 +95,7 @@ public final class KeyPrefetcher {
     lines.clear();
     for (int i = 0; i < entries.size(); i++) {
       long entry = entries.get(i);
-      // Processors fetch the next line by themselves.
-      long end =
-          Entry.valueBytes(entry) <= CACHE_LINE
-              ? entry
-              : entry + Math.min(Entry.bytes(entry), MOST_ENTRY_BYTES);
-      for (long line = (entry & -CACHE_LINE) + CACHE_LINE; line < end; line += CACHE_LINE) {
-        lines.add(line);
-      }
+      Prefetcher.addLines(entry, Math.min(Entry.bytes(entry), MOST_ENTRY_BYTES), lines);
     }
     prefetcher.load(lines);
   }
