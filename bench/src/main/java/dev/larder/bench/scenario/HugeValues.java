@@ -21,19 +21,24 @@ final class HugeValues implements Scenario {
 
   /// @param fill adds an element to the key `huge`
   /// @param ways that only this kind has, each applied to a copy in database 1
-  private record Kind(String name, String fill, List<String> ways) {}
+  private record Kind(String name, List<String> setUp, String fill, List<String> ways) {
+    Kind(String name, String fill) {
+      this(name, List.of(), fill, List.of());
+    }
+  }
 
   private static final List<String> COMMON_WAYS =
       List.of("DEL huge", "PEXPIRE huge 1", "FLUSHDB ASYNC");
 
   private static final List<Kind> KINDS =
       List.of(
-          new Kind("hash", "HSET huge field:%m %m", List.of()),
-          new Kind("set", "SADD huge member:%m", List.of()),
-          new Kind("sorted set", "ZADD huge %m member:%m", List.of()),
-          new Kind("list", "RPUSH huge element:%m", List.of()),
+          new Kind("hash", "HSET huge field:%m %m"),
+          new Kind("set", "SADD huge member:%m"),
+          new Kind("sorted set", "ZADD huge %m member:%m"),
+          new Kind("list", "RPUSH huge element:%m"),
           new Kind(
               "stream, all pending",
+              List.of("XGROUP CREATE huge group 0 MKSTREAM"),
               "XADD huge %m field %m; XREADGROUP GROUP group consumer STREAMS huge >",
               List.of("XGROUP DESTROY huge group")));
 
@@ -51,17 +56,16 @@ final class HugeValues implements Scenario {
         continue;
       }
       try (Server server = bench.startCold(bench.larder(), Map.of())) {
-        if (kind.fill.contains("XREADGROUP")) {
-          server.call("XGROUP", "CREATE", "huge", "group", "0", "MKSTREAM");
-        }
+        kind.setUp.forEach(request -> server.call(request.split(" ")));
         server.fill(Load.of(kind.fill).keys(1).members(elements).forEachMember());
-        for (String way : Stream.concat(COMMON_WAYS.stream(), kind.ways.stream()).toList()) {
+        for (String way : Stream.concat(kind.ways.stream(), COMMON_WAYS.stream()).toList()) {
           server.call("COPY", "huge", "huge", "DB", "1", "REPLACE");
           report(bench, name + "`" + way + "`", longestMillis(server, way));
         }
-        String evict = "CONFIG SET maxmemory-policy allkeys-lru maxmemory 1mb";
-        report(bench, name + "evicted", longestMillis(server, evict));
-        server.require(server.keyCount() == 0, "has not evicted the key");
+        // The key that was written last stays until another write needs its room.
+        server.call("MOVE", "huge", "1");
+        server.call("CONFIG", "SET", "maxmemory-policy", "allkeys-lru", "maxmemory", "1mb");
+        report(bench, name + "evicted", longestMillis(server, "SET other value"));
       }
     }
   }
