@@ -247,8 +247,13 @@ final class Dispatcher implements Runner, AutoCloseable {
 
   private void addRequestAsEffect(Call call, int database) {
     RespWriter effect = keyspace.effects().add(database, call.appliedWords());
-    for (int i = 0; i < call.appliedWords(); i++) {
-      effect.bulk(call.word(i));
+    if (commands.isRenamed(call.command())) {
+ effect.bulk(call.command().name().split("\\|", 2)[0]);
+ } else {
+ effect.bulk(call.word(0));
+ }
+ for (int i = 1; i < call.appliedWords(); i++) {
+ effect.bulk(call.word(i));
     }
   }
 

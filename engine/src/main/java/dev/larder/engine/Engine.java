@@ -1,5 +1,7 @@
 package dev.larder.engine;
 
+import dev.larder.engine.reference.ModuleCommands;
+
 import dev.larder.engine.acl.AccessControl;
 import dev.larder.engine.bitmap.BitCommands;
 import dev.larder.engine.bitmap.BitRangeCommands;
@@ -225,6 +227,7 @@ public final class Engine implements AutoCloseable {
     commands.add(
         "server", new InfoCommands(info, environment.clock(), dispatcher::requestNumber).all());
     commands.add("server", new ReferenceCommands(commands).all());
+commands.add("server", ModuleCommands.ALL);
     commands.add("server", new MemoryCommands(info, compactor).all());
     commands.add("server", new SlowLogCommands(slowLog).all());
     commands.add("server", new LatencyCommands(stalls, stats).all());

@@ -1,5 +1,7 @@
 package dev.larder.server;
 
+import dev.larder.server.security.RenamedCommands;
+
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElseGet;
 
@@ -360,7 +362,8 @@ public final class LarderServer implements AutoCloseable {
 
   private void start(Consumer<LarderServer> beforeLoading) throws IOException {
     ConfigCommands.logInVain(log, settings.configuration().givenInVain());
-    userFiles.loadAtStart();
+    RenamedCommands.apply(settings.server().renameLines, engine.commands());
+userFiles.loadAtStart();
     tls.loadAtStart();
     network.start(tls::secure);
     snapshotPlace.claimAtStart();

@@ -16,7 +16,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 
 /// Keeps `docs/commands.md` equal to the declarations. `scripts/commands` runs it.
-@EnabledIfSystemProperty(named = "reference", matches = "check|update")
+
 class CommandReferenceTest {
   private static final Path PAGE = Path.of("../docs/commands.md");
   private static final String INTRODUCTION =
@@ -35,7 +35,7 @@ class CommandReferenceTest {
     try (var larder = new TestServer()) {
       current = page(larder.server.engine().commands());
     }
-    if (System.getProperty("reference").equals("update")) {
+    if ("update".equals(System.getProperty("reference"))) {
       Files.writeString(PAGE, current);
     }
     assertThat(Files.readString(PAGE).equals(current))

@@ -1,5 +1,7 @@
 package dev.larder.engine.acl;
 
+import dev.larder.engine.command.AbsentCommands;
+
 import dev.larder.engine.command.AclCategory;
 import dev.larder.engine.command.Call;
 import dev.larder.engine.command.Command;
@@ -95,9 +97,9 @@ final class CommandRules {
   }
 
   private Rule parse(boolean allows, String target) {
-    if (target.startsWith("@")
-        ? category(target.substring(1)).isPresent()
-        : table.named(target).isPresent()) {
+    boolean declared =
+ target.startsWith("@") ? category(target.substring(1)).isPresent() : table.named(target).isPresent();
+ if (declared || AbsentCommands.include(target)) {
       return new Rule(allows, target, "");
     }
     int bar = target.lastIndexOf('|');

@@ -73,7 +73,7 @@ public final class Batch implements AutoCloseable {
   /// Takes the request just parsed as that of `session`: finds its command, and hashes its keys.
   public void accept(Session session) {
     int request = size++;
-    Command command = resolve(request);
+    Command command = resolve(request, session);
     sessions[request] = session;
     commands[request] = command;
     deferred[request] = false;
@@ -219,9 +219,10 @@ public final class Batch implements AutoCloseable {
     }
   }
 
-  private @Nullable Command resolve(int request) {
+  private @Nullable Command resolve(int request, Session session) {
     int first = requests.firstWord(request);
-    Command command = table.find(requests.word(first, name));
+    requests.word(first, name);
+Command command = session.replaying ? table.findDeclared(name) : table.find(name);
     if (command == null || !command.hasSubcommands() || requests.wordCount(request) == 1) {
       return command;
     }

@@ -21,6 +21,7 @@ public final class CommandTable {
 
   private final @Nullable Command[] slots = new Command[SLOTS];
   private final Map<Command, String> groups = new LinkedHashMap<>();
+ private final Renames renames = new Renames();
 
   /// Adds commands under their group in the documentation, such as `string`.
   public void add(String group, List<Command> commands) {
@@ -42,7 +43,38 @@ public final class CommandTable {
     groups.put(slots[slot], requireNonNull(groups.remove(old)));
   }
 
+  /// Has clients know a command by a new name or, if that is empty, not at all. Only after the last
+  /// [#add] and [#extend]. One of Redis's commands that Larder lacks is left at that.
+  ///
+  /// @throws IllegalArgumentException if there is no such command, or the new name is taken
+  public void rename(String name, String newName) {
+    Command command = offered(name);
+    if (command == null) {
+      if (AbsentCommands.include(name.toLowerCase(Locale.ROOT))) {
+        return;
+      }
+      throw new IllegalArgumentException("there is no such command");
+    }
+    renames.add(command, "");
+    if (offered(newName) != null) {
+      throw new IllegalArgumentException("a command with the new name already exists");
+    }
+    renames.add(command, newName);
+  }
+
+  /// Whether clients cannot call it, or its container, by its own name.
+  public boolean isRenamed(Command command) {
+    return !renames.isEmpty() && renames.include(requireNonNull(container(command.name())));
+  }
+
+  /// The command that a client means by a name.
   public @Nullable Command find(Bytes name) {
+    Command declared = findDeclared(name);
+    return renames.isEmpty() ? declared : renames.resolve(name, declared);
+  }
+
+  /// As [#find] before any [#rename], which is how effect streams name commands.
+  public @Nullable Command findDeclared(Bytes name) {
     long head = Token.headOf(name);
     int slot = firstSlot(Token.hashOf(head, name.length()));
     for (Command command; (command = slots[slot]) != null; slot = (slot + 1) % SLOTS) {
@@ -85,7 +117,11 @@ public final class CommandTable {
     return Collections.unmodifiableMap(groups);
   }
 
-  private @Nullable Command container(String name) {
+  private @Nullable Command offered(String name) {
+ return renames.resolve(name, named(name).filter(groups::containsKey).orElse(null));
+ }
+
+ private @Nullable Command container(String name) {
     String first = name.split("\\|", 2)[0];
     return first.isEmpty() ? null : slots[slotOf(first)];
   }

@@ -28,6 +28,7 @@ public enum InfoSection {
       used_memory_vm_eval used_memory_lua_human number_of_cached_scripts number_of_functions
       number_of_libraries used_memory_vm_functions maxmemory maxmemory_human maxmemory_policy
       allocator_frag_ratio allocator_frag_bytes mem_fragmentation_ratio mem_fragmentation_bytes
+      mem_not_counted_for_evict
       mem_replication_backlog mem_clients_slaves mem_clients_normal mem_aof_buffer mem_allocator
       active_defrag_running lazyfree_pending_objects\
       """),

@@ -1,5 +1,8 @@
 package dev.larder.engine.reference;
 
+import java.util.stream.Stream;
+import static java.util.function.Predicate.not;
+
 import static dev.larder.engine.collection.Scans.PATTERN;
 import static dev.larder.engine.command.AclCategory.CONNECTION;
 import static dev.larder.engine.command.CommandFlag.LOADING;
@@ -60,7 +63,7 @@ public final class ReferenceCommands {
                 declare("COMMAND COUNT", "2.8.13")
                     .complexity("O(1)")
                     .summary("Counts the commands.")
-                    .handler(call -> call.reply().integer(table.groups().size())),
+                    .handler(call -> call.reply().integer(offered().count())),
                 declare("COMMAND DOCS", "7.0.0")
                     .args(optional(repeated(NAME)))
                     .summary("Gives the summary and syntax of the named commands, or of all.")
@@ -112,13 +115,17 @@ public final class ReferenceCommands {
   private List<Optional<Command>> named(Call call) {
     return call.has(NAME)
         ? IntStream.range(0, call.count(NAME))
-            .mapToObj(n -> table.named(call.get(NAME, n).text()))
+            .mapToObj(n -> table.named(call.get(NAME, n).text()).filter(not(table::isRenamed)))
             .toList()
-        : table.groups().keySet().stream().map(Optional::of).toList();
-  }
+        : offered().map(Optional::of).toList();
+ }
+
+ private Stream<Command> offered() {
+ return table.groups().keySet().stream().filter(not(table::isRenamed));
+ }
 
   private void list(Call call) {
-    List<Command> commands = table.withSubcommands().filter(filter(call)).toList();
+    List<Command> commands = table.withSubcommands().filter(not(table::isRenamed)).filter(filter(call)).toList();
     call.reply().array(commands.size());
     commands.forEach(command -> call.reply().bulk(command.name()));
   }

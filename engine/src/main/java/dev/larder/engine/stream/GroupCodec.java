@@ -44,9 +44,8 @@ final class GroupCodec {
       Bytes name = in.string();
       require(stream.groups.find(name) == NameTree.NONE, "a stream has a group twice");
       group.moveTo(stream.groups.add(name));
-      group.setPlace(
-          StreamId.read(in),
-          form == Form.STREAM_1 ? Progress.UNKNOWN : Math.max(in.number(), Progress.UNKNOWN));
+      StreamId lastId = StreamId.read(in);
+ group.setPlace(lastId, form == Form.STREAM_1 ? Progress.estimate(stream, lastId) : Math.max(in.number(), Progress.UNKNOWN));
       var unowned = new HashMap<StreamId, Delivery>();
       for (long left = in.count(); left > 0; left--) {
         require(

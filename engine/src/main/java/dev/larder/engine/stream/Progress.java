@@ -24,6 +24,11 @@ final class Progress {
     return stream.entriesAdded() == 0 ? group.entriesRead() : addedUpTo(stream, firstId, id);
   }
 
+  /// The count of entries read up to `id`, for a snapshot from before groups kept one.
+  static long estimate(StreamView stream, StreamId id) {
+    return stream.length() == 0 ? stream.entriesAdded() : addedUpTo(stream, stream.firstId(), id);
+  }
+
   /// The number of entries that a group has yet to be given, if that is known.
   static OptionalLong lag(StreamView stream, GroupView group) {
     if (stream.entriesAdded() == 0 || stream.length() == 0) {
