@@ -49,6 +49,7 @@
     <netty.version>4.2.21.Final</netty.version>
     <nullaway.version>0.14.4</nullaway.version>
     <picocli.version>4.7.7</picocli.version>
+    <redisson.version>3.52.0</redisson.version>
 
     <error-prone.options>-XepExcludedPaths:.*/generated-(test-)?sources/.* -Xep:OperatorPrecedence:OFF ${error-prone.module-options}</error-prone.options>
     <error-prone.module-options/>

@@ -71,7 +71,7 @@
     <dependency>
       <groupId>org.redisson</groupId>
       <artifactId>redisson</artifactId>
-      <version>3.52.0</version>
+      <version>${redisson.version}</version>
       <scope>test</scope>
     </dependency>
   </dependencies>
