@@ -248,12 +248,12 @@ final class Dispatcher implements Runner, AutoCloseable {
   private void addRequestAsEffect(Call call, int database) {
     RespWriter effect = keyspace.effects().add(database, call.appliedWords());
     if (commands.isRenamed(call.command())) {
- effect.bulk(call.command().name().split("\\|", 2)[0]);
- } else {
- effect.bulk(call.word(0));
- }
- for (int i = 1; i < call.appliedWords(); i++) {
- effect.bulk(call.word(i));
+      effect.bulk(call.command().name().split("\\|", 2)[0]);
+    } else {
+      effect.bulk(call.word(0));
+    }
+    for (int i = 1; i < call.appliedWords(); i++) {
+      effect.bulk(call.word(i));
     }
   }
 

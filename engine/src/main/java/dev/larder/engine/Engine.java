@@ -1,7 +1,5 @@
 package dev.larder.engine;
 
-import dev.larder.engine.reference.ModuleCommands;
-
 import dev.larder.engine.acl.AccessControl;
 import dev.larder.engine.bitmap.BitCommands;
 import dev.larder.engine.bitmap.BitRangeCommands;
@@ -47,6 +45,7 @@ import dev.larder.engine.list.Lists;
 import dev.larder.engine.memory.MemoryCommands;
 import dev.larder.engine.monitor.Monitors;
 import dev.larder.engine.pubsub.Broker;
+import dev.larder.engine.reference.ModuleCommands;
 import dev.larder.engine.reference.ReferenceCommands;
 import dev.larder.engine.script.Scripting;
 import dev.larder.engine.script.Watchdog;
@@ -227,7 +226,7 @@ public final class Engine implements AutoCloseable {
     commands.add(
         "server", new InfoCommands(info, environment.clock(), dispatcher::requestNumber).all());
     commands.add("server", new ReferenceCommands(commands).all());
-commands.add("server", ModuleCommands.ALL);
+    commands.add("server", ModuleCommands.ALL);
     commands.add("server", new MemoryCommands(info, compactor).all());
     commands.add("server", new SlowLogCommands(slowLog).all());
     commands.add("server", new LatencyCommands(stalls, stats).all());

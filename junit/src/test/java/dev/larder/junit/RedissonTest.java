@@ -21,6 +21,7 @@ import org.redisson.api.map.event.EntryUpdatedListener;
 import org.redisson.client.codec.StringCodec;
 import org.redisson.config.Config;
 
+@SuppressWarnings("LockNotBeforeTry") // The server is emptied before each test.
 @EmbeddedLarder
 class RedissonTest {
   private static final long OTHER_THREAD = -1;

@@ -37,7 +37,8 @@ class SpringDataTest {
         RedisCacheWriter.create(connections, options -> options.enableLocking().immediateWrites());
     Cache cache =
         RedisCacheManager.builder(writer)
-            .cacheDefaults(RedisCacheConfiguration.defaultCacheConfig().entryTtl(Duration.ofHours(1)))
+            .cacheDefaults(
+                RedisCacheConfiguration.defaultCacheConfig().entryTtl(Duration.ofHours(1)))
             .build()
             .getCache("prices");
 

@@ -11,6 +11,15 @@ final class Heap {
   private static final int GC_COLLECT = 2;
   private static final int GC_KILOBYTES = 3;
   private static final int GC_ODD_BYTES = 4;
+  private static final int GC_STEP = 5;
+  private static final int GC_SET_PAUSE = 6;
+
+  /// Java starts a cycle of the collector when the heap has grown so many times over, between
+  /// scripts, where freeing is cheap. Lua starts one only for a script that takes it further.
+  private static final int GROWTH_PER_CYCLE = 3;
+
+  /// Enough for a whole cycle over a heap that holds little but the libraries.
+  private static final int STEP_KILOBYTES = 128;
 
   /// Java may take this much between two looks at the limit.
   private static final long UNCHECKED_BYTES = 64 << 10;
@@ -24,6 +33,7 @@ final class Heap {
   private long uncheckedBytes;
   private long liveBytes;
   private boolean crowded;
+  private boolean cycling;
 
   /// Whether [#liveBytes] was measured in the middle of a script.
   private boolean strained;
@@ -32,6 +42,7 @@ final class Heap {
     this.state = state;
     this.host = host;
     plainAllocator = MemorySegment.ofAddress(Api.call(Api.GET_ALLOCATOR, state, 0));
+    Api.call(Api.GC, state, GC_SET_PAUSE, 100 * (GROWTH_PER_CYCLE + 1));
   }
 
   long limitBytes() {
@@ -78,11 +89,17 @@ final class Heap {
     }
   }
 
-  /// Frees what a hungry script left behind.
+  /// Frees all that a hungry script left behind, or else takes a step if one is due.
   void tidy() {
-    if (crowded || strained || roughBytes() > 2 * liveBytes + SLACK_BYTES) {
+    long excess = roughBytes() - GROWTH_PER_CYCLE * liveBytes;
+    if (crowded || strained || excess > SLACK_BYTES) {
       collect();
       strained = false;
+    } else if (cycling || excess > 0) {
+      cycling = (int) Api.enter(Api.GC, state, GC_STEP, STEP_KILOBYTES, 0) == 0;
+      if (!cycling) {
+        liveBytes = roughBytes();
+      }
     }
   }
 
@@ -90,6 +107,7 @@ final class Heap {
     Api.enter(Api.GC, state, GC_COLLECT, 0, 0);
     liveBytes = roughBytes();
     crowded = false;
+    cycling = false;
     strained = true;
   }
 

@@ -1,7 +1,5 @@
 package dev.larder.server;
 
-import dev.larder.server.security.RenamedCommands;
-
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElseGet;
 
@@ -30,6 +28,7 @@ import dev.larder.server.process.ServerLog;
 import dev.larder.server.process.Shutdown;
 import dev.larder.server.process.ShutdownCommand;
 import dev.larder.server.replication.Replication;
+import dev.larder.server.security.RenamedCommands;
 import dev.larder.server.security.Tls;
 import dev.larder.server.security.UserFiles;
 import dev.larder.server.settings.ServerSettings;
@@ -363,7 +362,7 @@ public final class LarderServer implements AutoCloseable {
   private void start(Consumer<LarderServer> beforeLoading) throws IOException {
     ConfigCommands.logInVain(log, settings.configuration().givenInVain());
     RenamedCommands.apply(settings.server().renameLines, engine.commands());
-userFiles.loadAtStart();
+    userFiles.loadAtStart();
     tls.loadAtStart();
     network.start(tls::secure);
     snapshotPlace.claimAtStart();

@@ -25,6 +25,7 @@ public final class Scenarios {
     all.put("snapshots", new Snapshotting());
     all.put("log", new Logging());
     all.put("scripts", new Scripts());
+    all.put("redisson", new RedissonScripts());
     all.put("commands", new Commands());
     all.put("memory", new ElementMemory());
     all.put("accuracy", new Accuracy());

@@ -8,8 +8,8 @@ import java.util.Map;
 
 /// `EVALSHA` of the kinds of script that applications send most.
 final class Scripts implements Scenario {
-  private static final long KEYS = 100_000;
-  private static final double TARGET = 1.3;
+  static final long KEYS = 100_000;
+  static final double TARGET = 1.3;
 
   /// @param before a command that is sent ahead of each call, or nothing
   /// @param arguments the words after the script's digest

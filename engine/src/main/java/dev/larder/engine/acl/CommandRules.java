@@ -1,7 +1,6 @@
 package dev.larder.engine.acl;
 
 import dev.larder.engine.command.AbsentCommands;
-
 import dev.larder.engine.command.AclCategory;
 import dev.larder.engine.command.Call;
 import dev.larder.engine.command.Command;
@@ -98,8 +97,10 @@ final class CommandRules {
 
   private Rule parse(boolean allows, String target) {
     boolean declared =
- target.startsWith("@") ? category(target.substring(1)).isPresent() : table.named(target).isPresent();
- if (declared || AbsentCommands.include(target)) {
+        target.startsWith("@")
+            ? category(target.substring(1)).isPresent()
+            : table.named(target).isPresent();
+    if (declared || AbsentCommands.include(target)) {
       return new Rule(allows, target, "");
     }
     int bar = target.lastIndexOf('|');

@@ -22,7 +22,7 @@ public final class AbsentCommands {
 
   private AbsentCommands() {}
 
-  /// @param name in lower case, as it follows a rule's sign
+  /// Takes a name in lower case, as it follows a rule's sign.
   public static boolean include(String name) {
     return NAMES.contains(name)
         || (FAMILIES.stream().anyMatch(name::startsWith) && name.matches("[\\w.|-]+"));

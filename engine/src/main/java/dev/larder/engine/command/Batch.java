@@ -222,7 +222,7 @@ public final class Batch implements AutoCloseable {
   private @Nullable Command resolve(int request, Session session) {
     int first = requests.firstWord(request);
     requests.word(first, name);
-Command command = session.replaying ? table.findDeclared(name) : table.find(name);
+    Command command = session.replaying ? table.findDeclared(name) : table.find(name);
     if (command == null || !command.hasSubcommands() || requests.wordCount(request) == 1) {
       return command;
     }

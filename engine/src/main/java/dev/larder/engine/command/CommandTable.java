@@ -21,7 +21,7 @@ public final class CommandTable {
 
   private final @Nullable Command[] slots = new Command[SLOTS];
   private final Map<Command, String> groups = new LinkedHashMap<>();
- private final Renames renames = new Renames();
+  private final Renames renames = new Renames();
 
   /// Adds commands under their group in the documentation, such as `string`.
   public void add(String group, List<Command> commands) {
@@ -118,10 +118,10 @@ public final class CommandTable {
   }
 
   private @Nullable Command offered(String name) {
- return renames.resolve(name, named(name).filter(groups::containsKey).orElse(null));
- }
+    return renames.resolve(name, named(name).filter(groups::containsKey).orElse(null));
+  }
 
- private @Nullable Command container(String name) {
+  private @Nullable Command container(String name) {
     String first = name.split("\\|", 2)[0];
     return first.isEmpty() ? null : slots[slotOf(first)];
   }

@@ -1,7 +1,5 @@
 package dev.larder.engine.hyperloglog;
 
-import static dev.larder.engine.command.CommandFlag.MAY_REPLICATE;
-
 import static dev.larder.engine.command.AclCategory.HYPERLOGLOG;
 import static dev.larder.engine.command.CommandFlag.DENY_OOM;
 import static dev.larder.engine.command.CommandFlag.FAST;

@@ -44,8 +44,8 @@ public final class KeyspaceInfo {
     fields.putFraction("allocator_frag_ratio", (double) allocator.activeBytes() / used);
     fields.put("allocator_frag_bytes", allocator.activeBytes() - used);
     fields.put("mem_allocator", "larder");
-// Buffers are no part of used_memory.
-fields.put("mem_not_counted_for_evict", 0);
+    // Buffers are no part of used_memory.
+    fields.put("mem_not_counted_for_evict", 0);
     fields.put("active_defrag_running", compactor.isRunning());
     fields.put("lazyfree_pending_objects", keyspace.reclaimer().pendingEntries());
   }

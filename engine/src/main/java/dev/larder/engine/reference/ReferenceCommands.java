@@ -1,8 +1,5 @@
 package dev.larder.engine.reference;
 
-import java.util.stream.Stream;
-import static java.util.function.Predicate.not;
-
 import static dev.larder.engine.collection.Scans.PATTERN;
 import static dev.larder.engine.command.AclCategory.CONNECTION;
 import static dev.larder.engine.command.CommandFlag.LOADING;
@@ -11,6 +8,7 @@ import static dev.larder.engine.command.Syntax.after;
 import static dev.larder.engine.command.Syntax.optional;
 import static dev.larder.engine.command.Syntax.repeated;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.util.function.Predicate.not;
 
 import dev.larder.engine.command.Arg;
 import dev.larder.engine.command.BytesArg;
@@ -31,6 +29,7 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /// `COMMAND` and its subcommands.
 public final class ReferenceCommands {
@@ -118,14 +117,15 @@ public final class ReferenceCommands {
             .mapToObj(n -> table.named(call.get(NAME, n).text()).filter(not(table::isRenamed)))
             .toList()
         : offered().map(Optional::of).toList();
- }
+  }
 
- private Stream<Command> offered() {
- return table.groups().keySet().stream().filter(not(table::isRenamed));
- }
+  private Stream<Command> offered() {
+    return table.groups().keySet().stream().filter(not(table::isRenamed));
+  }
 
   private void list(Call call) {
-    List<Command> commands = table.withSubcommands().filter(not(table::isRenamed)).filter(filter(call)).toList();
+    List<Command> commands =
+        table.withSubcommands().filter(not(table::isRenamed)).filter(filter(call)).toList();
     call.reply().array(commands.size());
     commands.forEach(command -> call.reply().bulk(command.name()));
   }

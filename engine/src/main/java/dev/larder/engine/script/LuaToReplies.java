@@ -19,6 +19,8 @@ final class LuaToReplies {
   /// What a value counts as, besides its bytes.
   private static final int VALUE_BYTES = 16;
 
+  private static final int MOST_SHORT_LIST = 6;
+
   private final LuaStack stack;
   private final RespWriter reply;
   private final CommandStats stats;
@@ -72,6 +74,8 @@ final class LuaToReplies {
   private void writeTable(int table, int depth) {
     if (depth >= MOST_DEPTH || !stack.tryReserve(6)) {
       reply.error("ERR reached lua stack limit");
+    } else if (isShortList(table)) {
+      writeArray(table, stack.length(table), depth + 1);
     } else if (has(table, ErrorTables.ERR, LuaType.STRING)) {
       writeError(table, depth);
     } else if (has(table, Tags.OK, LuaType.STRING)) {
@@ -87,7 +91,7 @@ final class LuaToReplies {
     } else if (has(table, Tags.SET, LuaType.TABLE)) {
       writeMapOrSet(table + 1, false, depth + 1);
     } else {
-      writeArray(table, depth + 1);
+      writeArray(table, sizeOfArray(table), depth + 1);
     }
   }
 
@@ -100,8 +104,23 @@ final class LuaToReplies {
     failed |= depth == 0;
   }
 
+  /// Whether its only keys are 1 to n, for an n that makes this cheaper than looking for each tag.
+  private boolean isShortList(int table) {
+    stack.pushNil();
+    for (int position = 1; stack.next(table); position++) {
+      if (position > MOST_SHORT_LIST
+          || stack.type(-2) != LuaType.NUMBER
+          || stack.toNumber(-2) != position) {
+        stack.setTop(table);
+        return false;
+      }
+      stack.pop(1);
+    }
+    return true;
+  }
+
   /// An array ends at its first nil.
-  private void writeArray(int table, int depth) {
+  private int sizeOfArray(int table) {
     int size = 0;
     for (stack.pushElement(table, 1);
         stack.type(-1) != LuaType.NIL;
@@ -110,6 +129,10 @@ final class LuaToReplies {
       stack.pop(1);
     }
     stack.pop(1);
+    return size;
+  }
+
+  private void writeArray(int table, int size, int depth) {
     reply.array(size);
     for (int position = 1; position <= size; position++) {
       stack.pushElement(table, position);

@@ -45,7 +45,11 @@ final class GroupCodec {
       require(stream.groups.find(name) == NameTree.NONE, "a stream has a group twice");
       group.moveTo(stream.groups.add(name));
       StreamId lastId = StreamId.read(in);
- group.setPlace(lastId, form == Form.STREAM_1 ? Progress.estimate(stream, lastId) : Math.max(in.number(), Progress.UNKNOWN));
+      group.setPlace(
+          lastId,
+          form == Form.STREAM_1
+              ? Progress.estimate(stream, lastId)
+              : Math.max(in.number(), Progress.UNKNOWN));
       var unowned = new HashMap<StreamId, Delivery>();
       for (long left = in.count(); left > 0; left--) {
         require(

@@ -71,12 +71,18 @@ final class SecurityGroup {
             value -> server.aclFile = value,
             "A file of users, in place of `user` lines.")
         .with(FIXED);
-    group.instruction("rename-command", words -> {
- if (words.size() != 2) {
- throw new SettingException("wrong number of arguments", "Give the command, and its new name or \"\".");
- }
- server.renameLines.add(words);
- }, "A command and its [new name](security.md#hiding-commands), or `\"\"` to hide it.").with(SECRET);
+    group
+        .instruction(
+            "rename-command",
+            words -> {
+              if (words.size() != 2) {
+                throw new SettingException(
+                    "wrong number of arguments", "Give the command, and its new name or \"\".");
+              }
+              server.renameLines.add(words);
+            },
+            "A command and its [new name](security.md#hiding-commands), or `\"\"` to hide it.")
+        .with(SECRET);
     group.obeyed(
         "acl-pubsub-default",
         oneOf("allchannels", "resetchannels"),

@@ -60,8 +60,8 @@ public final class ServerSettings {
   /// The words after `user` of each such line that the server started with.
   public final List<List<String>> userLines = new ArrayList<>();
 
-/// The same for `rename-command`.
-public final List<List<String>> renameLines = new ArrayList<>();
+  /// The same for `rename-command`.
+  public final List<List<String>> renameLines = new ArrayList<>();
 
   /// Who may change the settings that decide where files are written.
   public Access protectedSettings = Access.NO;
