@@ -22,6 +22,7 @@
     <module>lua</module>
     <module>engine</module>
     <module>server</module>
+    <module>simulator</module>
     <module>cli</module>
     <module>junit</module>
     <module>cache</module>

@@ -11,6 +11,7 @@ import dev.larder.bench.harness.Programs;
 import dev.larder.bench.report.Report;
 import dev.larder.bench.scenario.Scenario;
 import dev.larder.bench.scenario.Scenarios;
+import dev.larder.simulator.TraceException;
 import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -55,7 +56,8 @@ public final class Main implements Callable<Integer> {
       names = "--trace",
       paramLabel = "FILE",
       arity = "1..*",
-      description = "For hit-ratio: files with a key on each line, plain, .gz or .xz.")
+      description =
+          "For hit-ratio and estimates: files with a key on each line, plain, .gz or .xz.")
   private List<Path> traces = new ArrayList<>();
 
   @Mixin private EffortOptions effortOptions = new EffortOptions();
@@ -113,7 +115,7 @@ public final class Main implements Callable<Integer> {
     try {
       run();
       return 0;
-    } catch (BenchFailure e) {
+    } catch (BenchFailure | TraceException e) {
       System.err.println(e.getMessage());
       return 1;
     }

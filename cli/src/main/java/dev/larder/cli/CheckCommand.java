@@ -7,7 +7,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Option;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 
 /// `larder check`.
@@ -15,11 +15,7 @@ import picocli.CommandLine.Parameters;
     name = "check",
     description = "Says what a snapshot or a log holds, or where it is damaged.")
 final class CheckCommand implements Callable<Integer> {
-  @Option(
-      names = {"-h", "--help"},
-      usageHelp = true,
-      description = "Prints this help.")
-  boolean help;
+  @Mixin HelpOption help = new HelpOption();
 
   @Parameters(
       paramLabel = "FILE",

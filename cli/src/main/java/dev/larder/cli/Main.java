@@ -14,8 +14,8 @@ import picocli.CommandLine.Parameters;
 /// The entry point. With no subcommand it runs a server.
 @Command(
     name = "larder",
-    customSynopsis = {"larder [redis.conf] [--name value ...] [-]", "       larder check FILE"},
-    subcommands = CheckCommand.class,
+    customSynopsis = {"larder [redis.conf] [--name value ...] [-]", "       larder COMMAND ..."},
+    subcommands = {CheckCommand.class, DoctorCommand.class, SimulateCommand.class},
     description = "Runs a Larder server, which speaks Redis's protocol.",
     footer = {
       "%nExamples:",
@@ -64,10 +64,14 @@ public final class Main implements Callable<Integer> {
   static CommandLine commandLine() {
     var commandLine =
         new CommandLine(new Main())
-            .setUnmatchedOptionsArePositionalParams(true)
-            .setStopAtPositional(true)
             .setExpandAtFiles(false)
             .setExecutionExceptionHandler((failure, _, _) -> report(failure));
+    // Not through the setters, which would do the same to the subcommands.
+    commandLine
+        .getCommandSpec()
+        .parser()
+        .unmatchedOptionsArePositionalParams(true)
+        .stopAtPositional(true);
     commandLine.getCommandSpec().version("Larder " + Versions.LARDER);
     return commandLine;
   }

@@ -2,6 +2,7 @@ package dev.larder.engine;
 
 import dev.larder.store.Hasher;
 import java.time.InstantSource;
+import java.util.SplittableRandom;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 import java.util.random.RandomGenerator;
@@ -18,4 +19,17 @@ public record Environment(
     LongSupplier nanoTime,
     RandomGenerator random,
     Hasher hasher,
-    Consumer<Throwable> faults) {}
+    Consumer<Throwable> faults) {
+  /// For a tool's engine, which has no clients to keep secrets from, and should stop at a fault.
+  public static Environment seeded(InstantSource clock, long seed) {
+    var random = new SplittableRandom(seed);
+    return new Environment(
+        clock,
+        () -> 0,
+        random,
+        new Hasher(random),
+        fault -> {
+          throw new IllegalStateException(fault);
+        });
+  }
+}

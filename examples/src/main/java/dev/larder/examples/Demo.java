@@ -2,6 +2,7 @@ package dev.larder.examples;
 
 import dev.larder.server.LarderServer;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -36,6 +37,17 @@ public final class Demo implements Callable<Integer> {
   private int lifetimeSeconds = 60;
 
   @Option(
+      names = "--watch",
+      description = "Plays traffic for the console to show instead, until it is stopped.")
+  private boolean watching;
+
+  @Option(
+      names = "--console-port",
+      paramLabel = "PORT",
+      description = "The console's port (any free one).")
+  private int consolePort;
+
+  @Option(
       names = {"-h", "--help"},
       usageHelp = true,
       description = "Prints this help.")
@@ -49,24 +61,33 @@ public final class Demo implements Callable<Integer> {
   }
 
   static LarderServer startServer() {
+    return serverBuilder().start();
+  }
+
+  private static LarderServer.Builder serverBuilder() {
     return LarderServer.builder()
         .port(0)
         .set("bind", "127.0.0.1")
         .set("save", "")
-        .set("loglevel", "warning")
-        .start();
+        .set("loglevel", "warning");
   }
 
   @Override
   public Integer call() {
-    try (var server = startServer()) {
-      if (httpPort == null) {
-        playAll(server.port());
-      } else {
+    try (var server = serverBuilder().consolePort(consolePort).start()) {
+      if (httpPort != null) {
         serve(server, httpPort);
+      } else if (watching) {
+        announceConsole(server);
+        Bustle.play(server);
+      } else {
+        announceConsole(server);
+        playAll(server.port());
+        System.out.printf(
+            "%nThe console has closed. To keep it open, with traffic: larder demo --watch%n");
       }
       return 0;
-    } catch (IOException | IllegalArgumentException e) {
+    } catch (IOException | UncheckedIOException | IllegalArgumentException e) {
       System.err.println("larder demo: " + e.getMessage());
       return 1;
     }
@@ -77,8 +98,15 @@ public final class Demo implements Callable<Integer> {
             new Shop(server.port(), ShieldedProducts::new, Duration.ofSeconds(lifetimeSeconds));
         var front = new Storefront(shop.instance(0), port)) {
       System.out.println("The shop is open at " + front.url() + "/products/1");
+      announceConsole(server);
       server.awaitClose();
     }
+  }
+
+  private static void announceConsole(LarderServer server) {
+    System.out.printf(
+        "The console is at http://localhost:%d/, for the server on port %d.%n%n",
+        server.consolePort(), server.port());
   }
 
   private static void playAll(int port) {

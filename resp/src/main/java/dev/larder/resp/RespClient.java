@@ -18,11 +18,17 @@ import java.util.List;
 public final class RespClient implements AutoCloseable {
   private static final int TIMEOUT_MILLIS = 60_000;
 
-  private final Socket socket = new Socket();
+  private final Socket socket;
   private final InputStream in;
   private final OutputStream out;
 
   public RespClient(InetSocketAddress server) {
+    this(new Socket(), server);
+  }
+
+  /// Connects a socket of the caller's making.
+  public RespClient(Socket socket, InetSocketAddress server) {
+    this.socket = socket;
     try {
       socket.connect(server, TIMEOUT_MILLIS);
       socket.setSoTimeout(TIMEOUT_MILLIS);
@@ -31,7 +37,7 @@ public final class RespClient implements AutoCloseable {
       out = new BufferedOutputStream(socket.getOutputStream());
     } catch (IOException e) {
       close();
-      throw new UncheckedIOException("Cannot connect to " + server, e);
+      throw new UncheckedIOException("Cannot connect to " + server + ": " + e.getMessage(), e);
     }
   }
 

@@ -20,6 +20,7 @@ import dev.larder.server.config.ConfigCommands;
 import dev.larder.server.config.ConfigFile;
 import dev.larder.server.config.Configuration;
 import dev.larder.server.config.Directive;
+import dev.larder.server.console.Console;
 import dev.larder.server.disk.Disk;
 import dev.larder.server.net.EngineLock;
 import dev.larder.server.net.Network;
@@ -28,6 +29,7 @@ import dev.larder.server.process.ServerLog;
 import dev.larder.server.process.Shutdown;
 import dev.larder.server.process.ShutdownCommand;
 import dev.larder.server.replication.Replication;
+import dev.larder.server.security.DeniedClients;
 import dev.larder.server.security.RenamedCommands;
 import dev.larder.server.security.Tls;
 import dev.larder.server.security.UserFiles;
@@ -82,6 +84,7 @@ public final class LarderServer implements AutoCloseable {
   private final Replication replication;
   private final UserFiles userFiles;
   private final CompletableFuture<Boolean> closed = new CompletableFuture<>();
+  private volatile @Nullable Console console;
   private volatile boolean failed;
 
   private LarderServer(Builder builder) {
@@ -120,6 +123,8 @@ public final class LarderServer implements AutoCloseable {
         "tls-auth-clients",
         "tls-protocols",
         "tls-ciphers");
+    configuration.onChange(
+        () -> DeniedClients.disconnect(engine.sessions(), settings.server()), "deny-clients");
     configuration.onAnyChange(engine::settingsChanged);
     var config =
         new ConfigCommands(
@@ -175,6 +180,11 @@ public final class LarderServer implements AutoCloseable {
   /// The port for TLS, or 0 if there is none.
   public int tlsPort() {
     return settings.server().tls.port;
+  }
+
+  /// The HTTP port of the console, or 0 if there is none.
+  public int consolePort() {
+    return settings.server().console.port;
   }
 
   /// The TCP addresses and the Unix socket that the server listens on.
@@ -274,6 +284,9 @@ public final class LarderServer implements AutoCloseable {
       replication.close();
       network.close();
       appendLog.close();
+      if (console != null) {
+        console.close();
+      }
       tls.close();
 
       if (!failed) {
@@ -365,6 +378,9 @@ public final class LarderServer implements AutoCloseable {
     userFiles.loadAtStart();
     tls.loadAtStart();
     network.start(tls::secure);
+    if (consolePort() != 0) {
+      console = new Console(engine, settings.server(), this::runUnlessStopping, log);
+    }
     snapshotPlace.claimAtStart();
     pidFile.write();
     beforeLoading.accept(this);
@@ -402,6 +418,12 @@ public final class LarderServer implements AutoCloseable {
     /// Adds a port for TLS, which needs the `tls-*` settings. With 0 the system picks a free one.
     public Builder tlsPort(int port) {
       settings.server().tls.port = chosen(port);
+      return this;
+    }
+
+    /// Serves the console, `/metrics` and `/health` on a port. With 0 the system picks a free one.
+    public Builder consolePort(int port) {
+      settings.server().console.port = chosen(port);
       return this;
     }
 

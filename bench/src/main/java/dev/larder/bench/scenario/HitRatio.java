@@ -9,9 +9,9 @@ import dev.larder.bench.report.Figure;
 import dev.larder.bench.report.Report;
 import dev.larder.bench.report.Target;
 import dev.larder.bench.report.Unit;
-import dev.larder.bench.trace.Models;
-import dev.larder.bench.trace.Replay;
-import dev.larder.bench.trace.Trace;
+import dev.larder.simulator.Models;
+import dev.larder.simulator.Trace;
+import dev.larder.simulator.TraceFile;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -21,7 +21,6 @@ import java.util.stream.Collectors;
 /// The engine's misses on traces that the user names, between those of exact LRU and the optimum.
 final class HitRatio implements Scenario {
   private static final List<Integer> PERCENTS_OF_KEYS = List.of(5, 20);
-  private static final long SEED = 1;
 
   /// Each column is a share of the requests that miss, in percent.
   private record Row(
@@ -43,9 +42,9 @@ final class HitRatio implements Scenario {
           trace.name(),
           entries,
           Models.exactLru(trace, entries),
-          Replay.missPercent(trace, entries, ALLKEYS_LRU, SEED),
-          Replay.missPercent(trace, entries, ALLKEYS_LFU, SEED),
-          Replay.missPercent(trace, entries, ALLKEYS_ADAPTIVE, SEED),
+          Models.larder(trace, entries, ALLKEYS_LRU),
+          Models.larder(trace, entries, ALLKEYS_LFU),
+          Models.larder(trace, entries, ALLKEYS_ADAPTIVE),
           Models.optimum(trace, entries));
     }
 
@@ -88,11 +87,11 @@ final class HitRatio implements Scenario {
       bench.report().paragraph("To measure hit ratios, name each trace with --trace FILE.");
       return;
     }
-    List<Trace> traces = bench.traces().stream().map(Trace::read).toList();
+    List<Trace> traces = bench.traces().stream().map(TraceFile::read).toList();
     var rows = new ArrayList<Row>();
     for (Trace trace : traces) {
       for (int percent : bench.wants(trace.name()) ? PERCENTS_OF_KEYS : List.<Integer>of()) {
-        rows.add(Row.measure(trace, Math.max(1, (int) ((long) trace.keys() * percent / 100))));
+        rows.add(Row.measure(trace, trace.entriesFor(percent)));
       }
     }
     if (!rows.isEmpty()) {

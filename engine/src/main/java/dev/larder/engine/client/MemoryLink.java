@@ -6,7 +6,16 @@ import dev.larder.resp.RespBuffer;
 public class MemoryLink implements Link, AutoCloseable {
   private static final String ADDRESS = "127.0.0.1:0";
 
-  private final RespBuffer replies = new RespBuffer();
+  private final RespBuffer replies;
+
+  public MemoryLink() {
+    this(Long.MAX_VALUE);
+  }
+
+  /// One on which a longer reply fails as for lack of memory.
+  public MemoryLink(long mostReplyBytes) {
+    replies = new RespBuffer(() -> mostReplyBytes);
+  }
 
   @Override
   public final RespBuffer replies() {

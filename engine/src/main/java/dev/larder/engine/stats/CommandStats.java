@@ -106,7 +106,7 @@ public final class CommandStats {
     return tally;
   }
 
-  private long calls() {
+  public long calls() {
     return tallies.values().stream().mapToLong(tally -> tally.calls).sum();
   }
 

@@ -17,6 +17,25 @@ final class Histogram {
     count += times;
   }
 
+  void addAll(Histogram other) {
+    for (int bucket = 0; bucket < counts.length; bucket++) {
+      counts[bucket] += other.counts[bucket];
+    }
+    count += other.count;
+  }
+
+  /// Keeps only what `earlier` did not have yet, and leaves the whole in that.
+  void keepGrowthSince(Histogram earlier) {
+    count = 0;
+    for (int bucket = 0; bucket < counts.length; bucket++) {
+      long whole = counts[bucket];
+      counts[bucket] = Math.max(0, whole - earlier.counts[bucket]);
+      count += counts[bucket];
+      earlier.count += whole - earlier.counts[bucket];
+      earlier.counts[bucket] = whole;
+    }
+  }
+
   long count() {
     return count;
   }

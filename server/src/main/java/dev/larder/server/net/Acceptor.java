@@ -25,6 +25,7 @@ import org.jspecify.annotations.Nullable;
 
 final class Acceptor extends ChannelInboundHandlerAdapter {
   private static final String TOO_MANY_CLIENTS = "ERR max number of clients reached";
+  private static final String DENIED_CLIENT = "DENIED This address is in the server's deny-clients";
   private static final String PROTECTED_MODE =
       "DENIED Redis is running in protected mode: with no password set, this Larder server accepts"
           + " only connections from its own machine. Set one with requirepass. Or, if no stranger"
@@ -95,6 +96,9 @@ final class Acceptor extends ChannelInboundHandlerAdapter {
   }
 
   private @Nullable String refusal(@Nullable InetAddress peer) {
+    if (peer != null && shared.settings().denies(peer)) {
+      return DENIED_CLIENT;
+    }
     if (shared.engine().sessions().all().size() >= shared.settings().maxClients) {
       return TOO_MANY_CLIENTS;
     }

@@ -13,9 +13,19 @@ import dev.larder.engine.settings.EngineSettings;
 import dev.larder.server.config.Configuration;
 import dev.larder.server.config.SettingException;
 import dev.larder.server.config.SettingGroup;
+import dev.larder.server.config.SettingType;
+import dev.larder.server.config.Types;
+import java.util.List;
 
 /// Who may connect, and what they may do.
 final class SecurityGroup {
+
+  private static final SettingType<List<AddressRange>> RANGES =
+      Types.WORDS
+          .map(
+              words -> words.stream().map(AddressRange::parse).toList(),
+              ranges -> ranges.stream().map(AddressRange::toString).toList())
+          .shown("addresses");
 
   private SecurityGroup() {}
 
@@ -35,6 +45,13 @@ final class SecurityGroup {
         () -> server.protectedMode,
         value -> server.protectedMode = value,
         "Whether, with no password, only this machine may connect.");
+    group.obeyed(
+        "deny-clients",
+        RANGES,
+        () -> server.deniedClients,
+        value -> server.deniedClients = value,
+        "The addresses, and ranges such as `10.0.0.0/8`, that may not connect. A change also closes"
+            + " their connections.");
     group
         .obeyed(
             "enable-protected-configs",

@@ -1,6 +1,7 @@
 package dev.larder.server.settings;
 
 import dev.larder.engine.settings.Access;
+import java.net.InetAddress;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -15,6 +16,7 @@ public final class ServerSettings {
 
   public final TlsSettings tls = new TlsSettings();
   public final ReplicationSettings replication = new ReplicationSettings();
+  public final ConsoleSettings console = new ConsoleSettings();
 
   /// `*` and `::*` are every IPv4 and IPv6 address. One that starts with `-` may be unavailable.
   public List<String> bind = List.of("127.0.0.1", "-::1");
@@ -32,6 +34,7 @@ public final class ServerSettings {
   public int ioThreads = Math.clamp(Runtime.getRuntime().availableProcessors() / 2, 1, 8);
 
   public volatile boolean protectedMode = true;
+  public volatile List<AddressRange> deniedClients = List.of();
   public volatile int maxClients = 10_000;
 
   /// 0 for none.
@@ -72,6 +75,11 @@ public final class ServerSettings {
     return limit.hardBytes() == 0 || limit.hardBytes() >= replication.backlogBytes
         ? limit
         : new OutputLimit(replication.backlogBytes, limit.softBytes(), limit.softSeconds());
+  }
+
+  public boolean denies(InetAddress client) {
+    return !deniedClients.isEmpty()
+        && deniedClients.stream().anyMatch(range -> range.contains(client));
   }
 
   public long effectiveClientBudgetBytes() {

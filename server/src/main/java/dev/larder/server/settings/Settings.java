@@ -23,6 +23,7 @@ public final class Settings {
     SketchGroup.declare(configuration, engine);
     ProcessGroup.declare(configuration, server, process);
     MonitoringGroup.declare(configuration, engine);
+    server.console.declare(configuration);
     MessagingGroup.declare(configuration, engine);
     SnapshotGroup.declare(configuration, engine, snapshots);
     PersistenceGroup.declare(configuration, log);

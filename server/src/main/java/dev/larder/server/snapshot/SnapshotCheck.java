@@ -6,12 +6,10 @@ import dev.larder.engine.keyspace.TypeCode;
 import dev.larder.engine.settings.EngineSettings;
 import dev.larder.engine.snapshot.Inventory;
 import dev.larder.engine.snapshot.RdbLoader;
-import dev.larder.store.Hasher;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.InstantSource;
 import java.util.LinkedHashMap;
-import java.util.SplittableRandom;
 
 /// Reads a snapshot as a start would, with memory for one key at a time.
 public final class SnapshotCheck {
@@ -30,11 +28,8 @@ public final class SnapshotCheck {
 
   /// An engine of a check's own.
   public static Engine newEngine() {
-    var random = new SplittableRandom();
     return new Engine(
-        new EngineSettings(),
-        new Environment(
-            InstantSource.system(), System::nanoTime, random, new Hasher(random), _ -> {}));
+        new EngineSettings(), Environment.seeded(InstantSource.system(), System.nanoTime()));
   }
 
   private static String describe(SnapshotReader reader) {

@@ -1,13 +1,33 @@
-package dev.larder.bench.trace;
+package dev.larder.simulator;
 
+import dev.larder.engine.settings.EngineSettings;
+import dev.larder.engine.settings.EvictionPolicy;
+import dev.larder.engine.simulation.Miniature;
+import dev.larder.engine.simulation.Tuning;
 import java.util.LinkedHashMap;
 import java.util.TreeSet;
 import java.util.stream.IntStream;
 
-/// The misses, in percent, of two ideal caches with room for some number of entries. Like the
-/// engine, both store every key that they miss.
+/// The misses, in percent, of caches with room for some number of entries.
 public final class Models {
   private Models() {}
+
+  /// Larder's own eviction, with its default settings and a clock that stands still.
+  ///
+  /// @param policy one of those that may evict any key
+  public static double larder(Trace trace, int entries, EvictionPolicy policy) {
+    try (var cache =
+        new Miniature(Tuning.of(new EngineSettings()), policy, entries, trace.keys(), 1)) {
+      return trace.missPercent(
+          position -> {
+            boolean hit = cache.read(trace.key(position));
+            if (!hit) {
+              cache.write(trace.key(position), 1, Miniature.FOREVER);
+            }
+            return hit;
+          });
+    }
+  }
 
   public static double exactLru(Trace trace, int entries) {
     var cache = new LinkedHashMap<Integer, Boolean>(16, 0.75f, true);
