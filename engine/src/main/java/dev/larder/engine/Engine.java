@@ -121,7 +121,7 @@ public final class Engine implements AutoCloseable {
     keyspace.setTime(environment.clock().millis());
     sessions = new Sessions(settings, environment.clock());
     loading = new Loading(gates, keyspace.snapshots());
-    expirer = new Expirer(keyspace, settings);
+    expirer = new Expirer(keyspace, settings, environment.nanoTime());
     evictor = new Evictor(keyspace, settings, usage, expirer);
     compactor = new Compactor(keyspace);
     ager = new Ager(keyspace);

@@ -4,6 +4,7 @@ import dev.larder.engine.keyspace.Database;
 import dev.larder.engine.keyspace.Keyspace;
 import dev.larder.store.LongList;
 import dev.larder.store.index.IndexWalker;
+import java.util.function.LongSupplier;
 
 /// Removes keys at their deadline, by sweeping the index segments that its tree shows to be due.
 ///
@@ -13,11 +14,15 @@ final class DeadlineSweeper {
   /// Removing a key, or a part of one, costs 1.
   private static final int COST_PER_SLICE = 2000;
 
+  /// Ends a slice sooner while this code is not compiled yet.
+  private static final long LONGEST_SLICE_NANOS = 500_000;
+
   private static final int COST_PER_SEGMENT = 4;
   private static final int SEGMENTS_PER_MILLI_OF_REST = 256;
   private static final int LONGEST_REST_MILLIS = 20;
 
   private final Keyspace keyspace;
+  private final LongSupplier nanoTime;
   private final LongList due = new LongList();
   private int database;
   private long cursor = IndexWalker.START;
@@ -27,7 +32,8 @@ final class DeadlineSweeper {
   /// By the last step.
   private int removed;
 
-  DeadlineSweeper(Keyspace keyspace) {
+  DeadlineSweeper(Keyspace keyspace, LongSupplier nanoTime) {
+    this.nanoTime = nanoTime;
     this.keyspace = keyspace;
   }
 
@@ -36,15 +42,17 @@ final class DeadlineSweeper {
     if (now < restingUntil && restingUntil <= now + LONGEST_REST_MILLIS) {
       return restingUntil;
     }
-    for (int budget = COST_PER_SLICE; budget > 0; budget -= COST_PER_SEGMENT + removed) {
-      if (!step()) {
-        restingUntil =
-            now + Math.min(segmentsThisRound / SEGMENTS_PER_MILLI_OF_REST, LONGEST_REST_MILLIS);
-        segmentsThisRound = 0;
-        return Math.max(restingUntil, earliestExpiry());
+    long started = nanoTime.getAsLong();
+    for (int budget = COST_PER_SLICE; step(); ) {
+      budget -= COST_PER_SEGMENT + removed;
+      if (budget <= 0 || nanoTime.getAsLong() - started > LONGEST_SLICE_NANOS) {
+        return now;
       }
     }
-    return now;
+    restingUntil =
+        now + Math.min(segmentsThisRound / SEGMENTS_PER_MILLI_OF_REST, LONGEST_REST_MILLIS);
+    segmentsThisRound = 0;
+    return Math.max(restingUntil, earliestExpiry());
   }
 
   boolean sweepOnce() {

@@ -3,6 +3,7 @@ package dev.larder.engine.expiry;
 import dev.larder.engine.keyspace.Keyspace;
 import dev.larder.engine.settings.EngineSettings;
 import dev.larder.engine.settings.ExpireStrategy;
+import java.util.function.LongSupplier;
 
 /// Reclaims expired keys by the configured strategy.
 public final class Expirer {
@@ -12,10 +13,10 @@ public final class Expirer {
   private final ExpirySampler sampler;
   private boolean active = true;
 
-  public Expirer(Keyspace keyspace, EngineSettings settings) {
+  public Expirer(Keyspace keyspace, EngineSettings settings, LongSupplier nanoTime) {
     this.settings = settings;
     this.keyspace = keyspace;
-    sweeper = new DeadlineSweeper(keyspace);
+    sweeper = new DeadlineSweeper(keyspace, nanoTime);
     sampler = new ExpirySampler(keyspace, settings);
   }
 

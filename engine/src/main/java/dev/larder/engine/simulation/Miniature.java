@@ -48,7 +48,7 @@ public final class Miniature implements AutoCloseable {
     keyspace.setTime(0);
     keyspace.listen(new Departures());
     database = keyspace.database(0);
-    evictor = new Evictor(keyspace, settings, usage, new Expirer(keyspace, settings));
+    evictor = new Evictor(keyspace, settings, usage, new Expirer(keyspace, settings, () -> 0));
     key = keyspace.newKey();
     name.extend(Integer.BYTES);
   }
