@@ -107,11 +107,14 @@ final class Appender implements EffectSink, Hold {
     }
   }
 
-  /// Sees to the effects that no event loop delivers. Needs the engine lock.
+  @Override
+public void prepare() { unwritten.publish(); }
+
+/// Sees to the effects that no event loop delivers. Needs the engine lock.
   void keepUp() {
     long offset = keyspace.effects().offset();
     if (offset != published) {
-      published = offset;
+      prepare();published = offset;
       if (offset > written && (isEager() || unwritten.bytes() > MOST_IDLE_BYTES)) {
         LockSupport.unpark(thread);
       }

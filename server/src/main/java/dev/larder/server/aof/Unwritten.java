@@ -16,8 +16,7 @@ final class Unwritten implements AutoCloseable {
 
   private static final class Block {
     final NativeBuffer memory = new NativeBuffer();
-    final AtomicLong filled = new AtomicLong();
-    long drained;
+    long filled; volatile long published; long drained;
     volatile @Nullable Block next;
 
     Block(long bytes) {
@@ -32,16 +31,21 @@ final class Unwritten implements AutoCloseable {
   private volatile long drainedBytes;
 
   void add(long address, long bytes) {
-    if (bytes > tail.memory.size() - tail.filled.getPlain()) {
+    if (bytes > tail.memory.size() - tail.filled) {
       Block reused = bytes <= BLOCK_BYTES ? spare.getAndSet(null) : null;
       Block block = reused == null ? new Block(Math.max(bytes, BLOCK_BYTES)) : reused;
-      tail.next = block;
+      publish();tail.next = block;
       tail = block;
     }
-    long filled = tail.filled.getPlain();
-    Memory.copy(address, tail.memory.address() + filled, bytes);
-    tail.filled.setRelease(filled + bytes);
+    Memory.copy(address, tail.memory.address() + tail.filled, bytes);
+    tail.filled += bytes;
     addedBytes += bytes;
+  }
+
+  /// Lets what has been added be drained. A barrier after each addition would wait for all of its
+  /// command's cache misses.
+  void publish() {
+    if (tail.published != tail.filled) { tail.published = tail.filled; }
   }
 
   /// For the thread that adds.
@@ -58,7 +62,7 @@ final class Unwritten implements AutoCloseable {
     while (true) {
       // In this order, since a block that has a successor is filled no further.
       Block next = head.next;
-      write(head, head.filled.getAcquire(), file);
+      write(head, head.published, file);
       if (next == null) {
         return;
       }
@@ -95,7 +99,7 @@ final class Unwritten implements AutoCloseable {
   private void recycle(Block block) {
     block.next = null;
     block.drained = 0;
-    block.filled.setPlain(0);
+    block.filled = 0; block.published = 0;
     if (block.memory.size() > BLOCK_BYTES || !spare.compareAndSet(null, block)) {
       block.memory.close();
     }

@@ -241,17 +241,18 @@ final class Turn implements AutoCloseable {
   }
 
   private void endTurns() {
-    long offset;
+    long offset;List<Hold> holds;
     shared.lock().lock();
     try {
-      offset = shared.engine().keyspace().effects().offset();
+      offset = shared.engine().keyspace().effects().offset();holds = shared.engine().sessions().holds().inForce();
+for (int i = 0; i < holds.size(); i++) { holds.get(i).prepare(); }
       for (int i = 0; i < served.size(); i++) {
         served.get(i).collectReplies();
       }
     } finally {
       shared.lock().unlock();
     }
-    List<Hold> holds = shared.engine().sessions().holds().inForce();
+    
     for (int i = 0; i < holds.size(); i++) {
       holds.get(i).deliver(offset);
     }
