@@ -137,6 +137,22 @@ class AppendLogTest extends LogTests {
   }
 
   @Test
+  void aReplicasLogHasWhatAFullSyncBrought() {
+    try (var primary = new TestServer(builder -> builder.set("loglevel", "nothing"));
+        var replica = start()) {
+      RespClient client = primary.connect();
+      client.run("SET synced 1");
+      List.of("SET own 1", "REPLICAOF 127.0.0.1 " + primary.server.port()).forEach(replica.connect()::run);
+      client.run("WAIT 1 0");
+      client.run("INCR synced");
+      assertThat(client.run("WAITAOF 0 1 0")).hasToString("*[:0, :1]");
+    }
+    try (var larder = start()) {
+      assertThat(larder.connect().run("MGET own synced")).hasToString("*[$nil, \"2\"]");
+    }
+  }
+
+@Test
   void withoutAFolderThereIsNoLog() {
     assertThatThrownBy(() -> LarderServer.builder().port(0).appendOnly().start())
         .hasMessageContaining("only if it is given a dir");

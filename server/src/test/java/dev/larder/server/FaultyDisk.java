@@ -1,5 +1,7 @@
 package dev.larder.server;
 
+import java.util.function.Consumer;
+
 import dev.larder.server.disk.Disk;
 import java.io.File;
 import java.io.IOException;
@@ -11,7 +13,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 /// The real disk, but for the kind of step that it is told to fail.
 final class FaultyDisk implements Disk {
   final List<String> steps = new CopyOnWriteArrayList<>();
-  volatile String failing = "";
+  volatile String failing = "";volatile Consumer<Path> afterRename = _ -> {};
 
   @Override
   public File create(Path path) throws IOException {
@@ -53,7 +55,7 @@ final class FaultyDisk implements Disk {
   @Override
   public void rename(Path from, Path to) throws IOException {
     take("rename");
-    SYSTEM.rename(from, to);
+    SYSTEM.rename(from, to);afterRename.accept(to);
   }
 
   @Override

@@ -1,5 +1,7 @@
 package dev.larder.server;
 
+import java.util.concurrent.CopyOnWriteArrayList;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.larder.resp.RespClient;
@@ -21,7 +23,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class LogFaultsTest extends LogTests {
-  private static final int IMAGES = Integer.getInteger("images", 40);
+  
 
   private record Image(Map<String, byte[]> files, long acknowledged) {}
 
@@ -74,6 +76,26 @@ class LogFaultsTest extends LogTests {
   }
 
   @Test
+  void aManifestThatIsInPlaceButNotFlushedIsFollowedAndKeepsTheOldFiles() {
+    var faulty = new FaultyDisk();
+    disk = faulty;
+    try (var larder = start()) {
+      RespClient client = larder.connect();
+      client.run("INCR n");
+      faulty.afterRename = name -> faulty.failing = name.endsWith(MANIFEST) ? "syncFolder" : "";
+      rewrite(client);
+      assertThat(client.run("INCR n").asText()).startsWith("MISCONF");
+      assertThat(fileNames()).contains(FIRST_INCREMENT, "appendonly.aof.2.incr.aof");
+      faulty.afterRename = _ -> {};
+      faulty.failing = "";
+    }
+    assertThat(fileNames()).containsOnly(MANIFEST, "appendonly.aof.3.base.rdb", "appendonly.aof.3.incr.aof");
+    try (var larder = start()) {
+      assertThat(larder.connect().run("GET n").asText()).isEqualTo("1");
+    }
+  }
+
+@Test
   void everySecondFlushesUnasked() {
     var power = new PowerLossDisk();
     disk = power;
@@ -88,7 +110,7 @@ class LogFaultsTest extends LogTests {
     }
   }
 
-  /// The power goes after every step of the disk, while a client writes through two rewrites.
+  /// While a client writes through a rewrite, the power goes after each change of a name, and after the next reply.
   @ParameterizedTest
   @ValueSource(strings = {"always", "everysec"})
   void aLossOfPowerKeepsWhatWasPromised(String fsync, @TempDir Path images) throws IOException {
@@ -97,28 +119,27 @@ class LogFaultsTest extends LogTests {
     var power = new PowerLossDisk();
     disk = power;
     var acknowledged = new AtomicLong();
-    var taken = new ArrayList<Image>();
+    var taken = new CopyOnWriteArrayList<Image>();
     try (var larder = start("appendfsync " + fsync)) {
       power.afterStep = () -> taken.add(new Image(power.cutPower(random), acknowledged.get()));
       RespClient admin = larder.connect();
       var rewrites =
           CompletableFuture.runAsync(
-              () -> List.of(1, 2).forEach(_ -> rewrite(admin)), task -> new Thread(task).start());
+              () -> rewrite(admin), task -> new Thread(task).start());
       RespClient client = larder.connect();
-      for (int after = 0; after < 3; after += rewrites.isDone() ? 1 : 0) {
+      for (int after = 0, seen = 0; after < 4; after += rewrites.isDone() ? 1 : 0) {
         client.sendRaw("MULTI\r\nINCR up\r\nDECR down\r\nEXEC\r\n");
         List.of(1, 2, 3).forEach(_ -> client.receive());
         long count = client.receive().asList().getFirst().asLong();
         if (fsync.equals("always") || client.run("WAITAOF 1 0 0").toString().equals("*[:1, :0]")) {
-          acknowledged.set(count);
-        }
+          acknowledged.set(count); }
+if (after > 0 || taken.size() > seen) { synchronized (power) { power.afterStep.run(); seen = taken.size(); } }
       }
       rewrites.join();
     }
     assertThat(acknowledged.get()).isPositive();
-    int count = Math.min(IMAGES, taken.size());
-    for (int i = 0; i < count; i++) {
-      verify(taken.get((int) ((long) i * taken.size() / count)), images.resolve("" + i));
+    for (int i = 0; i < taken.size(); i++) {
+      verify(taken.get(i), images.resolve("" + i));
     }
   }
 

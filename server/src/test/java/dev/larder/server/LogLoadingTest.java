@@ -139,10 +139,10 @@ class LogLoadingTest extends LogTests {
 
   @Test
   void filesWhoseManifestIsMissingAreLeftAlone() throws IOException {
-    write(FIRST_INCREMENT, SOUND);
+    write("appendonly.aof.2.incr.aof", SOUND);
     try (var larder = start()) {
       rewrite(larder.connect());
     }
-    assertThat(read(FIRST_INCREMENT)).isEqualTo(SOUND);
+    assertThat(read("appendonly.aof.2.incr.aof")).isEqualTo(SOUND);
   }
 }

@@ -1,5 +1,7 @@
 package dev.larder.server;
 
+import java.util.concurrent.locks.LockSupport;
+
 import dev.larder.server.disk.Disk;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -23,7 +25,7 @@ final class PowerLossDisk implements Disk {
   private final Map<String, Content> names = new HashMap<>();
   private Map<String, Content> syncedNames = Map.of();
 
-  /// Runs after each step, and before any other.
+  /// Runs after each step that concerns names, and before any other.
   volatile Runnable afterStep = () -> {};
 
   /// The files by name. Each change of a name that was not flushed is kept or lost on its own, and
@@ -95,17 +97,15 @@ final class PowerLossDisk implements Disk {
         synchronized (PowerLossDisk.this) {
           file.append(bytes);
           content.bytes.writeBytes(copy);
-          afterStep.run();
         }
       }
 
       @Override
       public void sync() {
-        synchronized (PowerLossDisk.this) {
-          // A flush takes time, in which a reply that did not wait for it could leave.
-          afterStep.run();
-          content.synced = content.bytes.size();
-        }
+        int size = content.bytes.size();
+        // A flush takes time, in which a reply that did not wait for it could leave.
+        LockSupport.parkNanos(2_000_000);
+        synchronized (PowerLossDisk.this) { content.synced = Math.max(content.synced, size); }
       }
 
       @Override

@@ -1,5 +1,11 @@
 package dev.larder.server.aof;
 
+import java.util.stream.Stream;
+
+import java.util.regex.Matcher;
+
+import java.util.regex.Pattern;
+
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.Objects.requireNonNull;
 
@@ -82,17 +88,22 @@ final class LogFolder implements Closeable {
 
   /// Names the next file of a kind. It may replace what an unfinished rewrite left, but nothing
   /// whose manifest is only missing.
-  Part next(Kind kind) {
-    long sequence = manifest.of(kind).stream().mapToLong(Part::sequence).max().orElse(0);
+  Part next(Kind kind) throws IOException {
+    long sequence = manifest.parts().isEmpty() ? highestSequence() : manifest.of(kind).stream().mapToLong(Part::sequence).max().orElse(0);
     while (true) {
       sequence++;
       String name = stem + "." + sequence + (kind == Kind.BASE ? ".base.rdb" : ".incr.aof");
-      var part = new Part(name, sequence, kind);
-      if (manifest.parts().isEmpty()
-          ? !Files.exists(path(part))
-          : manifest.parts().stream().noneMatch(other -> other.name().equals(name))) {
-        return part;
+      if (manifest.parts().stream().noneMatch(other -> other.name().equals(name))) {
+        return new Part(name, sequence, kind);
       }
+    }
+  }
+
+  /// The highest number in the names of the files that are there, or 0.
+  long highestSequence() throws IOException {
+    var names = Pattern.compile(Pattern.quote(stem) + "\\.([0-9]{1,17})\\.(base|incr)\\.(rdb|aof)");
+    try (Stream<Path> files = Files.list(requireNonNull(claim.file().getParent()))) {
+      return files.map(file -> names.matcher(file.getFileName().toString())).filter(Matcher::matches).mapToLong(name -> Long.parseLong(name.group(1))).max().orElse(0);
     }
   }
 
