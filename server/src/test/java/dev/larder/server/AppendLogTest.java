@@ -142,7 +142,8 @@ class AppendLogTest extends LogTests {
         var replica = start()) {
       RespClient client = primary.connect();
       client.run("SET synced 1");
-      List.of("SET own 1", "REPLICAOF 127.0.0.1 " + primary.server.port()).forEach(replica.connect()::run);
+      List.of("SET own 1", "REPLICAOF 127.0.0.1 " + primary.server.port())
+          .forEach(replica.connect()::run);
       client.run("WAIT 1 0");
       client.run("INCR synced");
       assertThat(client.run("WAITAOF 0 1 0")).hasToString("*[:0, :1]");
@@ -152,7 +153,7 @@ class AppendLogTest extends LogTests {
     }
   }
 
-@Test
+  @Test
   void withoutAFolderThereIsNoLog() {
     assertThatThrownBy(() -> LarderServer.builder().port(0).appendOnly().start())
         .hasMessageContaining("only if it is given a dir");

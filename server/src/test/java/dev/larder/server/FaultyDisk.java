@@ -1,7 +1,5 @@
 package dev.larder.server;
 
-import java.util.function.Consumer;
-
 import dev.larder.server.disk.Disk;
 import java.io.File;
 import java.io.IOException;
@@ -9,11 +7,13 @@ import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
 
 /// The real disk, but for the kind of step that it is told to fail.
 final class FaultyDisk implements Disk {
   final List<String> steps = new CopyOnWriteArrayList<>();
-  volatile String failing = "";volatile Consumer<Path> afterRename = _ -> {};
+  volatile String failing = "";
+  volatile Consumer<Path> afterRename = _ -> {};
 
   @Override
   public File create(Path path) throws IOException {
@@ -55,7 +55,8 @@ final class FaultyDisk implements Disk {
   @Override
   public void rename(Path from, Path to) throws IOException {
     take("rename");
-    SYSTEM.rename(from, to);afterRename.accept(to);
+    SYSTEM.rename(from, to);
+    afterRename.accept(to);
   }
 
   @Override

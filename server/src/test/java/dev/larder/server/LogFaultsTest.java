@@ -1,7 +1,5 @@
 package dev.larder.server;
 
-import java.util.concurrent.CopyOnWriteArrayList;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.larder.resp.RespClient;
@@ -9,11 +7,11 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.Test;
@@ -23,7 +21,6 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class LogFaultsTest extends LogTests {
-  
 
   private record Image(Map<String, byte[]> files, long acknowledged) {}
 
@@ -89,13 +86,14 @@ class LogFaultsTest extends LogTests {
       faulty.afterRename = _ -> {};
       faulty.failing = "";
     }
-    assertThat(fileNames()).containsOnly(MANIFEST, "appendonly.aof.3.base.rdb", "appendonly.aof.3.incr.aof");
+    assertThat(fileNames())
+        .containsOnly(MANIFEST, "appendonly.aof.3.base.rdb", "appendonly.aof.3.incr.aof");
     try (var larder = start()) {
       assertThat(larder.connect().run("GET n").asText()).isEqualTo("1");
     }
   }
 
-@Test
+  @Test
   void everySecondFlushesUnasked() {
     var power = new PowerLossDisk();
     disk = power;
@@ -110,7 +108,8 @@ class LogFaultsTest extends LogTests {
     }
   }
 
-  /// While a client writes through a rewrite, the power goes after each change of a name, and after the next reply.
+  /// While a client writes through a rewrite, the power goes after each change of a name, and after
+  /// the next reply.
   @ParameterizedTest
   @ValueSource(strings = {"always", "everysec"})
   void aLossOfPowerKeepsWhatWasPromised(String fsync, @TempDir Path images) throws IOException {
@@ -122,18 +121,29 @@ class LogFaultsTest extends LogTests {
     var taken = new CopyOnWriteArrayList<Image>();
     try (var larder = start("appendfsync " + fsync)) {
       power.afterStep = () -> taken.add(new Image(power.cutPower(random), acknowledged.get()));
+      power.beforeRename =
+          () -> {
+            for (long wanted = acknowledged.get() + 2; acknowledged.get() < wanted; ) {
+              LockSupport.parkNanos(100_000);
+            }
+          };
       RespClient admin = larder.connect();
       var rewrites =
-          CompletableFuture.runAsync(
-              () -> rewrite(admin), task -> new Thread(task).start());
+          CompletableFuture.runAsync(() -> rewrite(admin), task -> new Thread(task).start());
       RespClient client = larder.connect();
-      for (int after = 0, seen = 0; after < 4; after += rewrites.isDone() ? 1 : 0) {
+      for (int after = 0, seen = 0; after < 2; after += rewrites.isDone() ? 1 : 0) {
         client.sendRaw("MULTI\r\nINCR up\r\nDECR down\r\nEXEC\r\n");
         List.of(1, 2, 3).forEach(_ -> client.receive());
         long count = client.receive().asList().getFirst().asLong();
         if (fsync.equals("always") || client.run("WAITAOF 1 0 0").toString().equals("*[:1, :0]")) {
-          acknowledged.set(count); }
-if (after > 0 || taken.size() > seen) { synchronized (power) { power.afterStep.run(); seen = taken.size(); } }
+          acknowledged.set(count);
+        }
+        if (after > 0 || taken.size() > seen) {
+          synchronized (power) {
+            power.afterStep.run();
+            seen = taken.size();
+          }
+        }
       }
       rewrites.join();
     }

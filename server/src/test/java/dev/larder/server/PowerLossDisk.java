@@ -1,7 +1,5 @@
 package dev.larder.server;
 
-import java.util.concurrent.locks.LockSupport;
-
 import dev.larder.server.disk.Disk;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -13,6 +11,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.concurrent.locks.LockSupport;
 import java.util.random.RandomGenerator;
 
 /// The real disk, and beside it a record of what a loss of power might leave of one folder.
@@ -27,6 +26,8 @@ final class PowerLossDisk implements Disk {
 
   /// Runs after each step that concerns names, and before any other.
   volatile Runnable afterStep = () -> {};
+
+  volatile Runnable beforeRename = () -> {};
 
   /// The files by name. Each change of a name that was not flushed is kept or lost on its own, and
   /// bytes that were not are kept up to some point, and then missing or zero.
@@ -67,10 +68,13 @@ final class PowerLossDisk implements Disk {
   }
 
   @Override
-  public synchronized void rename(Path from, Path to) throws IOException {
-    SYSTEM.rename(from, to);
-    names.put(name(to), names.remove(name(from)));
-    afterStep.run();
+  public void rename(Path from, Path to) throws IOException {
+    beforeRename.run();
+    synchronized (this) {
+      SYSTEM.rename(from, to);
+      names.put(name(to), names.remove(name(from)));
+      afterStep.run();
+    }
   }
 
   @Override
@@ -105,7 +109,9 @@ final class PowerLossDisk implements Disk {
         int size = content.bytes.size();
         // A flush takes time, in which a reply that did not wait for it could leave.
         LockSupport.parkNanos(2_000_000);
-        synchronized (PowerLossDisk.this) { content.synced = Math.max(content.synced, size); }
+        synchronized (PowerLossDisk.this) {
+          content.synced = Math.max(content.synced, size);
+        }
       }
 
       @Override

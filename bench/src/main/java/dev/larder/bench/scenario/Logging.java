@@ -16,9 +16,8 @@ final class Logging implements Scenario {
   private static final Load SET = Load.of("SET key:%k %v").valueBytes(100);
   private static final String REPLAY = "Start from a log of one SET for each key";
 
-/// A round must span several flushes, and a rewrite.
-private static final int LENGTHENING = 5;
-
+  /// A round must span several flushes, and a rewrite.
+  private static final int LENGTHENING = 5;
 
   @Override
   public String title() {
@@ -45,11 +44,15 @@ private static final int LENGTHENING = 5;
       return;
     }
     Samples<LoadResult> samples =
-        bench.alone(bench.effort().rounds(), Map.of("appendonly", "yes", "appendfsync", fsync), server -> {
-                server.run(load, bench.effort().warmUp());
-                LoadResult result = server.run(load, bench.effort().round().multipliedBy(LENGTHENING));
-                server.require(server.info("aof_current_size") > server.keyCount(), "kept no log");
-                return result;
+        bench.alone(
+            bench.effort().rounds(),
+            Map.of("appendonly", "yes", "appendfsync", fsync),
+            server -> {
+              server.run(load, bench.effort().warmUp());
+              LoadResult result =
+                  server.run(load, bench.effort().round().multipliedBy(LENGTHENING));
+              server.require(server.info("aof_current_size") > server.keyCount(), "kept no log");
+              return result;
             });
     bench.report().add(bench.rate(row, target, samples));
   }

@@ -17,7 +17,7 @@ public interface Hold {
   /// Called under the engine lock, before each [#deliver].
   default void prepare() {}
 
-/// Lets a loop do its part for the changes up to `offset`, just before it would send replies.
+  /// Lets a loop do its part for the changes up to `offset`, just before it would send replies.
   default void deliver(long offset) {}
 
   /// The error that replaces the reply to a write which is still unsafe, or null to wait on. The

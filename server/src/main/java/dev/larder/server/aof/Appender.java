@@ -25,9 +25,8 @@ final class Appender implements EffectSink, Hold {
   /// Effects that no reply depends on, such as expiry's, wait for the thread up to this size.
   private static final long MOST_IDLE_BYTES = 1 << 20;
 
-/// While writing fails, a primary's stream still comes. Beyond this it is left to a rewrite.
-private static final long MOST_STRANDED_BYTES = 256 << 20;
-
+  /// While writing fails, a primary's stream still comes. Beyond this it is left to a rewrite.
+  private static final long MOST_STRANDED_BYTES = 256 << 20;
 
   private final Engine engine;
   private final Keyspace keyspace;
@@ -112,14 +111,20 @@ private static final long MOST_STRANDED_BYTES = 256 << 20;
   }
 
   @Override
-public void prepare() { unwritten.publish(); }
+  public void prepare() {
+    unwritten.publish();
+  }
 
-/// Sees to the effects that no event loop delivers. Needs the engine lock.
+  /// Sees to the effects that no event loop delivers. Needs the engine lock.
   void keepUp() {
     long offset = keyspace.effects().offset();
     if (offset != published) {
-      prepare();published = offset;String reason = writeFailure;
-if (reason != null && unwritten.bytes() > MOST_STRANDED_BYTES) { lose(reason); }
+      prepare();
+      published = offset;
+      String reason = writeFailure;
+      if (reason != null && unwritten.bytes() > MOST_STRANDED_BYTES) {
+        lose(reason);
+      }
       if (offset > written && (isEager() || unwritten.bytes() > MOST_IDLE_BYTES)) {
         LockSupport.unpark(thread);
       }

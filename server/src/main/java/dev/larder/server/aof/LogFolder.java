@@ -1,11 +1,5 @@
 package dev.larder.server.aof;
 
-import java.util.stream.Stream;
-
-import java.util.regex.Matcher;
-
-import java.util.regex.Pattern;
-
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.Objects.requireNonNull;
 
@@ -22,6 +16,9 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /// The folder of a log, which this server alone may change while it is open. For one thread at a
 /// time.
@@ -89,7 +86,10 @@ final class LogFolder implements Closeable {
   /// Names the next file of a kind. It may replace what an unfinished rewrite left, but nothing
   /// whose manifest is only missing.
   Part next(Kind kind) throws IOException {
-    long sequence = manifest.parts().isEmpty() ? highestSequence() : manifest.of(kind).stream().mapToLong(Part::sequence).max().orElse(0);
+    long sequence =
+        manifest.parts().isEmpty()
+            ? highestSequence()
+            : manifest.of(kind).stream().mapToLong(Part::sequence).max().orElse(0);
     while (true) {
       sequence++;
       String name = stem + "." + sequence + (kind == Kind.BASE ? ".base.rdb" : ".incr.aof");
@@ -103,7 +103,12 @@ final class LogFolder implements Closeable {
   long highestSequence() throws IOException {
     var names = Pattern.compile(Pattern.quote(stem) + "\\.([0-9]{1,17})\\.(base|incr)\\.(rdb|aof)");
     try (Stream<Path> files = Files.list(requireNonNull(claim.file().getParent()))) {
-      return files.map(file -> names.matcher(file.getFileName().toString())).filter(Matcher::matches).mapToLong(name -> Long.parseLong(name.group(1))).max().orElse(0);
+      return files
+          .map(file -> names.matcher(file.getFileName().toString()))
+          .filter(Matcher::matches)
+          .mapToLong(name -> Long.parseLong(name.group(1)))
+          .max()
+          .orElse(0);
     }
   }
 

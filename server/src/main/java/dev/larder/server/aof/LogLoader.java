@@ -117,15 +117,19 @@ public final class LogLoader {
   }
 
   private void findLog() throws IOException {
-  LogFolder folder = place.claim();
-  found = place.find().orElse(null);
-  // A crash in the first rewrite leaves this too, so it must not stop the start.
-  if (found == null && folder.highestSequence() > 0) {
-    log.log(Level.WARNING, "There is no " + place.manifestFile() + ". The log's files beside it are left as they are, and not loaded.");
+    LogFolder folder = place.claim();
+    found = place.find().orElse(null);
+    // A crash in the first rewrite leaves this too, so it must not stop the start.
+    if (found == null && folder.highestSequence() > 0) {
+      log.log(
+          Level.WARNING,
+          "There is no "
+              + place.manifestFile()
+              + ". The log's files beside it are left as they are, and not loaded.");
+    }
   }
-}
 
-private boolean load(Path source, Turns turns) throws IOException {
+  private boolean load(Path source, Turns turns) throws IOException {
     LogFiles files = LogFiles.of(source);
     for (Path file : files.paths()) {
       Optional<Long> offset =

@@ -5,7 +5,6 @@ import dev.larder.store.Memory;
 import dev.larder.store.NativeBuffer;
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
@@ -16,7 +15,9 @@ final class Unwritten implements AutoCloseable {
 
   private static final class Block {
     final NativeBuffer memory = new NativeBuffer();
-    long filled; volatile long published; long drained;
+    long filled;
+    volatile long published;
+    long drained;
     volatile @Nullable Block next;
 
     Block(long bytes) {
@@ -34,7 +35,8 @@ final class Unwritten implements AutoCloseable {
     if (bytes > tail.memory.size() - tail.filled) {
       Block reused = bytes <= BLOCK_BYTES ? spare.getAndSet(null) : null;
       Block block = reused == null ? new Block(Math.max(bytes, BLOCK_BYTES)) : reused;
-      publish();tail.next = block;
+      publish();
+      tail.next = block;
       tail = block;
     }
     Memory.copy(address, tail.memory.address() + tail.filled, bytes);
@@ -45,7 +47,9 @@ final class Unwritten implements AutoCloseable {
   /// Lets what has been added be drained. A barrier after each addition would wait for all of its
   /// command's cache misses.
   void publish() {
-    if (tail.published != tail.filled) { tail.published = tail.filled; }
+    if (tail.published != tail.filled) {
+      tail.published = tail.filled;
+    }
   }
 
   /// For the thread that adds.
@@ -99,7 +103,8 @@ final class Unwritten implements AutoCloseable {
   private void recycle(Block block) {
     block.next = null;
     block.drained = 0;
-    block.filled = 0; block.published = 0;
+    block.filled = 0;
+    block.published = 0;
     if (block.memory.size() > BLOCK_BYTES || !spare.compareAndSet(null, block)) {
       block.memory.close();
     }

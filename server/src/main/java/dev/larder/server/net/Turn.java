@@ -241,18 +241,22 @@ final class Turn implements AutoCloseable {
   }
 
   private void endTurns() {
-    long offset;List<Hold> holds;
+    long offset;
+    List<Hold> holds;
     shared.lock().lock();
     try {
-      offset = shared.engine().keyspace().effects().offset();holds = shared.engine().sessions().holds().inForce();
-for (int i = 0; i < holds.size(); i++) { holds.get(i).prepare(); }
+      offset = shared.engine().keyspace().effects().offset();
+      holds = shared.engine().sessions().holds().inForce();
+      for (int i = 0; i < holds.size(); i++) {
+        holds.get(i).prepare();
+      }
       for (int i = 0; i < served.size(); i++) {
         served.get(i).collectReplies();
       }
     } finally {
       shared.lock().unlock();
     }
-    
+
     for (int i = 0; i < holds.size(); i++) {
       holds.get(i).deliver(offset);
     }
