@@ -23,6 +23,7 @@ final class Rehearsal {
           "CONFIG GET save",
           "SET key value EX 1",
           "GET key",
+          "BGSAVE",
           "DEL key");
 
   private Rehearsal() {}

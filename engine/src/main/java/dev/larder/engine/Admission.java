@@ -19,13 +19,20 @@ final class Admission {
   private static final int MOST_QUOTED_BYTES = 128;
 
   private final Snapshots snapshots;
+  private final SnapshotBrake brake;
   private final Gates gates;
   private final Evictor evictor;
   private final Transactions transactions;
   private boolean outOfMemory;
 
-  Admission(Snapshots snapshots, Gates gates, Evictor evictor, Transactions transactions) {
+  Admission(
+      Snapshots snapshots,
+      SnapshotBrake brake,
+      Gates gates,
+      Evictor evictor,
+      Transactions transactions) {
     this.snapshots = snapshots;
+    this.brake = brake;
     this.gates = gates;
     this.evictor = evictor;
     this.transactions = transactions;
@@ -45,9 +52,7 @@ final class Admission {
       return false;
     }
     Traits traits = transactions.traitsOf(batch.call(request));
-    return (snapshots.isRunning()
-            && traits.any(CommandFlag.WRITE)
-            && (snapshots.isBackedUp() || batch.waitsForSnapshot(request)))
+    return (snapshots.isRunning() && brake.holdsBack(batch, request, traits))
         || gates.holdBack(session, traits);
   }
 

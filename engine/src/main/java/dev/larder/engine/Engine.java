@@ -104,6 +104,7 @@ public final class Engine implements AutoCloseable {
   private final Hashes hashes;
   private final SortedSets sortedSets;
   private final Rdb rdb;
+  private final SnapshotBrake brake;
   private final Insight insight;
   private final Loading loading;
   private final List<LongSupplier> chores = new ArrayList<>();
@@ -135,7 +136,13 @@ public final class Engine implements AutoCloseable {
             commands, settings, sessions, gates, clientReports::line, broker::subscriptions);
     tracking = new Tracking(keyspace, settings, sessions, environment.random());
     var monitors = new Monitors(sessions, gates, environment.clock());
-    var admission = new Admission(keyspace.snapshots(), gates, evictor, transactions);
+    brake =
+        new SnapshotBrake(
+            keyspace,
+            evictor,
+            transactions,
+            new Batch(commands, keyspace, settings, environment.random(), true));
+    var admission = new Admission(keyspace.snapshots(), brake, gates, evictor, transactions);
     dispatcher =
         new Dispatcher(
             commands,
@@ -205,6 +212,7 @@ public final class Engine implements AutoCloseable {
         new Rdb(
             keyspace, settings, usage::frequency, sets, hashes, sortedSets, scripting.libraries());
     commands.add("generic", rdb.commands());
+    commands.extend("function", rdb.functionSubcommands());
     insight = new Insight(keyspace, settings, sessions, loading, environment.faults());
     commands.add("server", insight.commands(access));
     addChore(insight::work);
@@ -265,7 +273,8 @@ public final class Engine implements AutoCloseable {
     info.sampleRatesIfDue(now);
     boolean paused = pause.lasts() || loading.isOn();
     stopwatch.startUpkeep();
-    long nextExpiry = paused ? Long.MAX_VALUE : expirer.work();
+    // A key that expires is first saved, which would add to the backlog.
+    long nextExpiry = paused || keyspace.snapshots().isBackedUp() ? Long.MAX_VALUE : expirer.work();
     stopwatch.lap("expire-cycle");
     boolean more = !paused && evictor.work();
     stopwatch.lap("eviction-cycle");
@@ -408,6 +417,7 @@ public final class Engine implements AutoCloseable {
     transactionCommands.close();
     scripting.close();
     dispatcher.close();
+    brake.close();
     broker.close();
     tracking.close();
     evictor.close();

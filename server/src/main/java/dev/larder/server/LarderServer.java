@@ -22,6 +22,7 @@ import dev.larder.server.config.Configuration;
 import dev.larder.server.config.Directive;
 import dev.larder.server.console.Console;
 import dev.larder.server.disk.Disk;
+import dev.larder.server.migrate.Migration;
 import dev.larder.server.net.EngineLock;
 import dev.larder.server.net.Network;
 import dev.larder.server.process.PidFile;
@@ -77,6 +78,7 @@ public final class LarderServer implements AutoCloseable {
   private final SnapshotLoads snapshotLoads;
   private final SnapshotWriters snapshotWriters;
   private final Saver saver;
+  private final Migration migration;
   private final AppendLog appendLog;
   private final LogLoader logLoader;
   private final Shutdown shutdown;
@@ -141,6 +143,7 @@ public final class LarderServer implements AutoCloseable {
     snapshotLoads = new SnapshotLoads(engine, log);
     snapshotWriters = new SnapshotWriters(engine, builder.disk, settings.snapshots());
     saver = new Saver(engine, settings.snapshots(), snapshotPlace, snapshotWriters, log);
+    migration = new Migration(engine);
     var saveCommands = new SaveCommands(engine, saver, snapshotPlace);
     engine.commands().add("server", saveCommands.all());
     engine.commands().extend("debug", saveCommands.debugSubcommands());
@@ -283,6 +286,7 @@ public final class LarderServer implements AutoCloseable {
       lock.run(shutdown::beginUnsaved);
       replication.close();
       network.close();
+      migration.close();
       appendLog.close();
       if (console != null) {
         console.close();

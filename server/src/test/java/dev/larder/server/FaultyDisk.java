@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 
@@ -14,6 +15,9 @@ final class FaultyDisk implements Disk {
   final List<String> steps = new CopyOnWriteArrayList<>();
   volatile String failing = "";
   volatile Consumer<Path> afterRename = _ -> {};
+
+  /// Each step waits for this.
+  volatile CompletableFuture<?> ready = CompletableFuture.completedFuture(null);
 
   @Override
   public File create(Path path) throws IOException {
@@ -72,6 +76,7 @@ final class FaultyDisk implements Disk {
 
   private void take(String step) throws IOException {
     steps.add(step);
+    ready.join();
     if (step.equals(failing)) {
       throw new IOException("No space left on device");
     }

@@ -100,6 +100,66 @@ class SnapshotTest {
     }
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"SET key:%d new", "EVAL \"redis.call('SET', 'key:%d', 'new')\" 0"})
+  void aStuckDiskHoldsUpWritersAlone(String write) {
+    int keys = 100;
+    var written = new AtomicLong();
+    try (var larder = start()) {
+      RespClient client = larder.connect();
+      RespClient writer = larder.connect();
+      client.run("CONFIG SET rdbcompression no save ''");
+      client.run("DEBUG POPULATE " + keys + " key 100000");
+      String digest = client.run("DEBUG DIGEST").asText();
+      var unstuck = new CompletableFuture<Void>();
+      disk.ready = unstuck;
+      client.run("BGSAVE");
+      var writing =
+          CompletableFuture.runAsync(
+              () ->
+                  IntStream.range(0, keys)
+                      .forEach(
+                          i -> {
+                            writer.run(write.formatted(i));
+                            written.incrementAndGet();
+                          }),
+              task -> new Thread(task).start());
+      try {
+        while (written.get() < 15) {
+          client.run("PING");
+        }
+        IntStream.range(0, 300)
+            .forEach(_ -> assertThat(client.run("EXISTS key:1").asLong()).isOne());
+        assertThat(written.get()).as("4 MB may wait for the disk").isLessThan(keys);
+      } finally {
+        unstuck.complete(null);
+      }
+      writing.join();
+      awaitInfo(client, "rdb_saves:1");
+      client.run("DEBUG RELOAD NOSAVE");
+      assertThat(client.run("DEBUG DIGEST").asText()).isEqualTo(digest);
+    }
+  }
+
+  @Test
+  void aFlushCancelsASaveWithoutWaitingForTheDisk() {
+    try (var larder = start()) {
+      RespClient client = larder.connect();
+      var unstuck = new CompletableFuture<Void>();
+      disk.ready = unstuck;
+      try {
+        List.of("SET k v", "BGSAVE", "FLUSHALL").forEach(client::run);
+        larder.server.catchUp();
+        assertThat(client.run("DBSIZE").asLong()).isZero();
+      } finally {
+        unstuck.complete(null);
+      }
+      awaitInfo(client, "rdb_saves:1");
+      client.run("DEBUG RELOAD NOSAVE");
+      assertThat(client.run("DBSIZE").asLong()).isZero();
+    }
+  }
+
   @Test
   void aDamagedFileStopsTheStartAndStaysAsItIs() throws IOException {
     byte[] whole = Files.readAllBytes(Path.of("src/test/resources/snapshots/0.1.rdb"));

@@ -83,7 +83,11 @@ public record Bench(
 
   /// Measures each contender once in each of the usual rounds.
   public <T> Samples<T> inRounds(Function<Contender, T> measure) {
-    return Samples.interleaved(contenders(), effort.rounds(), measure);
+    return inRounds(effort.rounds(), measure);
+  }
+
+  public <T> Samples<T> inRounds(int rounds, Function<Contender, T> measure) {
+    return Samples.interleaved(contenders(), rounds, measure);
   }
 
   /// The throughput of a timed load, with a target of `times` the better peer's.

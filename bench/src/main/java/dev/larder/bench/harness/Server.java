@@ -98,6 +98,15 @@ public final class Server implements AutoCloseable {
     return statusBytes("VmRSS:");
   }
 
+  /// Makes the present resident size the peak.
+  public void forgetPeak() {
+    try {
+      Files.writeString(Path.of("/proc", "" + process.pid(), "clear_refs"), "5");
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
   public long peakResidentBytes() {
     return statusBytes("VmHWM:");
   }
@@ -186,7 +195,7 @@ public final class Server implements AutoCloseable {
   }
 
   private void awaitFirstReply(long startedAt) {
-    while (!answers()) {
+    while (!answers(startedAt)) {
       if (!process.isAlive() || System.nanoTime() - startedAt > START_LIMIT.toNanos()) {
         BenchFailure failure = failure("did not start");
         close();
@@ -196,9 +205,18 @@ public final class Server implements AutoCloseable {
     }
   }
 
-  private boolean answers() {
+  /// A server that is loading is asked on one connection, and more seldom as time passes, so that
+  /// the asking does not slow it.
+  private boolean answers(long startedAt) {
     try (var client = new RespClient(port)) {
-      return !client.call("PING").isError();
+      while (client.call("PING").isError()) {
+        Duration waited = Duration.ofNanos(System.nanoTime() - startedAt);
+        if (waited.compareTo(START_LIMIT) > 0) {
+          return false;
+        }
+        Machine.sleep(waited.dividedBy(200));
+      }
+      return true;
     } catch (UncheckedIOException notListening) {
       return false;
     }

@@ -167,7 +167,13 @@ public final class Batch implements AutoCloseable {
   /// [ready][Snapshots#delaysWriteTo] to see changed.
   public boolean waitsForSnapshot(int request) {
     Database database = keyspace.database(session(request).database);
-    for (KeySpec spec : requireNonNull(commands[request]).grammar().keys) {
+    Command command = requireNonNull(commands[request]);
+    if (command.keyList().isPresent() || !command.keyOptions().isEmpty()) {
+      return KeyPlace.allIn(call(request), 0, command).stream()
+          .anyMatch(
+              place -> keyspace.snapshots().delaysWriteTo(database, call.keyAt(place.word())));
+    }
+    for (KeySpec spec : command.grammar().keys) {
       int word = requests.firstWord(request) + spec.first();
       for (int left = spec.count(requests, request); left > 0; left--, word += spec.step()) {
         if (keyspace.snapshots().delaysWriteTo(database, key(word, probed))) {

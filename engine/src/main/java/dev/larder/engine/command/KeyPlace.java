@@ -10,6 +10,10 @@ public record KeyPlace(KeyArg arg, int word) {
   /// Options are not parsed, so a value that looks like a [KeyOption] adds a place too many. None
   /// is missed.
   public static List<KeyPlace> allIn(Call call, int start, Command command) {
+    KeyList list = command.keyList().orElse(null);
+    if (list != null && list.optional() && list.isIn(call, start)) {
+      return list.placesIn(call, start);
+    }
     var places = new ArrayList<KeyPlace>();
     for (KeySpec spec : command.keySpecs()) {
       for (int n = 0, count = spec.count(call, start); n < count; n++) {
@@ -23,7 +27,9 @@ public record KeyPlace(KeyArg arg, int word) {
         }
       }
     }
-    command.keyList().ifPresent(list -> places.addAll(list.placesIn(call, start)));
+    if (list != null) {
+      places.addAll(list.placesIn(call, start));
+    }
     return places;
   }
 }

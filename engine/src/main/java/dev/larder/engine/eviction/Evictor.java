@@ -82,6 +82,12 @@ public final class Evictor implements AutoCloseable {
     return !fits() && slice(false) == Outcome.UNFINISHED;
   }
 
+  public boolean isOverLimit() {
+    return settings.maxMemoryBytes != 0
+        && usedBytes() > settings.maxMemoryBytes
+        && !(keyspace.isFollowing() && settings.replicaIgnoresMaxMemory);
+  }
+
   /// For a simulation that keeps its own account of memory. Tells whether there was anything to
   /// free.
   public boolean freeSomething() {
@@ -106,10 +112,13 @@ public final class Evictor implements AutoCloseable {
     usage.ranking().fitTo(settings.maxMemoryBytes == 0 ? 0 : picker.eligibleKeys());
   }
 
+  /// A large victim that a snapshot has yet to save must not cost other keys their place too.
+  private long usedBytes() {
+    return allocator.usedBytes() - keyspace.snapshots().removedBytes();
+  }
+
   private boolean fits() {
-    if (settings.maxMemoryBytes == 0
-        || allocator.usedBytes() <= settings.maxMemoryBytes
-        || (keyspace.isFollowing() && settings.replicaIgnoresMaxMemory)) {
+    if (!isOverLimit()) {
       toleratedBytes = 0;
       return true;
     }
@@ -118,12 +127,12 @@ public final class Evictor implements AutoCloseable {
 
   private Outcome slice(boolean needsRoom) {
     Outcome outcome = freeDownTo(settings.maxMemoryBytes, COST_PER_SLICE, needsRoom);
-    toleratedBytes = outcome == Outcome.UNFINISHED ? allocator.usedBytes() : 0;
+    toleratedBytes = outcome == Outcome.UNFINISHED ? usedBytes() : 0;
     return outcome;
   }
 
   private Outcome freeDownTo(long bytes, int budget, boolean needsRoom) {
-    for (int left = budget; allocator.usedBytes() > bytes; ) {
+    for (int left = budget; usedBytes() > bytes; ) {
       if (left <= 0) {
         return Outcome.UNFINISHED;
       }

@@ -6,6 +6,8 @@ import dev.larder.store.index.IndexWalker;
 
 /// One numbered database: lookups, and the changes that suit a value of any type.
 public final class Database {
+  private static final long SNAPSHOT_WAIT_MILLIS = 10;
+
   private final Keyspace keyspace;
   private final int number;
   private final Entries entries;
@@ -183,6 +185,10 @@ public final class Database {
       return 0;
     }
     Key key = keyspace.copyKeyOf(entry);
+    if (snapshots.delaysChange(table, entry)) {
+      table.reschedule(key.hash(), entry, keyspace.now() + SNAPSHOT_WAIT_MILLIS);
+      return 0;
+    }
     snapshots.saveIfUnsaved(table, entry);
     int parts = entries.typeOf(entry).expireParts(values, key, entry);
     long left = peek(key);
@@ -366,8 +372,10 @@ public final class Database {
   /// Comes last, since `key` may be a view of the entry.
   private void unlink(Key key, long slot) {
     long entry = HashIndex.memberAt(slot);
-    snapshots.saveIfUnsaved(table, entry);
+    boolean takenOver = snapshots.takeOver(table, entry);
     table.remove(slot, key.hash(), Entry.deadline(entry));
-    entries.free(entry);
+    if (!takenOver) {
+      entries.free(entry);
+    }
   }
 }

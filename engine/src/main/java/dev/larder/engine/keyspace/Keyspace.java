@@ -44,7 +44,10 @@ public final class Keyspace implements AutoCloseable {
     indexContext = new IndexContext(allocator, hasher, Entry.KEY, Entry::dueAt);
     databases = new Database[databaseCount];
     snapshots =
-        new Snapshots(() -> Stream.of(databases).map(Database::table).toList(), this::bytesOf);
+        new Snapshots(
+            () -> Stream.of(databases).map(Database::table).toList(),
+            this::bytesOf,
+            entry -> entries().free(entry));
     entries = new Entries(allocator, snapshots);
     reclaimer = new Reclaimer(entries, snapshots);
     this.recency = recency;

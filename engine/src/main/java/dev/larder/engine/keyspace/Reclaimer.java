@@ -37,6 +37,11 @@ public final class Reclaimer {
         || (!tables.isEmpty() && !snapshots.needs(tables.element()));
   }
 
+  /// Whether a flushed table is kept for a snapshot.
+  public boolean waitsForSnapshot() {
+    return !tables.isEmpty() && snapshots.needs(tables.element());
+  }
+
   /// Does a slice of work, and tells whether more is waiting.
   public boolean work() {
     for (int i = 0; i < STEPS_PER_SLICE && hasWork(); i++) {

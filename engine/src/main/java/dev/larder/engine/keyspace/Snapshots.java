@@ -7,9 +7,13 @@ import dev.larder.store.index.HashIndex;
 import dev.larder.store.index.IndexWalker;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Queue;
+import java.util.SequencedMap;
 import java.util.function.Consumer;
+import java.util.function.LongConsumer;
 import java.util.function.LongUnaryOperator;
 import java.util.function.Supplier;
 
@@ -20,7 +24,8 @@ import java.util.function.Supplier;
 /// the walk or just before its first change, whichever comes first. New entries are born saved.
 ///
 /// A large entry is saved in slices, one such entry at a time, and counts as unsaved until the
-/// last. A write that can wait [does][#delaysWriteTo]; any other change finishes saving it first.
+/// last. A write that can wait [does][#delaysWriteTo]; one that is removed is [taken
+/// over][#takeOver]; any other change finishes saving it first.
 public final class Snapshots {
   /// An entry is large if it, or the blocks that it owns, take more than this.
   public static final int LARGE_BYTES = 256 << 10;
@@ -30,6 +35,8 @@ public final class Snapshots {
   /// What looking at an entry costs, as the bytes that could be copied in that time.
   private static final int VISIT_BYTES = 64;
 
+  private record Removed(int database, long bytes) {}
+
   private final List<SnapshotSink> sinks = new ArrayList<>();
   private final List<SnapshotSink> waiting = new ArrayList<>();
   private final Queue<Table> unwalked = new ArrayDeque<>();
@@ -37,17 +44,23 @@ public final class Snapshots {
   private final Prefetcher prefetcher = new Prefetcher();
   private final Supplier<List<Table>> tables;
   private final LongUnaryOperator ownedBytes;
+  private final LongConsumer free;
+
+  /// Large entries that have left the keyspace unsaved, by address.
+  private final SequencedMap<Long, Removed> removed = new LinkedHashMap<>();
 
   /// The sinks that have yet to get the last slice of [#large].
   private final List<SnapshotSink> slicing = new ArrayList<>();
 
   private long large = Entry.ABSENT;
   private int databaseOfLarge;
+  private long removedBytes;
   private long cursor = IndexWalker.START;
   private boolean epoch;
   private boolean held;
 
-  Snapshots(Supplier<List<Table>> tables, LongUnaryOperator ownedBytes) {
+  Snapshots(Supplier<List<Table>> tables, LongUnaryOperator ownedBytes, LongConsumer free) {
+    this.free = free;
     this.ownedBytes = ownedBytes;
     this.tables = tables;
   }
@@ -96,17 +109,12 @@ public final class Snapshots {
   public boolean delaysWriteTo(Database database, Key key) {
     Table table = database.table();
     long slot = table.index().find(key.hash(), key);
-    if (slot == HashIndex.ABSENT || sinks.isEmpty()) {
-      return false;
-    }
-    long entry = HashIndex.memberAt(slot);
-    if (Entry.epoch(entry) == epoch || (entry != large && bytesOf(entry) <= LARGE_BYTES)) {
-      return false;
-    }
-    if (large == Entry.ABSENT) {
-      startSlicing(table, entry);
-    }
-    return true;
+    return slot != HashIndex.ABSENT && delaysChange(table, HashIndex.memberAt(slot));
+  }
+
+  /// The memory of removed values, which is freed as soon as they are saved.
+  public long removedBytes() {
+    return removedBytes;
   }
 
   /// Does a slice of work, and tells whether more can be done at once.
@@ -118,6 +126,10 @@ public final class Snapshots {
       return false;
     }
     for (long budget = BYTES_PER_SLICE; budget > 0 && isRunning() && !isBusy(); ) {
+      if (large == Entry.ABSENT && !removed.isEmpty()) {
+        Map.Entry<Long, Removed> next = removed.firstEntry();
+        startSlicing(next.getValue().database, next.getKey());
+      }
       budget = large == Entry.ABSENT ? walkSegment(budget) : saveSlice(budget);
     }
     if (isRunning()) {
@@ -147,8 +159,39 @@ public final class Snapshots {
     }
   }
 
+  /// As [#delaysWriteTo].
+  boolean delaysChange(Table table, long entry) {
+    if (!isLargeAndUnsaved(entry)) {
+      return false;
+    }
+    if (large == Entry.ABSENT) {
+      startSlicing(table.numberInSnapshot, entry);
+    }
+    return true;
+  }
+
+  /// Is told of an entry that is being removed, and tells whether it will free that itself.
+  boolean takeOver(Table table, long entry) {
+    if (!isLargeAndUnsaved(entry)) {
+      saveIfUnsaved(table, entry);
+      return false;
+    }
+    var value = new Removed(table.numberInSnapshot, bytesOf(entry));
+    removed.put(entry, value);
+    removedBytes += value.bytes;
+    return true;
+  }
+
   void abandon() {
     unwalked.clear();
+    removed.keySet().forEach(free::accept);
+    removed.clear();
+  }
+
+  private boolean isLargeAndUnsaved(long entry) {
+    return Entry.epoch(entry) != epoch
+        && !sinks.isEmpty()
+        && (entry == large || bytesOf(entry) > LARGE_BYTES);
   }
 
   private void begin() {
@@ -179,9 +222,9 @@ public final class Snapshots {
     }
   }
 
-  private void startSlicing(Table table, long entry) {
+  private void startSlicing(int database, long entry) {
     large = entry;
-    databaseOfLarge = table.numberInSnapshot;
+    databaseOfLarge = database;
     slicing.addAll(sinks);
   }
 
@@ -197,6 +240,11 @@ public final class Snapshots {
     }
     if (slicing.isEmpty()) {
       Entry.flipEpoch(large);
+      Removed value = removed.remove(large);
+      if (value != null) {
+        removedBytes -= value.bytes;
+        free.accept(large);
+      }
       large = Entry.ABSENT;
     }
     return budget - BYTES_PER_SLICE / 4;
@@ -233,6 +281,12 @@ public final class Snapshots {
   /// A segment that is left half done is collected again, and its saved entries are passed over.
   private long walkSegment(long budget) {
     Table table = unwalked.element();
+    if (sinks.isEmpty() && !tables.get().contains(table)) {
+      // No one wants it, and the bits of a flushed table need not agree.
+      unwalked.remove();
+      cursor = IndexWalker.START;
+      return budget;
+    }
     long next = table.index().walker().collect(cursor, entries.clear());
     prefetcher.load(entries);
     long left = budget;
@@ -244,7 +298,7 @@ public final class Snapshots {
         }
         long bytes = bytesOf(entry);
         if (bytes > LARGE_BYTES) {
-          startSlicing(table, entry);
+          startSlicing(table.numberInSnapshot, entry);
           return left;
         }
         left -= bytes;

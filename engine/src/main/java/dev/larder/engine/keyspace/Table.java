@@ -70,7 +70,11 @@ final class Table {
   }
 
   void reschedule(long hash, long entry) {
-    index.replace(index.findMember(hash, entry), hash, entry, Entry.dueAt(entry));
+    reschedule(hash, entry, Entry.dueAt(entry));
+  }
+
+  void reschedule(long hash, long entry, long dueAt) {
+    index.replace(index.findMember(hash, entry), hash, entry, dueAt);
   }
 
   /// One step of a compaction.

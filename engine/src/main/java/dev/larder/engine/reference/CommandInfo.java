@@ -72,7 +72,13 @@ final class CommandInfo {
         option ->
             writeAfterWord(option.arg(), option.word(), option.first(), List.of(0, 1, 0), reply));
     list.ifPresent(
-        keys -> writeAfterWord(keys.arg(), keys.word(), keys.first(), List.of(-1, 1, 2), reply));
+        keys ->
+            writeAfterWord(
+                keys.arg(),
+                keys.word(),
+                keys.first(),
+                List.of(-1, 1, keys.optional() ? 0 : keys.wordsPerKey()),
+                reply));
     if (command.subcommands().isEmpty()) {
       reply.set(0);
     } else {

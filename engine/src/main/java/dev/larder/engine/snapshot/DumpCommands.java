@@ -25,23 +25,15 @@ import dev.larder.engine.keyspace.Database;
 import dev.larder.engine.keyspace.Deadline;
 import dev.larder.engine.keyspace.Entry;
 import dev.larder.engine.keyspace.Key;
-import dev.larder.engine.rdb.Codec;
-import dev.larder.engine.rdb.Crc64;
 import dev.larder.engine.rdb.Form;
 import dev.larder.engine.rdb.RdbException;
 import dev.larder.engine.rdb.RdbInput;
-import dev.larder.engine.rdb.RdbOutput;
 import dev.larder.resp.RespWriter;
 import dev.larder.store.Bytes;
-import dev.larder.store.Memory;
-import dev.larder.store.NativeBuffer;
 import java.util.List;
 
 /// `DUMP` and `RESTORE`.
-///
-///     | form: 1 | value | version: 2 | checksum: 8 |
-final class DumpCommands implements AutoCloseable {
-  private static final int FOOTER_BYTES = Short.BYTES + Long.BYTES;
+final class DumpCommands {
   private static final KeyArg DUMPED = Arg.key("key", RO, ACCESS);
   private static final KeyArg RESTORED = Arg.key("key", OW, UPDATE);
   private static final LongArg TTL = Arg.integer("ttl");
@@ -52,7 +44,6 @@ final class DumpCommands implements AutoCloseable {
   private static final LongArg FREQ = Arg.integer("frequency");
 
   private final Rdb rdb;
-  private final RdbOutput out = new RdbOutput();
 
   DumpCommands(Rdb rdb) {
     this.rdb = rdb;
@@ -86,34 +77,12 @@ final class DumpCommands implements AutoCloseable {
             .handler(this::restore));
   }
 
-  @Override
-  public void close() {
-    out.close();
-  }
-
   private void dump(Call call) {
     long entry = call.database().read(call.get(DUMPED));
     if (entry == Entry.ABSENT) {
       call.reply().nil();
-      return;
-    }
-    NativeBuffer payload = out.buffer();
-    try {
-      Codec codec = rdb.codec(Entry.type(entry));
-      Form form = codec.formOf(entry);
-      out.setCompressing(rdb.settings.rdbCompression);
-      out.int8(form.code());
-      rdb.writeValue(codec, entry, out);
-      Memory.putShort(
-          payload.extend(Short.BYTES),
-          form == Form.TIMED_HASH ? Form.TIMED_HASH_VERSION : Form.COMMON_VERSION);
-      out.int64(Crc64.update(0, payload.address(), payload.size()));
-      if (payload.size() > Integer.MAX_VALUE) {
-        throw new CommandException("the value is too large to DUMP");
-      }
-      call.reply().bulk(payload.bytes());
-    } finally {
-      payload.clear();
+    } else {
+      rdb.payloads().writeValue(entry, call.reply());
     }
   }
 
@@ -130,7 +99,7 @@ final class DumpCommands implements AutoCloseable {
       throw new CommandException("BUSYKEY", "Target key name already exists.");
     }
     long deadline = deadline(call);
-    int version = versionOf(call.get(PAYLOAD));
+    int version = Payloads.verify(call.get(PAYLOAD));
     database
         .arrivals()
         .withWorkbench(
@@ -157,19 +126,9 @@ final class DumpCommands implements AutoCloseable {
     return call.has(ABSTTL) ? ttl : call.now() + Math.min(ttl, Long.MAX_VALUE - call.now());
   }
 
-  private static int versionOf(Bytes payload) {
-    long checksum = payload.address() + payload.length() - Long.BYTES;
-    if (payload.length() < FOOTER_BYTES
-        || Memory.getLong(checksum)
-            != Crc64.update(0, payload.address(), checksum - payload.address())) {
-      throw new CommandException("DUMP payload version or checksum are wrong");
-    }
-    return Memory.getUnsignedShort(checksum - Short.BYTES);
-  }
-
   private long build(Bytes payload, int version, Database workbench, Key key) {
     rdb.keyspace.setNoticing(false);
-    try (var in = RdbInput.of(payload.address(), payload.length() - FOOTER_BYTES)) {
+    try (RdbInput in = Payloads.contentOf(payload)) {
       Form form = Form.of(in.int8(), version);
       rdb.codec(form.type()).read(form, in, workbench.values(), key);
       long entry = workbench.peek(key);

@@ -39,7 +39,7 @@ public final class Rdb implements AutoCloseable {
 
   private final Map<TypeCode, Codec> codecs = new EnumMap<>(TypeCode.class);
   private final Scratch scratch;
-  private final DumpCommands dumpCommands;
+  private final Payloads payloads;
 
   /// @param frequency gives the counter by which the LFU policies rank an entry
   public Rdb(
@@ -69,11 +69,19 @@ public final class Rdb implements AutoCloseable {
             case BLOOM_FILTER, CUCKOO_FILTER -> filters;
           });
     }
-    dumpCommands = new DumpCommands(this);
+    payloads = new Payloads(this);
   }
 
   public List<Command> commands() {
-    return dumpCommands.all();
+    return new DumpCommands(this).all();
+  }
+
+  public List<Command> functionSubcommands() {
+    return new FunctionDumpCommands(this).all();
+  }
+
+  public Payloads payloads() {
+    return payloads;
   }
 
   /// A sink to [request][Snapshots#request] a snapshot for.
@@ -89,18 +97,18 @@ public final class Rdb implements AutoCloseable {
   @Override
   public void close() {
     scratch.close();
-    dumpCommands.close();
+    payloads.close();
   }
 
   Codec codec(TypeCode type) {
     return requireNonNull(codecs.get(type));
   }
 
-  void writeValue(Codec codec, long entry, RdbOutput out) {
-    long cursor = Codec.START;
-    do {
-      cursor = codec.write(entry, cursor, out);
-    } while (cursor != Codec.START);
+  void writeLibraries(RdbOutput out) {
+    for (String source : libraries.sources()) {
+      out.int8(Opcode.FUNCTIONS);
+      out.string(source);
+    }
   }
 
   boolean ranksByFrequency() {

@@ -102,10 +102,7 @@ public final class RdbWriter implements SnapshotSink, AutoCloseable {
     writeProperty("ctime", Long.toString(rdb.keyspace.now() / 1000));
     writeProperty("used-mem", Long.toString(usedBytes));
     destination.begin().forEach(this::writeProperty);
-    for (String source : rdb.libraries.sources()) {
-      first.out.int8(Opcode.FUNCTIONS);
-      first.out.string(source);
-    }
+    rdb.writeLibraries(first.out);
     first.out.setCompressing(rdb.settings.rdbCompression);
     second.out.setCompressing(rdb.settings.rdbCompression);
   }

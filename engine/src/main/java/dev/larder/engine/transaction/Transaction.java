@@ -8,6 +8,8 @@ import dev.larder.engine.command.Runner;
 import dev.larder.engine.command.Traits;
 import dev.larder.resp.RequestParser;
 import dev.larder.resp.RespBuffer;
+import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
 
 /// The commands that a session has queued since `MULTI`. One object serves transaction after
 /// transaction.
@@ -66,15 +68,27 @@ final class Transaction implements Traits, AutoCloseable {
     long end = queue.address() + queue.written();
     for (long at = queue.address(); at < end; ) {
       try {
-        while (at < end && !batch.isFull()) {
-          at = parser.parse(at, end, batch.requests());
-          batch.accept(session);
-        }
+        at = fill(parser, batch, at, end);
         runner.runNested(batch);
       } finally {
         batch.clear();
       }
     }
+  }
+
+  boolean anyMatch(RequestParser parser, Batch batch, IntPredicate test) {
+    long end = queue.address() + queue.written();
+    for (long at = queue.address(); at < end; ) {
+      try {
+        at = fill(parser, batch, at, end);
+        if (IntStream.range(0, batch.size()).anyMatch(test)) {
+          return true;
+        }
+      } finally {
+        batch.clear();
+      }
+    }
+    return false;
   }
 
   void end() {
@@ -98,5 +112,14 @@ final class Transaction implements Traits, AutoCloseable {
   public void close() {
     end();
     queue.close();
+  }
+
+  private long fill(RequestParser parser, Batch batch, long from, long end) {
+    long at = from;
+    while (at < end && !batch.isFull()) {
+      at = parser.parse(at, end, batch.requests());
+      batch.accept(session);
+    }
+    return at;
   }
 }

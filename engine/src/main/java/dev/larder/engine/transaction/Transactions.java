@@ -3,21 +3,26 @@ package dev.larder.engine.transaction;
 import dev.larder.engine.client.PerSession;
 import dev.larder.engine.client.Session;
 import dev.larder.engine.client.Sessions;
+import dev.larder.engine.command.Batch;
 import dev.larder.engine.command.Call;
 import dev.larder.engine.command.Command;
 import dev.larder.engine.command.CommandException;
 import dev.larder.engine.command.Traits;
 import dev.larder.engine.keyspace.Keyspace;
+import dev.larder.resp.RequestParser;
+import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 
 /// Every session's transaction.
 public final class Transactions {
   private final PerSession<Transaction> transactions;
   private final Watches watches;
+  private final RequestParser parser = new RequestParser();
 
   public Transactions(Keyspace keyspace, Sessions sessions) {
     transactions = sessions.perSession(Transaction::close);
     watches = new Watches(keyspace, sessions);
+    parser.limit(Long.MAX_VALUE, true);
   }
 
   public Watches watches() {
@@ -33,6 +38,16 @@ public final class Transactions {
   public Traits traitsOf(Call call) {
     Session session = call.session();
     return session.queueing && isExec(call.command()) ? of(session) : call.command().traitsIn(call);
+  }
+
+  /// Whether a request is an `EXEC` with a queued command that passes `test`, which is given each
+  /// one's number in `batch`.
+  public boolean willRun(Call call, Batch batch, IntPredicate test) {
+    Session session = call.session();
+    return session.queueing
+        && isExec(call.command())
+        && !of(session).isSpoiled()
+        && of(session).anyMatch(parser, batch, test);
   }
 
   public void queue(Call call) {

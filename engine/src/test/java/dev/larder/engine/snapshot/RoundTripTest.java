@@ -38,6 +38,32 @@ class RoundTripTest {
   }
 
   @Test
+  void librariesSurviveADump() {
+    try (var larder = new TestEngine();
+        var client = new TestClient(larder.engine)) {
+      String source = "#!lua name=lib\nredis.register_function('f', function() return 7 end)";
+      client.call(List.of("FUNCTION", "LOAD", source + " ".repeat(99)));
+      String payload = client.run("FUNCTION DUMP").asText();
+      client.run("FUNCTION FLUSH");
+      assertThat(client.call(List.of("FUNCTION", "RESTORE", payload))).hasToString("+OK");
+      assertThat(larder.run("FCALL f 0")).isEqualTo(":7");
+      assertThat(larder.effects()).anyMatch(effect -> effect.contains("RESTORE"));
+    }
+  }
+
+  @Test
+  void aForgedCountOfKeysLeavesNoRoomReserved() {
+    String padding = "fa0161" + "8000010000" + "00".repeat(1 << 16);
+    MemorySnapshot.load(
+        file("REDIS0011", "fb817fffffffffffffff00" + "00016b0176" + padding),
+        RdbLoader.Mode.LIVE_KEYS,
+        larder -> {
+          assertThat(larder.run("RANDOMKEY")).isEqualTo("\"k\"");
+          assertThat(larder.usedBytes()).isLessThan(5_000);
+        });
+  }
+
+  @Test
   void onlyAFieldWithADeadlineRaisesTheVersion() {
     try (var larder = new TestEngine()) {
       larder.run("HSETEX k EX 9 FIELDS 1 a 1");

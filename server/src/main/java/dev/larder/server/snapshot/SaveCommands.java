@@ -16,6 +16,7 @@ import dev.larder.engine.command.Command;
 import dev.larder.engine.command.CommandException;
 import dev.larder.engine.command.Flag;
 import dev.larder.engine.debug.DebugCommands;
+import dev.larder.engine.script.Libraries;
 import dev.larder.engine.snapshot.RdbLoader;
 import dev.larder.server.config.ByteText;
 import java.io.IOException;
@@ -112,6 +113,7 @@ public final class SaveCommands {
       }
       try (var reader = new SnapshotReader(engine, place.file(), RdbLoader.Mode.ALL_KEYS)) {
         call.keyspace().flush(call.keyspace().databases(), false);
+        engine.scripting().libraries().restore(List.of(), Libraries.Policy.FLUSH, true);
         saver.noteReloaded();
         while (reader.loadSome()) {}
       }
