@@ -24,7 +24,7 @@ public final class Broker implements AutoCloseable {
   private final Topics channels;
   private final Topics patterns;
   private final Topics shardChannels;
-  private final RespBuffer encoded = new RespBuffer();
+  
   private final SubscriberMode subscriberMode = new SubscriberMode();
   private final Notifier notifier;
   private final Keyspace keyspace;
@@ -34,9 +34,9 @@ public final class Broker implements AutoCloseable {
   public Broker(Keyspace keyspace, EngineSettings settings, Sessions sessions, Gates gates) {
     this.keyspace = keyspace;
     this.gates = gates;
-    channels = new Topics(keyspace.hasher(), sessions, this::classify);
-    patterns = new Topics(keyspace.hasher(), sessions, this::classify);
-    shardChannels = new Topics(keyspace.hasher(), sessions, this::classify);
+    channels = new Topics("message", keyspace.hasher(), sessions, this::classify);
+    patterns = new Topics("pmessage", keyspace.hasher(), sessions, this::classify);
+    shardChannels = new Topics("smessage", keyspace.hasher(), sessions, this::classify);
     notifier = new Notifier(settings, this::publish);
   }
 
@@ -71,22 +71,20 @@ public final class Broker implements AutoCloseable {
   /// Sends a message to a channel's subscribers, and then to those of each pattern that matches.
   /// Returns the number of copies sent.
   public long publish(Bytes channel, Bytes message) {
-    long copies = deliver(channels.find(channel), "message", message);
+    long copies = deliver(channels.find(channel), message);
     if (patterns.size() == 0) {
       return copies;
     }
     for (Topic pattern : patterns.all()) {
       if (pattern.matches(channel)) {
-        encoded.bulk("pmessage");
-        encoded.bulk(pattern.name);
-        copies += finish(pattern, 4, channel, message);
+        copies += pattern.deliver(channel, message);
       }
     }
     return copies;
   }
 
   long publishToShard(Bytes channel, Bytes message) {
-    return deliver(shardChannels.find(channel), "smessage", message);
+    return deliver(shardChannels.find(channel), message);
   }
 
   Topics topics(Kind kind) {
@@ -124,26 +122,11 @@ public final class Broker implements AutoCloseable {
 
   @Override
   public void close() {
-    encoded.close();
+    
     notifier.close();
   }
 
-  private int deliver(@Nullable Topic channel, String kind, Bytes message) {
-    if (channel == null) {
-      return 0;
-    }
-    encoded.bulk(kind);
-    return finish(channel, 3, channel.name, message);
-  }
-
-  private int finish(Topic topic, int elements, Bytes channel, Bytes message) {
-    try {
-      encoded.bulk(channel);
-      encoded.bulk(message);
-      topic.deliver(elements, encoded);
-      return topic.size();
-    } finally {
-      encoded.clear();
-    }
+  private static int deliver(@Nullable Topic channel, Bytes message) {
+    return channel == null ? 0 : channel.deliver(null, message);
   }
 }

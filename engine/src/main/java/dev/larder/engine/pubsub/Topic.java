@@ -1,5 +1,7 @@
 package dev.larder.engine.pubsub;
 
+import dev.larder.resp.RespWriter;
+
 import dev.larder.engine.client.Session;
 import dev.larder.resp.RespBuffer;
 import dev.larder.store.Bytes;
@@ -25,15 +27,23 @@ final class Topic implements AutoCloseable {
     }
   }
 
-  final Name name = new Name();
+  private static final int CRLF_BYTES = 2;
 
-  private final NativeBuffer nameBytes = new NativeBuffer();
+final Name name = new Name();
+
+  
+/// How each of its messages starts: their kind, and the name.
+private final RespBuffer heading = new RespBuffer();
+
   private final List<Subscription> subscriptions = new ArrayList<>(1);
   private @Nullable Glob glob;
 
-  Topic(Bytes word, Hasher hasher) {
-    name.moveTo(nameBytes.append(word.address(), word.length()).bytes(), hasher);
-  }
+  Topic(String messageKind, Bytes word, Hasher hasher) {
+ heading.bulk(messageKind);
+ heading.bulk(word);
+ long nameAddress = heading.address() + heading.written() - CRLF_BYTES - word.length();
+ name.moveTo(new Bytes().moveTo(nameAddress, word.length()), hasher);
+ }
 
   int size() {
     return subscriptions.size();
@@ -60,18 +70,26 @@ final class Topic implements AutoCloseable {
     return glob.matches(channel);
   }
 
-  /// Pushes so many encoded elements to every subscriber.
-  void deliver(int elements, RespBuffer encoded) {
+  /// Pushes a message to every subscriber, and returns their number.
+ ///
+ /// @param matched for a pattern, the channel
+ int deliver(@Nullable Bytes matched, Bytes message) {
     for (int i = 0; i < subscriptions.size(); i++) {
       Session session = subscriptions.get(i).session;
       if (!session.isClosing()) {
-        session.push(elements).raw(encoded.address(), encoded.written());
-      }
-    }
+        RespWriter push = session.push(matched == null ? 3 : 4);
+ push.raw(heading.address(), heading.written());
+ if (matched != null) {
+ push.bulk(matched);
+ }
+ push.bulk(message);
+ }
+ }
+ return size();
   }
 
   @Override
   public void close() {
-    nameBytes.close();
+    heading.close();
   }
 }

@@ -16,11 +16,13 @@ import org.jspecify.annotations.Nullable;
 final class Topics {
   private final Map<Name, Topic> byName = new LinkedHashMap<>();
   private final Name probe = new Name();
-  private final Hasher hasher;
+  private final String messageKind;
+private final Hasher hasher;
   private final PerSession<Map<Name, Topic.Subscription>> subscriptions;
 
   /// @param onRelease hears of a session that lost its subscriptions by a reset or by closing
-  Topics(Hasher hasher, Sessions sessions, Consumer<Session> onRelease) {
+  Topics(String messageKind, Hasher hasher, Sessions sessions, Consumer<Session> onRelease) {
+this.messageKind = messageKind;
     this.hasher = hasher;
     subscriptions =
         sessions.perSession(
@@ -51,7 +53,7 @@ final class Topics {
   void subscribe(Session session, Bytes name) {
     Topic topic = find(name);
     if (topic == null) {
-      topic = new Topic(name, hasher);
+      topic = new Topic(messageKind, name, hasher);
       byName.put(topic.name, topic);
     }
     Map<Name, Topic.Subscription> held =

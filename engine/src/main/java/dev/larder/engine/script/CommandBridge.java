@@ -86,7 +86,7 @@ final class CommandBridge implements AutoCloseable {
       admit(command, lua);
       boolean succeeded = execute(command);
       converter.push(stack, link.replies().address());
-      if (!command.isBrief() && !command.is(CommandFlag.FAST)) {
+      if (!command.isBrief()) {
         lua.checkpoint();
       }
       return succeeded;
