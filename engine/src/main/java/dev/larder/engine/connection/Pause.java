@@ -34,8 +34,10 @@ public final class Pause implements Gate {
   public boolean lasts() {
     if (on && keyspace.now() > endsAtMillis) {
       end();
-    }
-    return on;
+}
+// Not in begin: the rest of the transaction that asked for the pause may still write.
+keyspace.setPaused(on);
+return on;
   }
 
   @Override
@@ -69,7 +71,8 @@ public final class Pause implements Gate {
 
   public void end() {
     on = false;
-    held.clear();
+keyspace.setPaused(false);
+held.clear();
     gates.set(this, false);
   }
 

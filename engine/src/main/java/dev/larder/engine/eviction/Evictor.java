@@ -65,10 +65,10 @@ public final class Evictor implements AutoCloseable {
     if (--commandsUntilFitting <= 0) {
       fitRanking();
     }
-    if (fits()) {
-      return true;
-    }
-    Outcome outcome =
+    if (fits() || keyspace.isPaused()) {
+return true;
+}
+Outcome outcome =
         toleratedBytes == 0
             ? slice(needsRoom)
             : freeDownTo(toleratedBytes, Integer.MAX_VALUE, needsRoom);

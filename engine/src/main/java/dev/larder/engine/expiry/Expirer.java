@@ -27,7 +27,7 @@ public final class Expirer {
 
   /// Does a slice of work, and returns the time at which there may be more.
   public long work() {
-    return switch (active && !keyspace.isFollowing()
+    return switch (active && !keyspace.keepsExpired()
         ? settings.expireStrategy
         : ExpireStrategy.LAZY) {
       case TIMELY -> sweeper.work();
@@ -39,6 +39,6 @@ public final class Expirer {
   /// Whatever the strategy, sweeps one place where keys may be due, and tells whether there was
   /// one.
   public boolean sweepOnce() {
-    return !keyspace.isFollowing() && sweeper.sweepOnce();
+    return !keyspace.keepsExpired() && sweeper.sweepOnce();
   }
 }

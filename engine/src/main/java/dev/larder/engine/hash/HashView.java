@@ -60,7 +60,7 @@ public final class HashView implements Members {
   /// Views a key's hash for a client that reads it, and tells whether there is one.
   public boolean read(Values values, Key key) {
     boolean exists = moveTo(values, key, values.read(key, TypeCode.HASH));
-    hiding = exists && workshop.keyspace.isFollowing() && mayHaveExpiredFields();
+    hiding = exists && workshop.keyspace.keepsExpired() && mayHaveExpiredFields();
     return exists;
   }
 

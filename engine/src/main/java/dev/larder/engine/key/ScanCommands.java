@@ -24,7 +24,7 @@ import java.util.function.LongPredicate;
 /// Commands that find keys without being given their names.
 public final class ScanCommands {
   private static final BytesArg TYPE = Arg.string("type");
-  private static final int MOST_DRAWS_ON_REPLICA = 1000;
+  private static final int MOST_DRAWS_AMONG_EXPIRED = 1000;
   private static final Command SCAN =
       Command.named("SCAN")
           .args(Scans.CURSOR, Scans.MATCH, Scans.COUNT, optional(after("TYPE", TYPE)))
@@ -88,8 +88,8 @@ public final class ScanCommands {
 
   private static void randomKey(Call call) {
     Database database = call.database();
-    // A replica cannot remove what has expired, so it might draw for ever.
-    long draws = call.keyspace().isFollowing() ? MOST_DRAWS_ON_REPLICA : Long.MAX_VALUE;
+    // While expired keys stay, it might draw for ever.
+    long draws = call.keyspace().keepsExpired() ? MOST_DRAWS_AMONG_EXPIRED : Long.MAX_VALUE;
     for (; draws > 0 && database.size() > 0; draws--) {
       long entry = database.walker().randomMember(call.random());
       if (!database.dropIfExpired(entry)) {

@@ -167,7 +167,7 @@ public final class Database {
     if (!keyspace.hasPassed(Entry.deadline(entry))) {
       return false;
     }
-    if (!keyspace.isFollowing()) {
+    if (!keyspace.keepsExpired()) {
       Key key = keyOfEntry.moveToKeyOf(entry);
       expire(key, table.index().findMember(key.hash(), entry));
     }
@@ -290,7 +290,7 @@ public final class Database {
   private long liveSlot(Key key, boolean toChange) {
     long slot = table.index().find(key.hash(), key);
     if (slot != HashIndex.ABSENT && keyspace.hasPassed(Entry.deadline(HashIndex.memberAt(slot)))) {
-      if (toChange || !keyspace.isFollowing()) {
+      if (toChange || !keyspace.keepsExpired()) {
         expire(key, slot);
       }
       return HashIndex.ABSENT;

@@ -35,6 +35,7 @@ public final class Keyspace implements AutoCloseable {
   private long fullFlushes;
   private boolean replaying;
   private boolean following;
+private boolean paused;
   private boolean countingUse = true;
   private boolean noticing = true;
 
@@ -92,8 +93,21 @@ public final class Keyspace implements AutoCloseable {
     return Deadline.hasPassed(deadline, now) && !replaying;
   }
 
-  /// Whether a primary decides when keys go. What is past its deadline is then hidden, and stays
-  /// until the primary removes it or a client writes over it.
+  /// Whether what is past its deadline is only hidden, unless a client writes over it.
+  public boolean keepsExpired() {
+    return following || paused;
+  }
+
+  /// Whether `CLIENT PAUSE` holds the data still.
+  public boolean isPaused() {
+    return paused;
+  }
+
+  public void setPaused(boolean newPaused) {
+    paused = newPaused;
+  }
+
+  /// Whether a primary decides when keys go.
   public boolean isFollowing() {
     return following;
   }

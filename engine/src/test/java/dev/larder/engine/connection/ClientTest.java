@@ -1,5 +1,7 @@
 package dev.larder.engine.connection;
 
+import dev.larder.engine.settings.EvictionPolicy;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.larder.engine.TestClient;
@@ -109,6 +111,17 @@ class ClientTest {
   }
 
   @Test
+ void readsDuringAPauseNeitherExpireNorEvict() {
+ List.of("SET brief 1 PX 10", "MSET a 1 b 2", "SET last 3", "CLIENT PAUSE 100 WRITE").forEach(larder::run);
+ larder.settings.evictionPolicy = EvictionPolicy.ALLKEYS_LRU;
+ larder.settings.maxMemoryBytes = 1;
+ larder.advance(50);
+ assertThat(larder.run("MGET brief a")).isEqualTo("*[$nil, \"1\"]");
+ assertThat(larder.run("DBSIZE")).isEqualTo(":4");
+ larder.settings.maxMemoryBytes = 0;
+ }
+
+ @Test
   void aSecondPauseNeitherShortensNorLoosensTheFirst() {
     List.of("MULTI", "CLIENT PAUSE 100 ALL", "CLIENT PAUSE 10 WRITE", "EXEC").forEach(larder::run);
     larder.advance(100);
