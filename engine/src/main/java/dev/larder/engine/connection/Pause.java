@@ -34,10 +34,10 @@ public final class Pause implements Gate {
   public boolean lasts() {
     if (on && keyspace.now() > endsAtMillis) {
       end();
-}
-// Not in begin: the rest of the transaction that asked for the pause may still write.
-keyspace.setPaused(on);
-return on;
+    }
+    // Not in begin: the rest of the transaction that asked for the pause may still write.
+    keyspace.setPaused(on);
+    return on;
   }
 
   @Override
@@ -71,8 +71,8 @@ return on;
 
   public void end() {
     on = false;
-keyspace.setPaused(false);
-held.clear();
+    keyspace.setPaused(false);
+    held.clear();
     gates.set(this, false);
   }
 

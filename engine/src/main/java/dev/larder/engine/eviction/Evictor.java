@@ -66,9 +66,9 @@ public final class Evictor implements AutoCloseable {
       fitRanking();
     }
     if (fits() || keyspace.isPaused()) {
-return true;
-}
-Outcome outcome =
+      return true;
+    }
+    Outcome outcome =
         toleratedBytes == 0
             ? slice(needsRoom)
             : freeDownTo(toleratedBytes, Integer.MAX_VALUE, needsRoom);

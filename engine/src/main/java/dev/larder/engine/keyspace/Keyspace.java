@@ -35,7 +35,7 @@ public final class Keyspace implements AutoCloseable {
   private long fullFlushes;
   private boolean replaying;
   private boolean following;
-private boolean paused;
+  private boolean paused;
   private boolean countingUse = true;
   private boolean noticing = true;
 

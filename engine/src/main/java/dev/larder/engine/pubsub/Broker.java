@@ -13,7 +13,6 @@ import dev.larder.engine.info.Info;
 import dev.larder.engine.info.InfoSection;
 import dev.larder.engine.keyspace.Keyspace;
 import dev.larder.engine.settings.EngineSettings;
-import dev.larder.resp.RespBuffer;
 import dev.larder.store.Bytes;
 import java.util.List;
 import java.util.stream.Stream;
@@ -24,7 +23,7 @@ public final class Broker implements AutoCloseable {
   private final Topics channels;
   private final Topics patterns;
   private final Topics shardChannels;
-  
+
   private final SubscriberMode subscriberMode = new SubscriberMode();
   private final Notifier notifier;
   private final Keyspace keyspace;
@@ -122,7 +121,7 @@ public final class Broker implements AutoCloseable {
 
   @Override
   public void close() {
-    
+
     notifier.close();
   }
 

@@ -1,13 +1,11 @@
 package dev.larder.engine.pubsub;
 
-import dev.larder.resp.RespWriter;
-
 import dev.larder.engine.client.Session;
 import dev.larder.resp.RespBuffer;
+import dev.larder.resp.RespWriter;
 import dev.larder.store.Bytes;
 import dev.larder.store.Glob;
 import dev.larder.store.Hasher;
-import dev.larder.store.NativeBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -29,21 +27,20 @@ final class Topic implements AutoCloseable {
 
   private static final int CRLF_BYTES = 2;
 
-final Name name = new Name();
+  final Name name = new Name();
 
-  
-/// How each of its messages starts: their kind, and the name.
-private final RespBuffer heading = new RespBuffer();
+  /// How each of its messages starts: their kind, and the name.
+  private final RespBuffer heading = new RespBuffer();
 
   private final List<Subscription> subscriptions = new ArrayList<>(1);
   private @Nullable Glob glob;
 
   Topic(String messageKind, Bytes word, Hasher hasher) {
- heading.bulk(messageKind);
- heading.bulk(word);
- long nameAddress = heading.address() + heading.written() - CRLF_BYTES - word.length();
- name.moveTo(new Bytes().moveTo(nameAddress, word.length()), hasher);
- }
+    heading.bulk(messageKind);
+    heading.bulk(word);
+    long nameAddress = heading.address() + heading.written() - CRLF_BYTES - word.length();
+    name.moveTo(new Bytes().moveTo(nameAddress, word.length()), hasher);
+  }
 
   int size() {
     return subscriptions.size();
@@ -71,21 +68,21 @@ private final RespBuffer heading = new RespBuffer();
   }
 
   /// Pushes a message to every subscriber, and returns their number.
- ///
- /// @param matched for a pattern, the channel
- int deliver(@Nullable Bytes matched, Bytes message) {
+  ///
+  /// @param matched for a pattern, the channel
+  int deliver(@Nullable Bytes matched, Bytes message) {
     for (int i = 0; i < subscriptions.size(); i++) {
       Session session = subscriptions.get(i).session;
       if (!session.isClosing()) {
         RespWriter push = session.push(matched == null ? 3 : 4);
- push.raw(heading.address(), heading.written());
- if (matched != null) {
- push.bulk(matched);
- }
- push.bulk(message);
- }
- }
- return size();
+        push.raw(heading.address(), heading.written());
+        if (matched != null) {
+          push.bulk(matched);
+        }
+        push.bulk(message);
+      }
+    }
+    return size();
   }
 
   @Override

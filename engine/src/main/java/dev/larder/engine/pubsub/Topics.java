@@ -17,12 +17,12 @@ final class Topics {
   private final Map<Name, Topic> byName = new LinkedHashMap<>();
   private final Name probe = new Name();
   private final String messageKind;
-private final Hasher hasher;
+  private final Hasher hasher;
   private final PerSession<Map<Name, Topic.Subscription>> subscriptions;
 
   /// @param onRelease hears of a session that lost its subscriptions by a reset or by closing
   Topics(String messageKind, Hasher hasher, Sessions sessions, Consumer<Session> onRelease) {
-this.messageKind = messageKind;
+    this.messageKind = messageKind;
     this.hasher = hasher;
     subscriptions =
         sessions.perSession(

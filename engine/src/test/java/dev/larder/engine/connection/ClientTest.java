@@ -1,12 +1,11 @@
 package dev.larder.engine.connection;
 
-import dev.larder.engine.settings.EvictionPolicy;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.larder.engine.TestClient;
 import dev.larder.engine.TestEngine;
 import dev.larder.engine.info.InfoText;
+import dev.larder.engine.settings.EvictionPolicy;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
@@ -111,17 +110,18 @@ class ClientTest {
   }
 
   @Test
- void readsDuringAPauseNeitherExpireNorEvict() {
- List.of("SET brief 1 PX 10", "MSET a 1 b 2", "SET last 3", "CLIENT PAUSE 100 WRITE").forEach(larder::run);
- larder.settings.evictionPolicy = EvictionPolicy.ALLKEYS_LRU;
- larder.settings.maxMemoryBytes = 1;
- larder.advance(50);
- assertThat(larder.run("MGET brief a")).isEqualTo("*[$nil, \"1\"]");
- assertThat(larder.run("DBSIZE")).isEqualTo(":4");
- larder.settings.maxMemoryBytes = 0;
- }
+  void readsDuringAPauseNeitherExpireNorEvict() {
+    List.of("SET brief 1 PX 10", "MSET a 1 b 2", "SET last 3", "CLIENT PAUSE 100 WRITE")
+        .forEach(larder::run);
+    larder.settings.evictionPolicy = EvictionPolicy.ALLKEYS_LRU;
+    larder.settings.maxMemoryBytes = 1;
+    larder.advance(50);
+    assertThat(larder.run("MGET brief a")).isEqualTo("*[$nil, \"1\"]");
+    assertThat(larder.run("DBSIZE")).isEqualTo(":4");
+    larder.settings.maxMemoryBytes = 0;
+  }
 
- @Test
+  @Test
   void aSecondPauseNeitherShortensNorLoosensTheFirst() {
     List.of("MULTI", "CLIENT PAUSE 100 ALL", "CLIENT PAUSE 10 WRITE", "EXEC").forEach(larder::run);
     larder.advance(100);
