@@ -16,7 +16,7 @@ import java.util.stream.Stream;
 final class Bustle {
   private static final int PRODUCTS = 200_000;
   private static final int SESSIONS = 5000;
-  private static final int PRICES = 12_000;
+  private static final int PRICES = 4000;
   private static final int STEPS_PER_SECOND = 20;
   private static final int STEPS_PER_ROUND = 60 * STEPS_PER_SECOND;
   private static final int TROUBLE_STEP = 35 * STEPS_PER_SECOND;
@@ -38,9 +38,10 @@ final class Bustle {
       shop.run("CLIENT SETNAME storefront");
       crawler.run("CLIENT SETNAME crawler");
       var bustle = new Bustle(shop, crawler);
-      for (int step = 0; !server.isClosing(); step = (step + 1) % STEPS_PER_ROUND) {
-        bustle.take(step);
-        Crowd.pause(Duration.ofSeconds(1).dividedBy(STEPS_PER_SECOND));
+      long start = System.nanoTime();
+      for (long steps = 0; !server.isClosing(); steps++) {
+        bustle.take((int) (steps % STEPS_PER_ROUND));
+        Crowd.pause(Duration.ofSeconds(steps).dividedBy(STEPS_PER_SECOND).minus(Crowd.since(start)));
       }
     }
   }
@@ -51,6 +52,8 @@ final class Bustle {
     }
     if (step == TROUBLE_STEP) {
       send(shop, PRICES, i -> "SET price:" + i + " 9.99 EX 150");
+    } else if (step > TROUBLE_STEP) {
+      send(shop, 50, _ -> "GET price:" + random.nextInt(PRICES));
     }
     int crowd = (int) (600 + 120 * Math.sin(step * 6 * Math.PI / STEPS_PER_ROUND));
     browse(crowd);

@@ -33,9 +33,9 @@ public final class TraceFile {
 
   /// The name of a column, or what `redis-cli` prints ahead of the requests.
   private static final Pattern HEADER =
-      Pattern.compile("OK|(?i)\"?(\\p{Alpha}+[ _])?(keys?|ids?|names?)\"?");
+      Pattern.compile("OK|(?i)\"?(\\p{Alpha}+[ _-]|cache|key)?(keys?|ids?|names?|requests?)\"?");
 
-  private static final Pattern BARE_KEY = Pattern.compile("[^\\x00-\\x20\\x7f,;\"]+");
+  private static final Pattern BARE_KEY = Pattern.compile("[^\\x00-\\x20\\x7f,;\"`]+");
   private static final Pattern MONITORED =
       Pattern.compile("\\d+\\.\\d+ \\[(\\d+) [^\"]*\\] (\".*)", Pattern.DOTALL);
 

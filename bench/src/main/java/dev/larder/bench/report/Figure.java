@@ -16,6 +16,11 @@ public record Figure(
     Map<String, Double> peers,
     String remark) {
 
+  /// One that no peer has, with a fixed target.
+  public static Figure alone(String name, Unit unit, double target, double value) {
+    return new Figure(name, unit, new Target.Absolute(target), value, Map.of(), "");
+  }
+
   public Figure withRemark(String more) {
     return new Figure(
         name, unit, target, larder, peers, remark.isEmpty() ? more : remark + "; " + more);

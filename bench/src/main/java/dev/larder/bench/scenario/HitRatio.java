@@ -107,13 +107,11 @@ final class HitRatio implements Scenario {
         .filter(Row::hasGap)
         .mapToDouble(Row::gapClosedPercent)
         .average()
-        .ifPresent(mean -> report.add(figure("Mean gap closed", Unit.PERCENT_GAINED, 40, mean)));
+        .ifPresent(mean -> report.add(Figure.alone("Mean gap closed", Unit.PERCENT_GAINED, 40, mean)));
     double worst =
         rows.stream().mapToDouble(row -> row.adaptive - row.exactLru).max().orElseThrow();
-    report.add(figure("Misses over exact LRU's, at worst", Unit.POINTS, 0.5, worst));
+    report.add(Figure.alone("Misses over exact LRU's, at worst", Unit.POINTS, 0.5, worst));
   }
 
-  private static Figure figure(String name, Unit unit, double target, double value) {
-    return new Figure(name, unit, new Target.Absolute(target), value, Map.of(), "");
-  }
+  
 }

@@ -79,14 +79,14 @@ final class InsightCommands {
   }
 
   private void findings(Call call) {
-    Estimates.Latest latest = estimates.latest();
+    MemoryFindings memory = MemoryFindings.of(call.keyspace(), call.settings(), estimates);
     List<Finding> findings =
         Stream.concat(
                 KeyFindings.of(traffic(call), forecast(call)),
-                MemoryFindings.of(call.keyspace(), call.settings(), latest.curves()))
+                memory.list().stream())
             .sorted(Comparator.comparing(Finding::severity))
             .toList();
-    Reports.write(new Findings(latest.pending(), findings), call.reply());
+    Reports.write(new Findings(memory.isPending(), findings), call.reply());
   }
 
   private void memory(Call call) {

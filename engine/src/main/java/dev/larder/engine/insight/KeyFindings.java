@@ -63,12 +63,8 @@ final class KeyFindings {
                     percent((double) client.misses() / (double) counts.misses()),
                     client.host() + (client.name().isEmpty() ? "" : " (" + client.name() + ")")),
             unfilled
-                ? "Few of these keys are then stored, so each miss reaches the database again."
-                    + " Cache their absence, check ids against a Bloom filter, or add the client to"
-                    + " deny-clients."
-                : "The keys are stored but not read again. If the cache is not just warming up,"
-                    + " give this scan its own path to the database, or add the client to"
-                    + " deny-clients."));
+                ? "Few of these keys are then stored, so they go on missing. Cache their absence, check ids against a Bloom filter, or block the client."
+                : "The keys are stored but not read again. Unless the cache is warming up, keep this scan away from it, or block the client."));
   }
 
   private static Optional<Finding> hot(Traffic.HotKey key, Traffic traffic) {

@@ -16,7 +16,7 @@ import java.util.stream.Stream;
 /// What is wrong with `maxmemory` and its policy.
 final class MemoryFindings {
   private static final double NEARLY_FULL = 0.9;
-  private static final int FEWEST_READS = 50_000;
+  private static final int FEWEST_READS = 20_000;
 
   /// Curves that are further than this from what happened say nothing of what would.
   private static final double MOST_ERROR = 0.05;
@@ -30,6 +30,7 @@ final class MemoryFindings {
   private final EvictionPolicy policy;
   private final double fullness;
   private final List<Finding> findings = new ArrayList<>();
+ private boolean pending;
 
   private MemoryFindings(Keyspace keyspace, EngineSettings settings) {
     this.keyspace = keyspace;
@@ -38,14 +39,23 @@ final class MemoryFindings {
     fullness = (double) keyspace.allocator().usedBytes() / (double) limit;
   }
 
-  static Stream<Finding> of(Keyspace keyspace, EngineSettings settings, Curves curves) {
+  /// Only a cache that evicts is worth the cost of an estimate.
+  static MemoryFindings of(Keyspace keyspace, EngineSettings settings, Estimates estimates) {
     var review = new MemoryFindings(keyspace, settings);
     review.checkLimit();
-    if (review.findings.isEmpty() && review.isWellDescribedBy(curves)) {
-      review.comparePolicies(curves);
-      review.compareSizes(curves);
+    if (review.findings.isEmpty() && review.fullness >= NEARLY_FULL) {
+      review.compare(estimates.latest());
     }
-    return review.findings.stream();
+    return review;
+  }
+
+  List<Finding> list() {
+    return findings;
+  }
+
+  /// Whether estimates are on their way that may add some.
+  boolean isPending() {
+    return pending;
   }
 
   private void checkLimit() {
@@ -81,10 +91,13 @@ final class MemoryFindings {
     }
   }
 
-  private boolean isWellDescribedBy(Curves curves) {
-    return fullness >= NEARLY_FULL
-        && curves.reads() >= FEWEST_READS
-        && Math.abs(curves.hitRatio(policy, 1) - curves.observed()) <= MOST_ERROR;
+  private void compare(Estimates.Latest latest) {
+    pending = latest.pending();
+    Curves curves = latest.curves();
+    if (curves.reads() >= FEWEST_READS && Math.abs(curves.hitRatio(policy, 1) - curves.observed()) <= MOST_ERROR) {
+      comparePolicies(curves);
+      compareSizes(curves);
+    }
   }
 
   /// Only among those that spare the same keys.
@@ -121,7 +134,8 @@ final class MemoryFindings {
   }
 
   private void suggestSize(Curves curves, double scale, String comparison) {
-    String size = Math.ceilDiv((long) (scale * (double) limit), 1 << 20) + "mb";
+    long kilobytes = (long) (scale * (double) limit) >> 10;
+ String size = kilobytes < 8192 ? kilobytes + "kb" : Math.ceilDiv(kilobytes, 1024) + "mb";
     add(
         Severity.ADVICE,
         "better-size",

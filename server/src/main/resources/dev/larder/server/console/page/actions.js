@@ -8,7 +8,8 @@ const EXTENSIONS = { "10 minutes": 600, "1 hour": 3600, "1 day": 86400 };
 export const usePolicy = (policy, label = "Use") =>
   button(label, () =>
     ask("Change the policy", "Change", () => post("policy", { policy }), [
-      h("p", "From now on, ", code(policy), " chooses the keys to evict."),
+      h("p", "Set maxmemory-policy to ", code(policy), "."),
+      policy === "noeviction" && h("p.note", "Once memory is full, writes will fail."),
       policy.startsWith("allkeys") && h("p.note", "It may evict keys that have no lifetime."),
       h("p.note", "The change lasts until a restart, unless you call CONFIG REWRITE."),
     ]),

@@ -57,14 +57,14 @@ export class Chart {
     const { x, y, sync } = this.#options;
     return {
       ...this.#size(),
-      padding: [12, 22, 0, 0],
+      padding: [12, 20, 0, 0],
       legend: { show: false },
       cursor: { y: false, drag: { x: false }, sync: sync && { key: sync } },
       scales: {
         x: { time: false, ...x.scale },
         y: { range: (_plot, _least, most) => [0, 1.15 * most || 1], ...y.scale },
       },
-      axes: [axis(x, { size: 26, space: 84, grid: { show: false } }), axis(y, { size: 56, space: 28 })],
+      axes: [axis(x, { size: 26, space: 66, grid: { show: false } }), axis(y, { size: 52, space: 28 })],
       series: [{}, ...this.#series.map(drawing)],
       hooks: { setCursor: [(plot) => this.#readOut(plot)] },
     };

@@ -54,7 +54,8 @@ function forecast(field, step, unit, incrs) {
 }
 
 function prefixTable({ prefixes, waves }) {
-  const within = (title, field, steps) => [title, (row) => count(sum(row[field].slice(0, steps))), "number"];
+  const within = (title, field, steps, ...classes) =>
+    [title, (row) => count(sum(row[field].slice(0, steps))), "number", ...classes];
   const wave = ({ prefix }) =>
     waves
       .filter((each) => each.prefix === prefix)
@@ -63,8 +64,8 @@ function prefixTable({ prefixes, waves }) {
     ["Prefix", (row) => [code(pattern(row.prefix)), " ", wave(row)]],
     within("In 1 min", "soon", 4),
     within("In 15 min", "soon", STEPS),
-    within("In 2 h", "today", 5),
-    within("In 24 h", "today", STEPS),
+    within("In 2 h", "today", 5, "optional"),
+    within("In 24 h", "today", STEPS, "optional"),
     ["Ever", (row) => count(row.keys), "number"],
   ]);
 }

@@ -56,7 +56,7 @@ export function keys({ info }) {
       (failure) => h("p.error", failure.message),
     );
     if (latestKey === row) {
-      const about = `A ${type} of ${bytes(row.bytes)}. About 8 KB, or 100 elements, are shown at most.`;
+      const about = `A ${type} of ${bytes(row.bytes)}. Of a long one, only the start is shown.`;
       const controls = h("div.controls", row.millisLeft >= 0 && extend(database, key, "Extend lifetime"));
       value.replaceChildren(h("h2", code(key)), h("p.note", about), content, controls);
       value.scrollIntoView({ block: "nearest" });

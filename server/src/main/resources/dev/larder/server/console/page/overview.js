@@ -3,7 +3,7 @@
 import { extend, usePolicy } from "./actions.js";
 import { get } from "./api.js";
 import { Chart } from "./chart.js";
-import { button, card, fill, h, pill } from "./dom.js";
+import { button, card, code, fill, h, pill } from "./dom.js";
 import { brief, bytes, clock, count, micros, percent, wholePercent } from "./format.js";
 
 const SHORTEST_SPAN_SECONDS = 60;
@@ -13,9 +13,19 @@ const TIME = {
   scale: { range: (_, first, last) => [Math.min(first, last - SHORTEST_SPAN_SECONDS), last] },
   axis: { incrs: [15, 30, 60, 120, 300, 600] },
 };
-const COUNTS = { format: brief, exact: count, scale: { range: (_plot, _least, most) => [0, Math.max(4, 1.15 * most)] } };
+const COUNTS = {
+  format: brief,
+  exact: count,
+  scale: { range: (_plot, _least, most) => [0, Math.max(4, 1.15 * most)] },
+  axis: { incrs: Array.from({ length: 9 }, (_, power) => [1, 2, 5].map((step) => step * 10 ** power)).flat() },
+};
+const DECADES = {
+  scale: { distr: 3, range: (_plot, _least, most) => [0.1, 10 ** Math.ceil(Math.log10(Math.max(10, most)))] },
+  axis: { splits: (_plot, _axis, _least, most) => powersOfTen(most), filter: (_, splits) => splits },
+};
 const BYTE_STEPS = Array.from({ length: 50 }, (_, power) => 2 ** power);
 
+const powersOfTen = (most) => [0.1, 1, 10, 100, 1e3, 1e4, 1e5, 1e6, 1e7].filter((power) => power <= most);
 const hitRatio = ({ hits, misses }) => (hits + misses > 0 ? hits / (hits + misses) : null);
 
 // The first series of each gives its figure.
@@ -38,7 +48,7 @@ const PANELS = [
   {
     title: "Latency",
     unit: () => "to run a command, p99",
-    y: { format: micros },
+    y: { format: micros, ...DECADES },
     series: [
       ["p99", "violet", (point) => point.p99, "area"],
       ["Median", "grey", (point) => point.p50],
@@ -86,11 +96,16 @@ export function overview() {
     tick: ({ points }) => points.length > 0 && panels.forEach((each) => each.show(points)),
     async load() {
       const found = (await get("findings")).findings.map((finding) =>
-        line(finding.severity, finding.severity, finding.problem, finding.remedy, actionFor(finding)),
+        line(finding.severity, finding.severity, marked(finding), finding.remedy, actionFor(finding)),
       );
       fill(findings, ...(found.length > 0 ? found : [line("teal", "Healthy", "Nothing to report.")]));
     },
   };
+}
+
+function marked({ problem, subject }) {
+  const at = problem.indexOf(` ${subject}`) + 1;
+  return at === 0 ? problem : [problem.slice(0, at), code(subject), problem.slice(at + subject.length)];
 }
 
 function actionFor(finding) {

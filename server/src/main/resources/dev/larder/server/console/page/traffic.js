@@ -2,22 +2,27 @@
 
 import { block, extend, unblock } from "./actions.js";
 import { get } from "./api.js";
-import { card, code, empty, fill, h, keyName, meters, table } from "./dom.js";
+import { card, code, fill, h, keyName, meters, table } from "./dom.js";
 import { count, lifetime, pattern, percent, wholePercent } from "./format.js";
 
 export function traffic() {
   const [missed, hot, blocked] = [h("div"), h("div"), h("div")];
+  const blockedCard = card("whole", "Blocked clients", "The setting deny-clients.", blocked);
+  blockedCard.hidden = true;
   return {
     cards: [
       card("whole", "Most-missed prefixes", "From a sample of the last 8 seconds.", missed),
+      blockedCard,
       card("whole", "Hottest keys", "From the same sample.", hot),
-      card("whole", "Blocked clients", "The setting deny-clients.", blocked),
     ],
     async load() {
       const report = await get("traffic");
       fill(missed, missedTable(report));
       fill(hot, hotTable(report));
-      fill(blocked, await get("blocked").then(blockedTable, (failure) => empty(failure.message)));
+      // The rest is still of use to a user who may not read settings.
+      const list = await get("blocked").catch(() => "");
+      blockedCard.hidden = list === "";
+      fill(blocked, blockedTable(list));
     },
   };
 }
@@ -27,7 +32,7 @@ function missedTable({ missed, seconds }) {
     ["Prefix", (row) => code(pattern(row.prefix))],
     ["Misses/s", (row) => count(row.counts.misses / seconds), "number"],
     meters(missed, "red", (row) => row.counts.misses),
-    ["Of its reads", (row) => wholePercent(row.counts.misses / row.counts.reads), "number"],
+    ["Of its reads", (row) => wholePercent(row.counts.misses / row.counts.reads), "number", "optional"],
     ["For example", (row) => code(row.example), "optional"],
     ["Clients", (row) => row.clients.map((each) => client(each, row.counts.misses))],
   ]);
@@ -43,7 +48,7 @@ function hotTable({ hotKeys, seconds, total }) {
   const uses = ({ reads, writes }) => reads + writes;
   return table(hotKeys, "No key stands out.", [
     ["Key", keyName],
-    ["Share", (row) => percent(uses(row.counts) / (uses(total) || 1)), "number"],
+    ["Share", (row) => percent(uses(row.counts) / (uses(total) || 1)), "number", "optional"],
     meters(hotKeys, "amber", (row) => uses(row.counts)),
     ["Reads/s", (row) => count(row.counts.reads / seconds), "number"],
     ["Writes/s", (row) => count(row.counts.writes / seconds), "number", "optional"],
