@@ -41,7 +41,8 @@ final class Bustle {
       long start = System.nanoTime();
       for (long steps = 0; !server.isClosing(); steps++) {
         bustle.take((int) (steps % STEPS_PER_ROUND));
-        Crowd.pause(Duration.ofSeconds(steps).dividedBy(STEPS_PER_SECOND).minus(Crowd.since(start)));
+        Crowd.pause(
+            Duration.ofSeconds(steps).dividedBy(STEPS_PER_SECOND).minus(Crowd.since(start)));
       }
     }
   }

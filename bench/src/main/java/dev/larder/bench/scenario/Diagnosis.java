@@ -43,7 +43,8 @@ final class Diagnosis implements Scenario {
               "A wave of expiry",
               "expiry-wave",
               "wave:*",
-              server -> server.fill(Load.of("SET wave:%k %v EX 120").keys(KEYS / 20).forEachKey())));
+              server ->
+                  server.fill(Load.of("SET wave:%k %v EX 120").keys(KEYS / 20).forEachKey())));
 
   @Override
   public String title() {
@@ -66,7 +67,8 @@ final class Diagnosis implements Scenario {
 
   private static Duration timeToName(Trouble trouble, Server server, Executor loads) {
     Standard.fill(server, KEYS);
-    Load shop = light("GET key:%k").connections(4).lasting(HEALTHY_FIRST.plus(PATIENCE).multipliedBy(2));
+    Load shop =
+        light("GET key:%k").connections(4).lasting(HEALTHY_FIRST.plus(PATIENCE).multipliedBy(2));
     var healthy = CompletableFuture.runAsync(() -> server.fill(shop), loads);
     Machine.sleep(HEALTHY_FIRST);
     String findings = doctor(server);

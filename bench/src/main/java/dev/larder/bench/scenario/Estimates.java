@@ -1,9 +1,5 @@
 package dev.larder.bench.scenario;
 
-import java.util.function.IntSupplier;
-import java.util.function.BiFunction;
-import java.util.concurrent.atomic.AtomicLong;
-
 import dev.larder.bench.harness.Bench;
 import dev.larder.bench.report.Figure;
 import dev.larder.bench.report.Unit;
@@ -22,8 +18,10 @@ import java.time.InstantSource;
 import java.util.List;
 import java.util.Locale;
 import java.util.SplittableRandom;
-import java.util.function.Function;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BiFunction;
 import java.util.function.IntFunction;
+import java.util.function.IntSupplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -35,7 +33,8 @@ final class Estimates implements Scenario {
   private static final int MEAN_ENTRY_BYTES = 250;
   private static final List<Integer> PLACES_OF_SIZES = List.of(0, 3, 5);
   private static final List<EvictionPolicy> POLICIES =
-      List.of(EvictionPolicy.ALLKEYS_LRU, EvictionPolicy.ALLKEYS_LFU, EvictionPolicy.ALLKEYS_ADAPTIVE);
+      List.of(
+          EvictionPolicy.ALLKEYS_LRU, EvictionPolicy.ALLKEYS_LFU, EvictionPolicy.ALLKEYS_ADAPTIVE);
 
   /// A millisecond passes with each request.
   ///
@@ -54,12 +53,18 @@ final class Estimates implements Scenario {
 
   @Override
   public void run(Bench bench) {
-    Stream.concat(synthetic(), bench.traces().stream().map(file -> new Workload(TraceFile.read(file), 0)))
+    Stream.concat(
+            synthetic(), bench.traces().stream().map(file -> new Workload(TraceFile.read(file), 0)))
         .filter(workload -> bench.wants(workload.trace.name()))
         .forEach(workload -> bench.report().add(worstError(workload)));
     if (bench.wants("Memory of the samples")) {
-      double megabytes = (double) (heapAfterTraffic(true) - heapAfterTraffic(false)) / Standard.MEGABYTE;
-      bench.report().add(Figure.alone("Memory of the samples, full, with long keys", Unit.MEGABYTES, 16, megabytes));
+      double megabytes =
+          (double) (heapAfterTraffic(true) - heapAfterTraffic(false)) / Standard.MEGABYTE;
+      bench
+          .report()
+          .add(
+              Figure.alone(
+                  "Memory of the samples, full, with long keys", Unit.MEGABYTES, 16, megabytes));
     }
   }
 
@@ -69,8 +74,13 @@ final class Estimates implements Scenario {
     return Stream.of(
         new Workload(trace("Skewed", _ -> "" + skewed.getAsInt()), 0),
         new Workload(trace("Skewed, with lifetimes", _ -> "" + skewed.getAsInt()), 200),
-        new Workload(trace("Skewed, with a loop", i -> i % 2 == 0 ? "" + skewed.getAsInt() : "loop" + i % 50_000), 0),
-        new Workload(trace("Skewed, and drifting", i -> "" + (skewed.getAsInt() + i / 100_000 * 7919)), 0));
+        new Workload(
+            trace(
+                "Skewed, with a loop",
+                i -> i % 2 == 0 ? "" + skewed.getAsInt() : "loop" + i % 50_000),
+            0),
+        new Workload(
+            trace("Skewed, and drifting", i -> "" + (skewed.getAsInt() + i / 100_000 * 7919)), 0));
   }
 
   private static Trace trace(String name, IntFunction<String> key) {
@@ -80,7 +90,11 @@ final class Estimates implements Scenario {
   private static Figure worstError(Workload workload) {
     long limit = (long) workload.trace.entriesFor(10) * MEAN_ENTRY_BYTES;
     Reply curves =
-        play(workload, limit, EvictionPolicy.ALLKEYS_LRU, (_, client) -> client.call("INSIGHT", "CURVES").field("curves"));
+        play(
+            workload,
+            limit,
+            EvictionPolicy.ALLKEYS_LRU,
+            (_, client) -> client.call("INSIGHT", "CURVES").field("curves"));
     double worst = 0;
     String where = "";
     for (EvictionPolicy policy : POLICIES) {
@@ -90,7 +104,14 @@ final class Estimates implements Scenario {
         double real = play(workload, bytes, policy, (engine, _) -> hitPercent(engine));
         if (Math.abs(estimate - real) >= worst) {
           worst = Math.abs(estimate - real);
-          where = String.format(Locale.ROOT, "%s in %,d KB: %.1f%% for %.1f%%", policy.label(), bytes >> 10, estimate, real);
+          where =
+              String.format(
+                  Locale.ROOT,
+                  "%s in %,d KB: %.1f%% for %.1f%%",
+                  policy.label(),
+                  bytes >> 10,
+                  estimate,
+                  real);
         }
       }
     }
@@ -111,14 +132,22 @@ final class Estimates implements Scenario {
     return 100 * (double) stats.hits() / (double) (stats.hits() + stats.misses());
   }
 
-  private static <T> T play(Workload workload, long bytes, EvictionPolicy policy, BiFunction<Engine, LocalClient, T> question) {
+  private static <T> T play(
+      Workload workload,
+      long bytes,
+      EvictionPolicy policy,
+      BiFunction<Engine, LocalClient, T> question) {
     var settings = new EngineSettings();
     settings.maxMemoryBytes = bytes;
     settings.evictionPolicy = policy;
     return play(workload, "key:", settings, question);
   }
 
-  private static <T> T play(Workload workload, String prefix, EngineSettings settings, BiFunction<Engine, LocalClient, T> question) {
+  private static <T> T play(
+      Workload workload,
+      String prefix,
+      EngineSettings settings,
+      BiFunction<Engine, LocalClient, T> question) {
     var millis = new AtomicLong();
     InstantSource clock = () -> Instant.ofEpochMilli(millis.get());
     try (var engine = new Engine(settings, Environment.seeded(clock, 1));
@@ -150,10 +179,12 @@ final class Estimates implements Scenario {
         "k".repeat(512),
         settings,
         (_, _) -> {
-          System.gc();
-          long used = Runtime.getRuntime().totalMemory() - Runtime.getRuntime().freeMemory();
-          Reference.reachabilityFence(trace);
-          return used;
+          try {
+            System.gc();
+            return Runtime.getRuntime().totalMemory() - Runtime.getRuntime().freeMemory();
+          } finally {
+            Reference.reachabilityFence(trace);
+          }
         });
   }
 }

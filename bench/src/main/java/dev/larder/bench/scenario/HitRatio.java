@@ -7,7 +7,6 @@ import static dev.larder.engine.settings.EvictionPolicy.ALLKEYS_LRU;
 import dev.larder.bench.harness.Bench;
 import dev.larder.bench.report.Figure;
 import dev.larder.bench.report.Report;
-import dev.larder.bench.report.Target;
 import dev.larder.bench.report.Unit;
 import dev.larder.simulator.Models;
 import dev.larder.simulator.Trace;
@@ -15,7 +14,6 @@ import dev.larder.simulator.TraceFile;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.stream.Collectors;
 
 /// The engine's misses on traces that the user names, between those of exact LRU and the optimum.
@@ -107,11 +105,10 @@ final class HitRatio implements Scenario {
         .filter(Row::hasGap)
         .mapToDouble(Row::gapClosedPercent)
         .average()
-        .ifPresent(mean -> report.add(Figure.alone("Mean gap closed", Unit.PERCENT_GAINED, 40, mean)));
+        .ifPresent(
+            mean -> report.add(Figure.alone("Mean gap closed", Unit.PERCENT_GAINED, 40, mean)));
     double worst =
         rows.stream().mapToDouble(row -> row.adaptive - row.exactLru).max().orElseThrow();
     report.add(Figure.alone("Misses over exact LRU's, at worst", Unit.POINTS, 0.5, worst));
   }
-
-  
 }

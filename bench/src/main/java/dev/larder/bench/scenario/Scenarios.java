@@ -16,9 +16,9 @@ public final class Scenarios {
     all.put("evicting", new Evicting());
     all.put("volatile", new FewDeadlines());
     all.put("hit-ratio", new HitRatio());
- all.put("sampling", new SamplingCost());
- all.put("doctor", new Diagnosis());
- all.put("estimates", new Estimates());
+    all.put("sampling", new SamplingCost());
+    all.put("doctor", new Diagnosis());
+    all.put("estimates", new Estimates());
     all.put("churn", new Churn());
     all.put("footprint", new Footprint());
     all.put("maxmemory", new MemoryLimit());

@@ -56,6 +56,7 @@ public final class Insight implements Tap.Listener, AutoCloseable {
   @Override
   public void used(int database, Key key, Use use, long entry) {
     if (!sampling) {
+      pickNothing();
       return;
     }
     if (tap.hasCountedDown()) {
@@ -89,14 +90,15 @@ public final class Insight implements Tap.Listener, AutoCloseable {
     sampling = settings.insightSampling;
     recent.restart();
     log.restart();
-    if (!sampling) {
-      tap.pickAfter(Long.MAX_VALUE);
-      tap.pickHashesWithout(-1);
-    }
   }
 
   @Override
   public void close() {
     estimates.close();
+  }
+
+  private void pickNothing() {
+    tap.pickAfter(Long.MAX_VALUE);
+    tap.pickHashesWithout(-1);
   }
 }

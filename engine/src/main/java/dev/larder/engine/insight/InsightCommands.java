@@ -81,9 +81,7 @@ final class InsightCommands {
   private void findings(Call call) {
     MemoryFindings memory = MemoryFindings.of(call.keyspace(), call.settings(), estimates);
     List<Finding> findings =
-        Stream.concat(
-                KeyFindings.of(traffic(call), forecast(call)),
-                memory.list().stream())
+        Stream.concat(KeyFindings.of(traffic(call), forecast(call)), memory.list().stream())
             .sorted(Comparator.comparing(Finding::severity))
             .toList();
     Reports.write(new Findings(memory.isPending(), findings), call.reply());

@@ -63,8 +63,10 @@ final class KeyFindings {
                     percent((double) client.misses() / (double) counts.misses()),
                     client.host() + (client.name().isEmpty() ? "" : " (" + client.name() + ")")),
             unfilled
-                ? "Few of these keys are then stored, so they go on missing. Cache their absence, check ids against a Bloom filter, or block the client."
-                : "The keys are stored but not read again. Unless the cache is warming up, keep this scan away from it, or block the client."));
+                ? "Few of these keys are then stored, so they go on missing. Cache their absence,"
+                    + " check ids against a Bloom filter, or block the client."
+                : "The keys are stored but not read again. Unless the cache is warming up, keep"
+                    + " this scan away from it, or block the client."));
   }
 
   private static Optional<Finding> hot(Traffic.HotKey key, Traffic traffic) {

@@ -30,7 +30,7 @@ final class MemoryFindings {
   private final EvictionPolicy policy;
   private final double fullness;
   private final List<Finding> findings = new ArrayList<>();
- private boolean pending;
+  private boolean pending;
 
   private MemoryFindings(Keyspace keyspace, EngineSettings settings) {
     this.keyspace = keyspace;
@@ -94,7 +94,8 @@ final class MemoryFindings {
   private void compare(Estimates.Latest latest) {
     pending = latest.pending();
     Curves curves = latest.curves();
-    if (curves.reads() >= FEWEST_READS && Math.abs(curves.hitRatio(policy, 1) - curves.observed()) <= MOST_ERROR) {
+    if (curves.reads() >= FEWEST_READS
+        && Math.abs(curves.hitRatio(policy, 1) - curves.observed()) <= MOST_ERROR) {
       comparePolicies(curves);
       compareSizes(curves);
     }
@@ -135,7 +136,7 @@ final class MemoryFindings {
 
   private void suggestSize(Curves curves, double scale, String comparison) {
     long kilobytes = (long) (scale * (double) limit) >> 10;
- String size = kilobytes < 8192 ? kilobytes + "kb" : Math.ceilDiv(kilobytes, 1024) + "mb";
+    String size = kilobytes < 8192 ? kilobytes + "kb" : Math.ceilDiv(kilobytes, 1024) + "mb";
     add(
         Severity.ADVICE,
         "better-size",

@@ -2,6 +2,7 @@ package dev.larder.engine.insight;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
+
 import dev.larder.engine.Engine;
 import dev.larder.engine.Environment;
 import dev.larder.engine.LocalClient;
@@ -49,7 +50,8 @@ class CurvesTest {
       Reply curves = engine.reply("INSIGHT CURVES").field("curves");
       long used = engine.usedBytes();
       assertThat(estimate(curves, used / 2, EvictionPolicy.ALLKEYS_LRU)).isZero();
-      assertThat(estimate(curves, used * 2, EvictionPolicy.ALLKEYS_LRU)).isCloseTo(29.0 / 30, within(0.001));
+      assertThat(estimate(curves, used * 2, EvictionPolicy.ALLKEYS_LRU))
+          .isCloseTo(29.0 / 30, within(0.001));
     }
   }
 
@@ -80,7 +82,8 @@ class CurvesTest {
     var random = new SplittableRandom(5);
     try (var client = new LocalClient(engine, "test:0")) {
       for (int i = 0; i < 20_000; i++) {
-        String key = i % 2 == 0 ? "loop:" + i % 1200 : "key:" + (int) Math.pow(5000, random.nextDouble());
+        String key =
+            i % 2 == 0 ? "loop:" + i % 1200 : "key:" + (int) Math.pow(5000, random.nextDouble());
         if (client.call("GET", key).isNull()) {
           client.call("SET", key, "x".repeat(300));
         }
