@@ -23,6 +23,7 @@
     <module>engine</module>
     <module>server</module>
     <module>simulator</module>
+    <module>sentinel</module>
     <module>cli</module>
     <module>junit</module>
     <module>cache</module>

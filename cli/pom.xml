@@ -23,6 +23,17 @@
       <version>${project.version}</version>
     </dependency>
     <dependency>
+      <groupId>dev.larder</groupId>
+      <artifactId>larder-sentinel</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-jdk14</artifactId>
+      <version>2.0.20</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
       <version>${picocli.version}</version>

@@ -101,12 +101,7 @@ public final class Main implements Callable<Integer> {
   }
 
   public static void main(String[] args) {
-    // A frozen server would outlive Ctrl-C.
-    Runtime.getRuntime()
-        .addShutdownHook(
-            new Thread(
-                () ->
-                    ProcessHandle.current().descendants().forEach(ProcessHandle::destroyForcibly)));
+    Programs.killChildrenAtExit();
     System.exit(new CommandLine(new Main()).execute(args));
   }
 

@@ -29,12 +29,7 @@ final class Daemon {
   /// Returns 0 once the daemon is ready, or else its exit status.
   static int spawn(List<String> arguments, byte[] standardInput)
       throws IOException, InterruptedException {
-    var command = new ArrayList<String>();
-    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-    command.addAll(ManagementFactory.getRuntimeMXBean().getInputArguments());
-    command.addAll(List.of("-cp", System.getProperty("java.class.path"), Main.class.getName()));
-    command.addAll(arguments);
-    var builder = new ProcessBuilder(command).redirectErrorStream(true);
+    var builder = new ProcessBuilder(command(List.of(), arguments)).redirectErrorStream(true);
     builder.environment().put(MARK, "1");
     Process daemon = builder.start();
     try (OutputStream input = daemon.getOutputStream()) {
@@ -46,6 +41,17 @@ final class Daemon {
       System.err.write(next);
     }
     return next == READY ? 0 : daemon.waitFor();
+  }
+
+  /// What runs `larder` in another JVM like this one.
+  static List<String> command(List<String> jvmOptions, List<String> arguments) {
+    var command = new ArrayList<String>();
+    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+    command.addAll(ManagementFactory.getRuntimeMXBean().getInputArguments());
+    command.addAll(jvmOptions);
+    command.addAll(List.of("-cp", System.getProperty("java.class.path"), Main.class.getName()));
+    command.addAll(arguments);
+    return command;
   }
 
   /// Leaves the terminal's session, so that no key pressed there reaches this process, and lets the

@@ -1,5 +1,9 @@
 package dev.larder.cli;
 
+import java.util.stream.Stream;
+
+import java.util.function.BiConsumer;
+
 import dev.larder.engine.info.Versions;
 import dev.larder.server.LarderServer;
 import dev.larder.server.config.Arguments;
@@ -18,10 +22,19 @@ import java.util.stream.Collectors;
 
 /// Runs a server as this process's one job.
 final class ServerProcess {
-  private final List<String> arguments;
+  private final List<String> subcommand;
+private final List<String> arguments;
+private final BiConsumer<LarderServer.Builder, Arguments> configure;
   private byte[] standardInput = {};
 
   ServerProcess(List<String> arguments) {
+    this(List.of(), arguments, LarderServer.Builder::arguments);
+  }
+
+  /// @param subcommand the words before the arguments
+  ServerProcess(List<String> subcommand, List<String> arguments, BiConsumer<LarderServer.Builder, Arguments> configure) {
+    this.subcommand = subcommand;
+    this.configure = configure;
     this.arguments = arguments;
   }
 
@@ -30,17 +43,18 @@ final class ServerProcess {
     LarderServer.Builder builder =
         LarderServer.builder()
             .log(new LineLog(System.out::print))
-            .dir(Path.of(""))
-            .arguments(Arguments.parse(arguments, this::readStandardInput));
+            .dir(Path.of(""));
+configure.accept(builder, Arguments.parse(arguments, this::readStandardInput));
     Optional<Systemd> systemd = Systemd.find(builder.get("supervised"));
     boolean inBackground = systemd.isEmpty() && builder.get("daemonize").equals("yes");
     if (inBackground && !Daemon.isThisProcess()) {
-      return Daemon.spawn(arguments, standardInput);
+      return Daemon.spawn(Stream.concat(subcommand.stream(), arguments.stream()).toList(), standardInput);
     }
 
     var listening = new CompletableFuture<LarderServer>();
     Signals.onTermination(name -> stop(listening.join(), name, systemd));
-    try (LarderServer server = builder.start(listening::complete)) {
+    Child.whenOrphaned(() -> stop(listening.join(), "TERM", systemd));
+try (LarderServer server = builder.start(listening::complete)) {
       if (server.isClosing()) {
         return server.awaitClose() ? 0 : 1;
       }

@@ -1,5 +1,9 @@
 package dev.larder.resp;
 
+import java.util.LinkedHashMap;
+
+import java.util.Map;
+
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.Objects.requireNonNull;
 
@@ -63,6 +67,15 @@ public record Reply(char marker, @Nullable String text, @Nullable List<Reply> el
       }
     }
     throw new NoSuchElementException("No " + name + " in " + this);
+  }
+
+  /// A map of scalars, or an array in which names and values alternate.
+  public Map<String, String> asFields() {
+    var fields = new LinkedHashMap<String, String>();
+    for (int i = 0; i < asList().size(); i += 2) {
+      fields.put(asList().get(i).asText(), asList().get(i + 1).asText());
+    }
+    return fields;
   }
 
   /// One line that keeps every distinction of the wire, such as `+OK`, `:1`, `"text"`, `$nil` or

@@ -22,21 +22,39 @@ public final class RespClient implements AutoCloseable {
   private final InputStream in;
   private final OutputStream out;
 
+  /// Takes over a connected socket.
+  public RespClient(Socket socket) {
+    this.socket = socket;
+    try {
+      in = new BufferedInputStream(socket.getInputStream());
+      out = new BufferedOutputStream(socket.getOutputStream());
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
   public RespClient(InetSocketAddress server) {
-    this(new Socket(), server);
+    this(connect(server, TIMEOUT_MILLIS));
   }
 
   /// Connects a socket of the caller's making.
   public RespClient(Socket socket, InetSocketAddress server) {
-    this.socket = socket;
-    try {
-      socket.connect(server, TIMEOUT_MILLIS);
-      socket.setSoTimeout(TIMEOUT_MILLIS);
+    this(connect(socket, server, TIMEOUT_MILLIS));
+  }
+
+  /// A socket on which no step waits for longer than the time-out.
+  public static Socket connect(InetSocketAddress server, int timeoutMillis) {
+    return connect(new Socket(), server, timeoutMillis);
+}
+
+private static Socket connect(Socket socket, InetSocketAddress server, int timeoutMillis) {
+try {
+      socket.connect(server, timeoutMillis);
+      socket.setSoTimeout(timeoutMillis);
       socket.setTcpNoDelay(true);
-      in = new BufferedInputStream(socket.getInputStream());
-      out = new BufferedOutputStream(socket.getOutputStream());
+      return socket;
     } catch (IOException e) {
-      close();
+      // A socket that fails to connect has closed itself.
       throw new UncheckedIOException("Cannot connect to " + server + ": " + e.getMessage(), e);
     }
   }

@@ -1,5 +1,9 @@
 package dev.larder.server;
 
+import dev.larder.server.supervision.Supervisable;
+
+import dev.larder.server.process.Guest;
+
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElseGet;
 
@@ -84,6 +88,8 @@ public final class LarderServer implements AutoCloseable {
   private final Shutdown shutdown;
   private final Tls tls;
   private final Replication replication;
+ private final Supervisable supervisable;
+ private final Optional<Guest> guest;
   private final UserFiles userFiles;
   private final CompletableFuture<Boolean> closed = new CompletableFuture<>();
   private volatile @Nullable Console console;
@@ -167,6 +173,8 @@ public final class LarderServer implements AutoCloseable {
     replication.beforeFullSync(appendLog::restart);
     saver.noteInEachSave(replication::snapshotProperties);
     shutdown.onBegun(replication::stop);
+ supervisable = new Supervisable(engine, settings, replication, log);
+ guest = builder.guest;
     // From here on, so that a start that fails at any step saves nothing.
     engine.loading().set(snapshotPlace.exists());
   }
@@ -284,7 +292,8 @@ public final class LarderServer implements AutoCloseable {
       // First, since closing the network cuts a running script short.
       unsaved = saveForShutdown(List::of);
       lock.run(shutdown::beginUnsaved);
-      replication.close();
+      guest.ifPresent(Guest::close);
+replication.close();
       network.close();
       migration.close();
       appendLog.close();
@@ -378,12 +387,15 @@ public final class LarderServer implements AutoCloseable {
 
   private void start(Consumer<LarderServer> beforeLoading) throws IOException {
     ConfigCommands.logInVain(log, settings.configuration().givenInVain());
-    RenamedCommands.apply(settings.server().renameLines, engine.commands());
-    userFiles.loadAtStart();
     tls.loadAtStart();
+    if (guest.isPresent()) {
+      guest.get().moveIn(new Guest.Host(engine, settings, tls, log, this::runUnlessStopping, this::closeSoon));
+    }
+    RenamedCommands.apply(settings.server().renameLines, engine.commands());
+userFiles.loadAtStart();
     network.start(tls::secure);
-    if (consolePort() != 0) {
-      console = new Console(engine, settings.server(), this::runUnlessStopping, log);
+    if (snapshotPlace.exists()) {
+      lock.run(supervisable::useFolder);
     }
     snapshotPlace.claimAtStart();
     pidFile.write();
@@ -409,6 +421,7 @@ public final class LarderServer implements AutoCloseable {
     private final Settings settings = new Settings();
     private InstantSource clock = InstantSource.system();
     private Disk disk = Disk.SYSTEM;
+ private Optional<Guest> guest = Optional.empty();
     private System.@Nullable Logger log;
 
     private Builder() {}
@@ -507,6 +520,13 @@ public final class LarderServer implements AutoCloseable {
     /// A setting's value so far, as `CONFIG GET` would show it.
     public String get(String name) {
       return ByteText.decode(settings.configuration().get(name).text());
+    }
+
+    /// Lends the server to another program, as `larder sentinel` does. It then keeps no data.
+    public Builder guest(Guest program) {
+      guest = Optional.of(program);
+      settings.snapshots().keepsNoFiles = true;
+      return set("save", "").set("appendonly", "no").set("replicaof", "no one");
     }
 
     void disk(Disk newDisk) {

@@ -27,11 +27,19 @@ public record Machine(Path checkout, int serverCore, int loadCore, int firstPort
 
   /// One other than `taken`, on which nothing may listen yet.
   int freePort(int taken) throws IOException {
-    for (int port = firstPort; ; port++) {
+    int port = freePortFrom(firstPort);
+while (port == taken) {
+port = freePortFrom(firstPort == 0 ? 0 : taken + 1);
+}
+return port;
+}
+
+/// The first port from `first` on that is free, or any for 0.
+public static int freePortFrom(int first) throws IOException {
+    for (int port = first; ; port++) {
       try (var socket = new ServerSocket(port, 1, InetAddress.getLoopbackAddress())) {
-        if (socket.getLocalPort() != taken) {
           return socket.getLocalPort();
-        }
+
       } catch (BindException e) {
         if (port == 0) {
           throw e;

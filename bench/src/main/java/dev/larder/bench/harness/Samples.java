@@ -22,7 +22,7 @@ public final class Samples<T> {
 
   /// Measures each contender once a round. Each round begins with the next one, so that a machine
   /// whose speed drifts favours none.
-  static <T> Samples<T> interleaved(
+  public static <T> Samples<T> interleaved(
       List<Contender> contenders, int rounds, Function<Contender, T> measure) {
     var samples = new Samples<T>();
     var order = new ArrayList<>(contenders);

@@ -1,5 +1,9 @@
 package dev.larder.engine.command;
 
+import java.util.Arrays;
+
+import java.util.Set;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.larder.store.Bytes;
@@ -33,6 +37,15 @@ public final class CommandTable {
       slots[slot] = command;
       groups.put(command, group);
     }
+  }
+
+  /// Removes every command that is not named.
+  public void retain(Set<String> names) {
+    var before = new LinkedHashMap<>(groups);
+    groups.clear();
+    Arrays.fill(slots, null);
+    before.keySet().removeIf(command -> !names.contains(command.name()));
+    before.forEach((command, group) -> add(group, List.of(command)));
   }
 
   /// Adds subcommands to a command that has some, such as `client`.

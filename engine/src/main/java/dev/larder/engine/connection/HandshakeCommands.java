@@ -144,7 +144,7 @@ public final class HandshakeCommands {
     reply.integer(call.session().id);
     List.of(
             "mode",
-            "standalone",
+            call.settings().mode,
             "role",
             call.keyspace().isFollowing() ? "replica" : "master",
             "modules")

@@ -1,5 +1,9 @@
 package dev.larder.engine.info;
 
+import java.util.EnumSet;
+
+import java.util.Set;
+
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
@@ -20,11 +24,17 @@ public final class Info {
 
   private final Map<InfoSection, Part> parts = new EnumMap<>(InfoSection.class);
   private final List<Rate> rates = new ArrayList<>();
-  private long sampledAtMillis;
+  private Set<InfoSection> offered = EnumSet.complementOf(EnumSet.of(InfoSection.SENTINEL));
+private long sampledAtMillis;
 
   /// Adds a source of fields. It sees those of the sources before it, and may replace them.
   public void add(InfoSection section, Consumer<Fields> source) {
     part(section).sources.add(source);
+  }
+
+  /// Has `INFO` show no other sections.
+  public void offer(Set<InfoSection> sections) {
+    offered = sections;
   }
 
   /// Starts to follow a counter.
@@ -48,7 +58,7 @@ public final class Info {
 
   String text(List<InfoSection> sections) {
     var text = new StringBuilder();
-    for (InfoSection section : sections) {
+    for (InfoSection section : sections.stream().filter(offered::contains).toList()) {
       text.append(text.isEmpty() ? "# " : "\r\n# ").append(section.title()).append("\r\n");
       read(section).drainTo(text, part(section).order);
     }

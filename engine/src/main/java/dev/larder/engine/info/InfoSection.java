@@ -62,7 +62,8 @@ public enum InfoSection {
   ERRORSTATS("Errorstats", ""),
   LATENCYSTATS("Latencystats", ""),
   CLUSTER("Cluster", ""),
-  KEYSPACE("Keyspace", "");
+  KEYSPACE("Keyspace", ""),
+SENTINEL("Sentinel", "");
 
   private final String title;
   private final String fieldOrder;

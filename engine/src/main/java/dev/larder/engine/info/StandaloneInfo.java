@@ -21,7 +21,7 @@ public final class StandaloneInfo {
         fields -> {
           Duration uptime = Duration.ofMillis(Math.max(0, keyspace.now() - startedAtMillis));
           fields.put("redis_version", Versions.REDIS);
-          fields.put("redis_mode", "standalone");
+          fields.put("redis_mode", settings.mode);
           fields.put("server_time_usec", keyspace.now() * 1000);
           fields.put("uptime_in_seconds", uptime.toSeconds());
           fields.put("uptime_in_days", uptime.toDays());

@@ -8,6 +8,9 @@ import java.util.List;
 /// The engine reads these as it goes, so a change made under the engine lock applies to the next
 /// command. Those that are read outside the lock are volatile.
 public final class EngineSettings {
+  /// What `HELLO` and `INFO` say that the server is.
+  public String mode = "standalone";
+
   /// Read once, at the start.
   public int databases = 16;
 

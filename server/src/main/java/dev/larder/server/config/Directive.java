@@ -19,7 +19,7 @@ public record Directive(String source, int line, String name, List<String> value
     return new IllegalArgumentException(place + ": " + ByteText.decode(problem));
   }
 
-  IllegalArgumentException error(String problem) {
+  public IllegalArgumentException error(String problem) {
     return error(source, line, problem);
   }
 

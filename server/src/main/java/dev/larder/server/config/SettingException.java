@@ -21,7 +21,7 @@ public final class SettingException extends RuntimeException {
     return requireNonNull(getMessage());
   }
 
-  String explanation() {
+  public String explanation() {
     return (reason() + (reason().endsWith(".") ? " " : ". ") + advice).strip();
   }
 }

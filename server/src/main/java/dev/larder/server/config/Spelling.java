@@ -6,11 +6,11 @@ import java.util.Comparator;
 import java.util.Locale;
 
 /// Guesses what a misspelt word was meant to be.
-final class Spelling {
+public final class Spelling {
   private Spelling() {}
 
   /// A question that names the nearest of `known`, or nothing if none is near.
-  static String suggest(String word, Collection<String> known) {
+  public static String suggest(String word, Collection<String> known) {
     String typed = word.toLowerCase(Locale.ROOT);
     return known.stream()
         .filter(candidate -> Math.abs(candidate.length() - typed.length()) <= candidate.length())

@@ -62,7 +62,7 @@ public final class Tls implements AutoCloseable {
   private final TlsSettings settings;
   private final System.Logger log;
   private @Nullable SslContext context;
-  private Optional<Outgoing> outgoing = Optional.empty();
+  private volatile Optional<Outgoing> outgoing = Optional.empty();
 
   public Tls(ServerSettings server, System.Logger log) {
     this.server = server;
@@ -132,6 +132,21 @@ public final class Tls implements AutoCloseable {
       case YES -> builder.clientAuth(ClientAuth.REQUIRE).trustManager(authorities());
       case OPTIONAL -> builder.clientAuth(ClientAuth.OPTIONAL).trustManager(authorities());
     };
+  }
+
+  /// For mutual TLS by another library, if there is a certificate.
+  ///
+  /// @throws SettingException if its key or the authorities are missing
+  public Optional<Credentials> credentials() {
+    if (settings.certificateFile.isEmpty()) {
+      return Optional.empty();
+    }
+    if (settings.keyFile.isEmpty() || (settings.authoritiesFile.isEmpty() && settings.authoritiesFolder.isEmpty())) {
+      throw new SettingException("Mutual TLS needs tls-key-file, and tls-ca-cert-file or tls-ca-cert-dir");
+    }
+    List<X509Certificate> chain = read("tls-cert-file", settings.certificateFile).certificates();
+    PemFile keyFile = read("tls-key-file", settings.keyFile);
+    return Optional.of(Credentials.of(keyFile.keyOf(chain.getFirst(), settings.keyPassphrase), chain, authorities()));
   }
 
   private Outgoing newOutgoing() throws SSLException {

@@ -1,0 +1,43 @@
+package dev.larder.sentinel.state;
+
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import dev.larder.server.config.SettingException;
+/// Where clients reach a server or a sentinel. The host is kept as it was given.
+public record Address(String host, int port) {
+  private static final Pattern SPELLING = Pattern.compile("\\[?([^\\[\\]]+)]?:(\\w+)");
+
+  /// @throws SettingException if either part is malformed
+  public static Address of(String host, String port) {
+    if (!host.matches("[\\w.:%-]+")) {
+      throw new SettingException("Invalid IP address or hostname specified");
+    }
+    return new Address(host, parsePort(port));
+  }
+
+  /// Reads `host:port`.
+  public static Address parse(String text) {
+    Matcher parts = SPELLING.matcher(text);
+    if (!parts.matches()) {
+      throw new SettingException("'" + text + "' is not HOST:PORT");
+    }
+    return of(parts.group(1), parts.group(2));
+  }
+
+  public static int parsePort(String text) {
+    if (!text.matches("[1-9]\\d{0,4}") || Integer.parseInt(text) > 0xFFFF) {
+      throw new SettingException("Invalid port number");
+    }
+    return Integer.parseInt(text);
+  }
+
+  /// As events spell it.
+  public String spaced() {
+    return host + " " + port;
+  }
+
+  @Override
+  public String toString() {
+    return (host.contains(":") ? "[" + host + "]" : host) + ":" + port;
+  }
+}
