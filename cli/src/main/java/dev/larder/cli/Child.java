@@ -1,17 +1,19 @@
 package dev.larder.cli;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import dev.larder.server.config.ByteText;
-import java.util.concurrent.CompletableFuture;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import java.util.Optional;
-import java.nio.file.Path;
+
 import dev.larder.resp.Reply;
 import dev.larder.resp.RespClient;
-import java.util.concurrent.TimeUnit;
+import dev.larder.server.config.ByteText;
+import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+
 /// A server or a sentinel that `larder local` runs.
 record Child(int port, Path folder, Process process) {
   private static final String PARENT = "LARDER_PARENT_PID";
@@ -50,8 +52,10 @@ record Child(int port, Path folder, Process process) {
 
   void requireAlive() throws IOException {
     if (!process.isAlive()) {
-      String last = Files.readString(folder.resolve(LOG), ISO_8859_1).strip().replaceFirst("(?s).*\n", "");
-      throw new IOException("The process for port " + port + " has stopped: " + ByteText.decode(last));
+      String last =
+          Files.readString(folder.resolve(LOG), ISO_8859_1).strip().replaceFirst("(?s).*\n", "");
+      throw new IOException(
+          "The process for port " + port + " has stopped: " + ByteText.decode(last));
     }
   }
 

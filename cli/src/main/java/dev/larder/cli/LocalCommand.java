@@ -1,25 +1,25 @@
 package dev.larder.cli;
 
+import dev.larder.resp.Reply;
+import dev.larder.resp.Words;
 import dev.larder.server.config.Arguments;
-import java.util.ArrayList;
 import dev.larder.server.config.ByteText;
-import java.util.concurrent.Callable;
-import java.util.stream.Collectors;
-import java.util.concurrent.CompletableFuture;
-import java.time.Duration;
 import dev.larder.server.config.FileErrors;
-import java.nio.file.Files;
+import dev.larder.server.config.TextFiles;
 import java.io.IOException;
-import java.util.stream.IntStream;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.nio.file.Path;
-import dev.larder.resp.Reply;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import dev.larder.server.config.TextFiles;
-import java.io.UncheckedIOException;
-import dev.larder.resp.Words;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Unmatched;
@@ -27,29 +27,43 @@ import picocli.CommandLine.Unmatched;
 /// `larder local`.
 @Command(
     name = "local",
-    description = "Runs a primary, its replicas and three sentinels on this machine, until it is stopped.",
-    footer = "%nAny other --name value is a setting for every server, such as --min-replicas-to-ack 1.")
+    description =
+        "Runs a primary, its replicas and three sentinels on this machine, until it is stopped.",
+    footer =
+        "%nAny other --name value is a setting for every server, such as --min-replicas-to-ack 1.")
 final class LocalCommand implements Callable<Integer> {
   private static final String HOST = "127.0.0.1";
   private static final int SENTINELS = 3;
   private static final int LAST_PORT = 55_535;
   private static final Duration START_LIMIT = Duration.ofMinutes(5);
 
-  @Option(names = {"-h", "--help"}, usageHelp = true, description = "Prints this help.")
+  @Option(
+      names = {"-h", "--help"},
+      usageHelp = true,
+      description = "Prints this help.")
   boolean help;
 
-  @Option(names = "--replicas", paramLabel = "N", description = "How many replicas; ${DEFAULT-VALUE} by default.")
+  @Option(
+      names = "--replicas",
+      paramLabel = "N",
+      description = "How many replicas; ${DEFAULT-VALUE} by default.")
   int replicas = 1;
 
   @Option(
       names = "--port",
-      description = "The first server's; ${DEFAULT-VALUE} by default. The other servers follow it, and then the sentinels.")
+      description =
+          "The first server's; ${DEFAULT-VALUE} by default. The other servers follow it, and then"
+              + " the sentinels.")
   int port = 7000;
 
-  @Option(names = "--dir", description = "The folder for their files and logs; ${DEFAULT-VALUE} by default.")
+  @Option(
+      names = "--dir",
+      description = "The folder for their files and logs; ${DEFAULT-VALUE} by default.")
   Path dir = Path.of("larder-local");
 
-  @Option(names = "--name", description = "What clients ask the sentinels for; ${DEFAULT-VALUE} by default.")
+  @Option(
+      names = "--name",
+      description = "What clients ask the sentinels for; ${DEFAULT-VALUE} by default.")
   String name = "mymaster";
 
   @Option(
@@ -67,7 +81,8 @@ final class LocalCommand implements Callable<Integer> {
   @Override
   public Integer call() throws InterruptedException {
     if (replicas < 0 || port < 1 || port > LAST_PORT - SENTINELS - replicas) {
-      throw new IllegalArgumentException("--replicas cannot be negative, and all ports must be from 1 to " + LAST_PORT);
+      throw new IllegalArgumentException(
+          "--replicas cannot be negative, and all ports must be from 1 to " + LAST_PORT);
     }
     Signals.onTermination(stopped::complete);
     try {
@@ -101,7 +116,8 @@ final class LocalCommand implements Callable<Integer> {
     }
     String before = Files.readString(file).strip();
     if (!before.equals(layout)) {
-      throw new IOException(dir + " holds a group that was made with " + before + ". Give those, or another --dir");
+      throw new IOException(
+          dir + " holds a group that was made with " + before + ". Give those, or another --dir");
     }
   }
 
@@ -109,31 +125,55 @@ final class LocalCommand implements Callable<Integer> {
     for (int own = port; own <= port + replicas; own++) {
       Path file = folderOf(own).resolve("redis.conf");
       if (!Files.exists(file)) {
-        TextFiles.replace(file, common(own) + (own == port ? "" : "replicaof " + HOST + " " + port + "\n"));
+        TextFiles.replace(
+            file, common(own) + (own == port ? "" : "replicaof " + HOST + " " + port + "\n"));
       }
       var arguments = new ArrayList<>(List.of(file.toString(), "--dir", folderOf(own).toString()));
-      arguments.addAll(password().isEmpty() ? List.of() : List.of("--masterauth", ByteText.decode(password())));
-arguments.addAll(settings);
+      arguments.addAll(
+          password().isEmpty() ? List.of() : List.of("--masterauth", ByteText.decode(password())));
+      arguments.addAll(settings);
       servers.add(Child.start(own, folderOf(own), Daemon.command(List.of(), arguments)));
     }
     for (int own : sentinelPorts().toArray()) {
       Path file = folderOf(own).resolve("sentinel.conf");
       TextFiles.replace(file, common(own) + sentinelLines());
-      List<String> arguments = List.of("sentinel", file.toString(), "--dir", folderOf(own).toString());
-      sentinels.add(Child.start(own, folderOf(own), Daemon.command(List.of("-XX:TieredStopAtLevel=1"), arguments)));
+      List<String> arguments =
+          List.of("sentinel", file.toString(), "--dir", folderOf(own).toString());
+      sentinels.add(
+          Child.start(
+              own, folderOf(own), Daemon.command(List.of("-XX:TieredStopAtLevel=1"), arguments)));
     }
   }
 
   private String common(int own) {
-    return "bind " + HOST + "\nport " + own + "\ndir " + Words.quote(ByteText.encode(dir.toAbsolutePath().resolve("" + own).toString())) + "\n";
+    return "bind "
+        + HOST
+        + "\nport "
+        + own
+        + "\ndir "
+        + Words.quote(ByteText.encode(dir.toAbsolutePath().resolve("" + own).toString()))
+        + "\n";
   }
 
   private String sentinelLines() {
     String quoted = Words.quote(ByteText.encode(name));
-    return "sentinel peers " + sentinelAddresses(" ")
-        + "\nsentinel monitor " + quoted + " " + HOST + " " + port + " 2"
-        + "\nsentinel down-after-milliseconds " + quoted + " " + downAfterMillis + "\n"
-        + (password().isEmpty() ? "" : "sentinel auth-pass " + quoted + " " + Words.quote(password()) + "\n");
+    return "sentinel peers "
+        + sentinelAddresses(" ")
+        + "\nsentinel monitor "
+        + quoted
+        + " "
+        + HOST
+        + " "
+        + port
+        + " 2"
+        + "\nsentinel down-after-milliseconds "
+        + quoted
+        + " "
+        + downAfterMillis
+        + "\n"
+        + (password().isEmpty()
+            ? ""
+            : "sentinel auth-pass " + quoted + " " + Words.quote(password()) + "\n");
   }
 
   /// That of the servers, which their replicas and sentinels need too.
@@ -163,22 +203,34 @@ arguments.addAll(settings);
   }
 
   private boolean isSound(Map<String, String> primary) {
-    return "master".equals(primary.get("flags")) && Integer.toString(replicas).equals(primary.get("num-promotable"));
+    return "master".equals(primary.get("flags"))
+        && Integer.toString(replicas).equals(primary.get("num-promotable"));
   }
 
   private Map<String, String> primaryAsSeenBy(Child sentinel) {
-    return sentinel.ask("SENTINEL", "MASTER", ByteText.encode(name)).map(Reply::asFields).orElse(Map.of());
+    return sentinel
+        .ask("SENTINEL", "MASTER", ByteText.encode(name))
+        .map(Reply::asFields)
+        .orElse(Map.of());
   }
 
   private void describe() {
     String primary = primaryAsSeenBy(sentinels.getFirst()).getOrDefault("port", "");
-    servers.forEach(server -> describe(primary.equals("" + server.port()) ? "primary" : "replica", server));
+    servers.forEach(
+        server -> describe(primary.equals("" + server.port()) ? "primary" : "replica", server));
     sentinels.forEach(sentinel -> describe("sentinel", sentinel));
     System.out.println("Ready: redis-sentinel://" + sentinelAddresses(",") + "#" + name);
   }
 
   private static void describe(String role, Child child) {
-    System.out.printf(Locale.ROOT, "%-8s  %s:%d  pid %d  %s%n", role, HOST, child.port(), child.process().pid(), child.folder());
+    System.out.printf(
+        Locale.ROOT,
+        "%-8s  %s:%d  pid %d  %s%n",
+        role,
+        HOST,
+        child.port(),
+        child.process().pid(),
+        child.folder());
   }
 
   private IntStream sentinelPorts() {

@@ -15,7 +15,13 @@ import picocli.CommandLine.Parameters;
 @Command(
     name = "larder",
     customSynopsis = {"larder [redis.conf] [--name value ...] [-]", "       larder COMMAND ..."},
-    subcommands = {CheckCommand.class, DoctorCommand.class, SimulateCommand.class, SentinelCommand.class, LocalCommand.class},
+    subcommands = {
+      CheckCommand.class,
+      DoctorCommand.class,
+      SimulateCommand.class,
+      SentinelCommand.class,
+      LocalCommand.class
+    },
     description = "Runs a Larder server, which speaks Redis's protocol.",
     footer = {
       "%nExamples:",

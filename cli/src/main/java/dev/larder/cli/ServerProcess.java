@@ -1,9 +1,5 @@
 package dev.larder.cli;
 
-import java.util.stream.Stream;
-
-import java.util.function.BiConsumer;
-
 import dev.larder.engine.info.Versions;
 import dev.larder.server.LarderServer;
 import dev.larder.server.config.Arguments;
@@ -18,13 +14,15 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.BiConsumer;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /// Runs a server as this process's one job.
 final class ServerProcess {
   private final List<String> subcommand;
-private final List<String> arguments;
-private final BiConsumer<LarderServer.Builder, Arguments> configure;
+  private final List<String> arguments;
+  private final BiConsumer<LarderServer.Builder, Arguments> configure;
   private byte[] standardInput = {};
 
   ServerProcess(List<String> arguments) {
@@ -32,7 +30,10 @@ private final BiConsumer<LarderServer.Builder, Arguments> configure;
   }
 
   /// @param subcommand the words before the arguments
-  ServerProcess(List<String> subcommand, List<String> arguments, BiConsumer<LarderServer.Builder, Arguments> configure) {
+  ServerProcess(
+      List<String> subcommand,
+      List<String> arguments,
+      BiConsumer<LarderServer.Builder, Arguments> configure) {
     this.subcommand = subcommand;
     this.configure = configure;
     this.arguments = arguments;
@@ -41,20 +42,19 @@ private final BiConsumer<LarderServer.Builder, Arguments> configure;
   /// Returns the exit status, once the server has stopped or gone to the background.
   int run() throws IOException, InterruptedException {
     LarderServer.Builder builder =
-        LarderServer.builder()
-            .log(new LineLog(System.out::print))
-            .dir(Path.of(""));
-configure.accept(builder, Arguments.parse(arguments, this::readStandardInput));
+        LarderServer.builder().log(new LineLog(System.out::print)).dir(Path.of(""));
+    configure.accept(builder, Arguments.parse(arguments, this::readStandardInput));
     Optional<Systemd> systemd = Systemd.find(builder.get("supervised"));
     boolean inBackground = systemd.isEmpty() && builder.get("daemonize").equals("yes");
     if (inBackground && !Daemon.isThisProcess()) {
-      return Daemon.spawn(Stream.concat(subcommand.stream(), arguments.stream()).toList(), standardInput);
+      return Daemon.spawn(
+          Stream.concat(subcommand.stream(), arguments.stream()).toList(), standardInput);
     }
 
     var listening = new CompletableFuture<LarderServer>();
     Signals.onTermination(name -> stop(listening.join(), name, systemd));
     Child.whenOrphaned(() -> stop(listening.join(), "TERM", systemd));
-try (LarderServer server = builder.start(listening::complete)) {
+    try (LarderServer server = builder.start(listening::complete)) {
       if (server.isClosing()) {
         return server.awaitClose() ? 0 : 1;
       }

@@ -34,7 +34,7 @@ public final class RespClient implements AutoCloseable {
   }
 
   public RespClient(InetSocketAddress server) {
-    this(connect(server, TIMEOUT_MILLIS));
+    this(new Socket(), server);
   }
 
   /// Connects a socket of the caller's making.
@@ -42,13 +42,9 @@ public final class RespClient implements AutoCloseable {
     this(connect(socket, server, TIMEOUT_MILLIS));
   }
 
-  /// A socket on which no step waits for longer than the time-out.
-  public static Socket connect(InetSocketAddress server, int timeoutMillis) {
-    return connect(new Socket(), server, timeoutMillis);
-}
-
-private static Socket connect(Socket socket, InetSocketAddress server, int timeoutMillis) {
-try {
+  /// Connects a socket, on which no step then waits for longer than the time-out.
+  public static Socket connect(Socket socket, InetSocketAddress server, int timeoutMillis) {
+    try {
       socket.connect(server, timeoutMillis);
       socket.setSoTimeout(timeoutMillis);
       socket.setTcpNoDelay(true);

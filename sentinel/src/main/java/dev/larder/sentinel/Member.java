@@ -1,35 +1,36 @@
 package dev.larder.sentinel;
 
-import dev.larder.sentinel.state.Address;
-import java.util.ArrayDeque;
-import dev.larder.server.config.ByteText;
-import dev.larder.sentinel.watch.Consensus;
-import java.util.function.Consumer;
-import dev.larder.sentinel.front.Desk;
-import dev.larder.sentinel.watch.Event;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import dev.larder.sentinel.front.Front;
-import dev.larder.sentinel.raft.Group;
-import dev.larder.server.process.Guest;
-import java.io.IOException;
-import dev.larder.sentinel.watch.Instruction;
-import dev.larder.sentinel.state.Ledger;
-import java.lang.System.Logger.Level;
-import dev.larder.sentinel.link.Links;
-import java.util.List;
-import java.util.concurrent.locks.LockSupport;
-import java.util.Map;
-import dev.larder.sentinel.watch.Opinion;
-import java.util.Optional;
-import java.util.concurrent.RejectedExecutionException;
-import dev.larder.sentinel.raft.Seat;
 import dev.larder.sentinel.file.SentinelFile;
-import dev.larder.server.settings.ServerSettings;
+import dev.larder.sentinel.front.Desk;
+import dev.larder.sentinel.front.Front;
+import dev.larder.sentinel.link.Links;
+import dev.larder.sentinel.raft.Group;
+import dev.larder.sentinel.raft.Seat;
+import dev.larder.sentinel.state.Address;
+import dev.larder.sentinel.state.Ledger;
 import dev.larder.sentinel.state.Shard;
-import java.util.function.Supplier;
+import dev.larder.sentinel.watch.Consensus;
+import dev.larder.sentinel.watch.Event;
+import dev.larder.sentinel.watch.Instruction;
+import dev.larder.sentinel.watch.Opinion;
 import dev.larder.sentinel.watch.Watch;
 import dev.larder.sentinel.watch.World;
+import dev.larder.server.config.ByteText;
+import dev.larder.server.process.Guest;
+import dev.larder.server.settings.ServerSettings;
+import java.io.IOException;
+import java.lang.System.Logger.Level;
+import java.util.ArrayDeque;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+
 /// A running sentinel: it gives a [Watch] the real world.
 final class Member implements World, AutoCloseable {
   private static final long NANOS_PER_MILLI = 1_000_000;
@@ -57,7 +58,7 @@ final class Member implements World, AutoCloseable {
     ServerSettings server = host.settings().server();
     Seat seat = file.seat(server, host.tls().credentials());
     self = seat.self().address();
-    links = new Links(host.tls()::outgoing);
+    links = new Links(host.tls()::outgoing, server.replication.sourceAddress);
     advice = new Advice(seat, host.log());
     scripts = new Scripts(file, server.dir, host.log());
     try {
@@ -67,7 +68,16 @@ final class Member implements World, AutoCloseable {
       throw e;
     }
     watch = new Watch(this, self, group::consensus);
-    Front.open(new Desk(host.engine(), watch, group, file, self, this::now, this::inBackground, this::stepThen));
+    Front.open(
+        new Desk(
+            host.engine(),
+            watch,
+            group,
+            file,
+            self,
+            this::now,
+            this::inBackground,
+            this::stepThen));
     host.engine().addChore(this::step);
     open = true;
     inBackground(this::fileMonitors);
@@ -79,7 +89,8 @@ final class Member implements World, AutoCloseable {
   }
 
   @Override
-  public void check(Shard shard, Address server, List<Instruction> instructions, Consumer<Answer> then) {
+  public void check(
+      Shard shard, Address server, List<Instruction> instructions, Consumer<Answer> then) {
     handOver(() -> links.check(shard, server, instructions), then);
   }
 

@@ -1,15 +1,16 @@
 package dev.larder.sentinel;
 
+import dev.larder.sentinel.file.SentinelFile;
+import dev.larder.server.LarderServer;
 import dev.larder.server.config.Arguments;
 import dev.larder.server.config.ByteText;
 import dev.larder.server.config.Directive;
+import dev.larder.server.config.SettingException;
 import dev.larder.server.process.Guest;
 import java.io.IOException;
-import dev.larder.server.LarderServer;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import dev.larder.sentinel.file.SentinelFile;
-import dev.larder.server.config.SettingException;
+
 /// Makes a server a sentinel.
 ///
 /// ```java
@@ -32,7 +33,8 @@ public final class Sentinel implements Guest {
   /// @throws IllegalArgumentException that names the line at fault
   public static LarderServer.Builder configure(LarderServer.Builder builder, Arguments arguments) {
     var file = new SentinelFile(arguments.directives());
-    List<Directive> settings = arguments.directives().stream().filter(line -> !SentinelFile.isOwn(line)).toList();
+    List<Directive> settings =
+        arguments.directives().stream().filter(line -> !SentinelFile.isOwn(line)).toList();
     return builder
         .port(PORT)
         .arguments(new Arguments(arguments.file(), settings))

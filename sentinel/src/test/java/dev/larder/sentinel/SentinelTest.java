@@ -1,24 +1,24 @@
 package dev.larder.sentinel;
 
-import static org.assertj.core.api.Assertions.assertThat;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
-import java.time.Duration;
-import java.io.IOException;
-import dev.larder.server.LarderServer;
-import java.util.List;
-import java.nio.file.Path;
-import dev.larder.sentinel.raft.Peer;
-import dev.larder.resp.RespClient;
-import java.util.Set;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.Timeout;
 import static dev.larder.sentinel.TestGroup.HOST;
 import static dev.larder.sentinel.TestGroup.ask;
 import static dev.larder.sentinel.TestGroup.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.larder.resp.RespClient;
+import dev.larder.sentinel.raft.Peer;
+import dev.larder.server.LarderServer;
 import io.lettuce.core.RedisClient;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Set;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
 import redis.clients.jedis.HostAndPort;
 import redis.clients.jedis.RedisSentinelClient;
 
@@ -50,28 +50,41 @@ class SentinelTest {
     LarderServer first = group.server(builder -> builder);
     LarderServer second = group.server(builder -> builder.replicaOf(HOST, first.port()));
     Peer peer = group.newPeer();
-    String lines = "sentinel monitor shop %s %d 1\nsentinel down-after-milliseconds shop 3000".formatted(HOST, first.port());
+    String lines =
+        "sentinel monitor shop %s %d 1\nsentinel down-after-milliseconds shop 3000"
+            .formatted(HOST, first.port());
     LarderServer sentinel = group.sentinel(peer, List.of(peer), lines);
-    eventually(() -> assertThat(ask(sentinel, "SENTINEL MASTER shop").asFields()).containsEntry("num-promotable", "1"));
+    eventually(
+        () ->
+            assertThat(ask(sentinel, "SENTINEL MASTER shop").asFields())
+                .containsEntry("num-promotable", "1"));
     assertThat(ask(sentinel, "SENTINEL REPLICAS shop").asList().getFirst().asFields())
         .containsEntry("port", "" + second.port())
         .containsEntry("master-link-status", "ok");
     assertThat(ask(sentinel, "ROLE")).hasToString("*[\"sentinel\", *[\"shop\"]]");
-    assertThat(ask(sentinel, "INFO").asText()).contains("redis_mode:sentinel", "master0:name=shop,").doesNotContain("# Keyspace");
+    assertThat(ask(sentinel, "INFO").asText())
+        .contains("redis_mode:sentinel", "master0:name=shop,")
+        .doesNotContain("# Keyspace");
     assertThat(ask(sentinel, "GET k").asText()).startsWith("ERR unknown command");
     assertThat(ask(sentinel, "SENTINEL GET-MASTER-ADDR-BY-NAME other")).hasToString("*nil");
 
-    var lettuceClient = group.adopt(RedisClient.create("redis-sentinel://" + peer.address() + "#shop"));
+    var lettuceClient =
+        group.adopt(RedisClient.create("redis-sentinel://" + peer.address() + "#shop"));
     var lettuce = lettuceClient.connect().sync();
     var jedis =
-        group.adopt(RedisSentinelClient.builder().masterName("shop").sentinels(Set.of(new HostAndPort(HOST, sentinel.port()))).build());
+        group.adopt(
+            RedisSentinelClient.builder()
+                .masterName("shop")
+                .sentinels(Set.of(new HostAndPort(HOST, sentinel.port())))
+                .build());
     var events = group.adopt(new RespClient(sentinel.port()));
     events.run("SUBSCRIBE +switch-master");
     eventually(() -> jedis.set("before", "1"));
     assertThat(first.awaitReplicas(1, Duration.ofMinutes(1))).isTrue();
 
     eventually(() -> assertThat(ask(sentinel, "SENTINEL FAILOVER shop")).hasToString("+OK"));
-    assertThat(events.receive().asList().getLast().asText()).isEqualTo("shop %s %d %s %d".formatted(HOST, first.port(), HOST, second.port()));
+    assertThat(events.receive().asList().getLast().asText())
+        .isEqualTo("shop %s %d %s %d".formatted(HOST, first.port(), HOST, second.port()));
     eventually(() -> jedis.set("jedis", "1"));
     eventually(() -> lettuce.set("lettuce", "1"));
     eventually(() -> assertThat(ask(first, "EXISTS before jedis lettuce")).hasToString(":3"));
@@ -79,7 +92,10 @@ class SentinelTest {
 
     sentinel.close();
     LarderServer restarted = group.sentinel(peer, List.of(peer), lines);
-    eventually(() -> assertThat(ask(restarted, "SENTINEL MASTER shop").asFields()).containsEntry("port", "" + second.port()));
+    eventually(
+        () ->
+            assertThat(ask(restarted, "SENTINEL MASTER shop").asFields())
+                .containsEntry("port", "" + second.port()));
     assertThat(ask(restarted, "SENTINEL REMOVE shop")).hasToString("+OK");
     assertThat(ask(restarted, "SENTINEL MASTERS")).hasToString("*[]");
     eventually(() -> assertThat(ask(second, "INFO replication").asText()).contains("duty=none"));
@@ -92,13 +108,17 @@ class SentinelTest {
     Peer joiner = group.newPeer();
     Peer stranger = group.newPeer();
     LarderServer first = group.sentinel(old, List.of(old), identity("ec"));
-    eventually(() -> assertThat(ask(first, "SENTINEL MONITOR shop %s %d 1".formatted(HOST, primary.port()))).hasToString("+OK"));
-    assertThat(ask(first, "SENTINEL SET shop parallel-syncs 4 quorum 0").asText()).isEqualTo("ERR Invalid argument '0' for SENTINEL SET 'quorum'");
+    eventually(
+        () ->
+            assertThat(ask(first, "SENTINEL MONITOR shop %s %d 1".formatted(HOST, primary.port())))
+                .hasToString("+OK"));
+    assertThat(ask(first, "SENTINEL SET shop parallel-syncs 4 quorum 0").asText())
+        .isEqualTo("ERR Invalid argument '0' for SENTINEL SET 'quorum'");
     assertThat(ask(first, "SENTINEL SET shop parallel-syncs 5")).hasToString("+OK");
     assertThat(ask(first, "SENTINEL FAILOVER shop").asText()).startsWith("NOGOODSLAVE");
 
     assertThat(isAnswered(stranger, old, "stranger")).isFalse();
-eventually(() -> assertThat(isAnswered(group.newPeer(), old, "rsa")).isTrue());
+    eventually(() -> assertThat(isAnswered(group.newPeer(), old, "rsa")).isTrue());
 
     LarderServer second = group.sentinel(joiner, List.of(old, joiner), identity("rsa"));
     eventually(
@@ -111,14 +131,21 @@ eventually(() -> assertThat(isAnswered(group.newPeer(), old, "rsa")).isTrue());
           ask(second, "SENTINEL PEERS REMOVE " + old);
           assertThat(ask(second, "SENTINEL PEERS")).hasToString("*[\"" + joiner + "\"]");
         });
-    eventually(() -> assertThat(ask(second, "SENTINEL SET shop failover-timeout 9")).hasToString("+OK"));
-    assertThat(ask(second, "SENTINEL MASTER shop").asFields()).containsEntry("parallel-syncs", "5").containsEntry("failover-timeout", "9");
+    eventually(
+        () -> assertThat(ask(second, "SENTINEL SET shop failover-timeout 9")).hasToString("+OK"));
+    assertThat(ask(second, "SENTINEL MASTER shop").asFields())
+        .containsEntry("parallel-syncs", "5")
+        .containsEntry("failover-timeout", "9");
     eventually(() -> assertThat(first.isClosed()).isTrue());
   }
 
   /// A sentinel that hears of a group keeps the address in its own file to itself.
   private boolean isAnswered(Peer self, Peer member, String identity) throws IOException {
-    try (LarderServer sentinel = group.sentinel(self, List.of(member, self), identity(identity) + "sentinel monitor own 127.0.0.1 " + self.raftPort() + " 1")) {
+    try (LarderServer sentinel =
+        group.sentinel(
+            self,
+            List.of(member, self),
+            identity(identity) + "sentinel monitor own 127.0.0.1 " + self.raftPort() + " 1")) {
       return ask(sentinel, "SENTINEL GET-MASTER-ADDR-BY-NAME own").isNull();
     }
   }

@@ -1,26 +1,26 @@
 package dev.larder.sentinel;
 
-import org.junit.jupiter.api.function.Executable;
-
-import dev.larder.sentinel.state.Address;
-import dev.larder.server.config.Arguments;
-import java.util.ArrayDeque;
-import java.util.ArrayList;
-import java.util.stream.Collectors;
-import dev.larder.server.config.ConfigFile;
-import java.util.Deque;
-import java.io.IOException;
-import java.net.InetAddress;
-import dev.larder.server.LarderServer;
-import java.util.List;
-import java.util.concurrent.locks.LockSupport;
-import java.util.Optional;
-import java.nio.file.Path;
-import dev.larder.sentinel.raft.Peer;
 import dev.larder.resp.Reply;
 import dev.larder.resp.RespClient;
+import dev.larder.sentinel.raft.Peer;
+import dev.larder.sentinel.state.Address;
+import dev.larder.server.LarderServer;
+import dev.larder.server.config.Arguments;
+import dev.larder.server.config.ConfigFile;
+import java.io.IOException;
+import java.net.InetAddress;
 import java.net.ServerSocket;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import org.junit.jupiter.api.function.Executable;
+
 /// Servers and sentinels in this JVM, on real sockets.
 final class TestGroup implements AutoCloseable {
   static final String HOST = "127.0.0.1";
@@ -59,19 +59,29 @@ final class TestGroup implements AutoCloseable {
   }
 
   LarderServer server(UnaryOperator<LarderServer.Builder> settings) {
-    return adopt(settings.apply(LarderServer.builder().port(0).set("io-threads", "1").set("loglevel", "nothing")).start());
+    return adopt(
+        settings
+            .apply(LarderServer.builder().port(0).set("io-threads", "1").set("loglevel", "nothing"))
+            .start());
   }
 
   LarderServer sentinel(Peer self, List<Peer> peers, String lines) throws IOException {
     for (ServerSocket socket : reserved) {
-      if (socket.getLocalPort() == self.raftPort() || socket.getLocalPort() == self.address().port()) {
+      if (socket.getLocalPort() == self.raftPort()
+          || socket.getLocalPort() == self.address().port()) {
         socket.close();
       }
     }
     String text =
         "bind %s\nport %d\nloglevel %s\nsentinel peers %s\n%s"
-            .formatted(HOST, self.address().port(), System.getProperty("loglevel", "nothing"), peers.stream().map(Peer::toString).collect(Collectors.joining(" ")), lines);
-    var arguments = new Arguments(Optional.empty(), new ConfigFile().read("sentinel.conf", text).directives());
+            .formatted(
+                HOST,
+                self.address().port(),
+                System.getProperty("loglevel", "nothing"),
+                peers.stream().map(Peer::toString).collect(Collectors.joining(" ")),
+                lines);
+    var arguments =
+        new Arguments(Optional.empty(), new ConfigFile().read("sentinel.conf", text).directives());
     return adopt(Sentinel.configure(LarderServer.builder().dir(folder), arguments).start());
   }
 
@@ -92,7 +102,7 @@ final class TestGroup implements AutoCloseable {
   }
 
   private int reserve() throws IOException {
-    reserved.add(adopt(new ServerSocket(0, 1, InetAddress.getByName(HOST))));
+    reserved.add(adopt(new ServerSocket(0, 1, InetAddress.getLoopbackAddress())));
     return reserved.getLast().getLocalPort();
   }
 }

@@ -1,9 +1,5 @@
 package dev.larder.server;
 
-import dev.larder.server.supervision.Supervisable;
-
-import dev.larder.server.process.Guest;
-
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElseGet;
 
@@ -29,6 +25,7 @@ import dev.larder.server.disk.Disk;
 import dev.larder.server.migrate.Migration;
 import dev.larder.server.net.EngineLock;
 import dev.larder.server.net.Network;
+import dev.larder.server.process.Guest;
 import dev.larder.server.process.PidFile;
 import dev.larder.server.process.ServerLog;
 import dev.larder.server.process.Shutdown;
@@ -46,6 +43,7 @@ import dev.larder.server.snapshot.Saver;
 import dev.larder.server.snapshot.SnapshotLoads;
 import dev.larder.server.snapshot.SnapshotPlace;
 import dev.larder.server.snapshot.SnapshotWriters;
+import dev.larder.server.supervision.Supervisable;
 import dev.larder.store.Hasher;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -88,8 +86,8 @@ public final class LarderServer implements AutoCloseable {
   private final Shutdown shutdown;
   private final Tls tls;
   private final Replication replication;
- private final Supervisable supervisable;
- private final Optional<Guest> guest;
+  private final Supervisable supervisable;
+  private final Optional<Guest> guest;
   private final UserFiles userFiles;
   private final CompletableFuture<Boolean> closed = new CompletableFuture<>();
   private volatile @Nullable Console console;
@@ -173,8 +171,8 @@ public final class LarderServer implements AutoCloseable {
     replication.beforeFullSync(appendLog::restart);
     saver.noteInEachSave(replication::snapshotProperties);
     shutdown.onBegun(replication::stop);
- supervisable = new Supervisable(engine, settings, replication, log);
- guest = builder.guest;
+    supervisable = new Supervisable(engine, settings, replication, log);
+    guest = builder.guest;
     // From here on, so that a start that fails at any step saves nothing.
     engine.loading().set(snapshotPlace.exists());
   }
@@ -293,7 +291,7 @@ public final class LarderServer implements AutoCloseable {
       unsaved = saveForShutdown(List::of);
       lock.run(shutdown::beginUnsaved);
       guest.ifPresent(Guest::close);
-replication.close();
+      replication.close();
       network.close();
       migration.close();
       appendLog.close();
@@ -389,10 +387,13 @@ replication.close();
     ConfigCommands.logInVain(log, settings.configuration().givenInVain());
     tls.loadAtStart();
     if (guest.isPresent()) {
-      guest.get().moveIn(new Guest.Host(engine, settings, tls, log, this::runUnlessStopping, this::closeSoon));
+      guest
+          .get()
+          .moveIn(
+              new Guest.Host(engine, settings, tls, log, this::runUnlessStopping, this::closeSoon));
     }
     RenamedCommands.apply(settings.server().renameLines, engine.commands());
-userFiles.loadAtStart();
+    userFiles.loadAtStart();
     network.start(tls::secure);
     if (snapshotPlace.exists()) {
       lock.run(supervisable::useFolder);
@@ -421,7 +422,7 @@ userFiles.loadAtStart();
     private final Settings settings = new Settings();
     private InstantSource clock = InstantSource.system();
     private Disk disk = Disk.SYSTEM;
- private Optional<Guest> guest = Optional.empty();
+    private Optional<Guest> guest = Optional.empty();
     private System.@Nullable Logger log;
 
     private Builder() {}

@@ -1,24 +1,23 @@
 package dev.larder.bench.failover;
 
-import java.util.ArrayList;
 import dev.larder.bench.harness.BenchFailure;
-import java.util.function.BooleanSupplier;
-import java.util.stream.Collectors;
 import dev.larder.bench.harness.Contender;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.time.Duration;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
 import dev.larder.bench.harness.Machine;
-import java.util.Map;
-import java.util.Optional;
-import java.nio.file.Path;
 import dev.larder.bench.harness.Programs;
 import dev.larder.resp.Reply;
-import java.util.stream.Stream;
+import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.net.BindException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.BooleanSupplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /// A primary, two replicas and three sentinels, of Larder or of a peer. Nothing is persisted, so a
 /// server that is killed comes back empty.
@@ -32,12 +31,19 @@ public final class Fleet implements AutoCloseable {
   /// port of a node that is down.
   private static final int USUAL_FIRST_PORT = 21_000;
 
+  /// What to start.
+  ///
   /// @param acks `min-replicas-to-ack`
   /// @param partitionable whether the nodes reach each other through a [Proxy]
   /// @param firstPort where the search for free ports starts, or 0
   /// @param prefix the words before each node's program
   public record Plan(
-      Contender contender, int downAfterMillis, int acks, boolean partitionable, int firstPort, List<String> prefix) {}
+      Contender contender,
+      int downAfterMillis,
+      int acks,
+      boolean partitionable,
+      int firstPort,
+      List<String> prefix) {}
 
   private final Plan plan;
   private final Path folder;
@@ -66,7 +72,9 @@ public final class Fleet implements AutoCloseable {
       heal();
     } catch (IOException | RuntimeException e) {
       close();
-      throw e instanceof BenchFailure failure ? failure : new BenchFailure("Cannot start the fleet: " + e);
+      throw e instanceof BenchFailure failure
+          ? failure
+          : new BenchFailure("Cannot start the fleet: " + e);
     }
   }
 
@@ -84,7 +92,9 @@ public final class Fleet implements AutoCloseable {
 
   /// As the first sentinel that answers says.
   public Node primary() {
-    return sentinels.stream().flatMap(sentinel -> primaryAsSeenBy(sentinel).stream()).findFirst()
+    return sentinels.stream()
+        .flatMap(sentinel -> primaryAsSeenBy(sentinel).stream())
+        .findFirst()
         .orElseThrow(() -> failure("no sentinel names a primary"));
   }
 
@@ -136,9 +146,14 @@ public final class Fleet implements AutoCloseable {
   }
 
   private Optional<Node> primaryAsSeenBy(Node sentinel) {
-    return sentinel.ask("SENTINEL", "GET-MASTER-ADDR-BY-NAME", NAME)
+    return sentinel
+        .ask("SENTINEL", "GET-MASTER-ADDR-BY-NAME", NAME)
         .filter(reply -> !reply.isNull())
-        .flatMap(reply -> servers.stream().filter(server -> server.port() == reply.asList().getLast().asLong()).findAny());
+        .flatMap(
+            reply ->
+                servers.stream()
+                    .filter(server -> server.port() == reply.asList().getLast().asLong())
+                    .findAny());
   }
 
   private boolean isWhole() {
@@ -150,7 +165,8 @@ public final class Fleet implements AutoCloseable {
   }
 
   private static boolean findsWhole(Node sentinel, Node primary) {
-    Map<String, String> seen = sentinel.ask("SENTINEL", "MASTER", NAME).map(Reply::asFields).orElse(Map.of());
+    Map<String, String> seen =
+        sentinel.ask("SENTINEL", "MASTER", NAME).map(Reply::asFields).orElse(Map.of());
     return "master".equals(seen.get("flags"))
         && primary.info("run_id").equals(seen.get("runid"))
         && "2".equals(seen.get("num-other-sentinels"))
@@ -163,7 +179,9 @@ public final class Fleet implements AutoCloseable {
 
   private void startServers() throws IOException {
     for (int n = 0; n < EACH; n++) {
-      var lines = new ArrayList<>(List.of("save \"\"", "repl-diskless-sync-delay 0", "replica-announce-ip " + host));
+      var lines =
+          new ArrayList<>(
+              List.of("save \"\"", "repl-diskless-sync-delay 0", "replica-announce-ip " + host));
       if (n > 0) {
         lines.add("replicaof " + host + " " + servers.getFirst().port());
       }
@@ -184,8 +202,7 @@ public final class Fleet implements AutoCloseable {
     lines.add("sentinel down-after-milliseconds " + NAME + " " + plan.downAfterMillis());
     // After a split vote, Redis's sentinels wait for twice this.
     lines.add("sentinel failover-timeout " + NAME + " 5000");
-    boolean isPeer = plan.contender().isPeer();
-    if (!isPeer) {
+    if (!plan.contender().isPeer()) {
       lines.add("sentinel announce-ip " + host);
       lines.add(
           ports.stream()
@@ -193,15 +210,25 @@ public final class Fleet implements AutoCloseable {
               .collect(Collectors.joining(" ", "sentinel peers ", "")));
     }
     for (List<Integer> own : ports) {
-      sentinels.add(start(own, lines, isPeer ? List.of("node.conf", "--sentinel") : List.of("sentinel", "node.conf")));
+      sentinels.add(start(own, lines, List.of("node.conf", "--sentinel")));
     }
   }
 
-  private Node start(List<Integer> ports, List<String> lines, List<String> arguments) throws IOException {
+  private Node start(List<Integer> ports, List<String> lines, List<String> arguments)
+      throws IOException {
     Path own = Files.createDirectory(folder.resolve(ports.getFirst().toString()));
-    Files.write(own.resolve("node.conf"), Stream.concat(Stream.of("bind " + DIRECT, "port " + ports.getFirst()), lines.stream()).toList());
+    String source = plan.partitionable() ? Node.sourceAddress(ports.getFirst()) : DIRECT;
+    Files.write(
+        own.resolve("node.conf"),
+        Stream.concat(
+                Stream.of(
+                    "bind " + DIRECT, "port " + ports.getFirst(), "bind-source-addr " + source),
+                lines.stream())
+            .toList());
     List<String> command =
-        Stream.of(plan.prefix(), List.of(plan.contender().program().toString()), arguments).flatMap(List::stream).toList();
+        Stream.of(plan.prefix(), List.of(plan.contender().program().toString()), arguments)
+            .flatMap(List::stream)
+            .toList();
     var node = new Node(own, ports.getFirst(), command);
     for (int port : plan.partitionable() ? ports : List.<Integer>of()) {
       proxy.forward(port, node);

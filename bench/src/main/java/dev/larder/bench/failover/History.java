@@ -1,12 +1,14 @@
 package dev.larder.bench.failover;
 
 import static java.util.Objects.requireNonNull;
-import java.util.concurrent.atomic.AtomicLong;
-import java.util.stream.Collectors;
-import java.util.concurrent.ConcurrentLinkedQueue;
+
 import java.util.Map;
 import java.util.Queue;
 import java.util.Set;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Collectors;
+
 /// Every acknowledged write, and what is wrong with them.
 public final class History {
   /// @param reign the replication id of the primary that acknowledged it
@@ -33,12 +35,20 @@ public final class History {
   /// acknowledgement. Reigns are in the order in which their first writes were sent.
   public long countUsurped() {
     Map<String, Write> firsts =
-        writes.stream().collect(Collectors.toMap(Write::reign, write -> write, (one, other) -> one.sentAt() <= other.sentAt() ? one : other));
+        writes.stream()
+            .collect(
+                Collectors.toMap(
+                    Write::reign,
+                    write -> write,
+                    (one, other) -> one.sentAt() <= other.sentAt() ? one : other));
     return writes.stream()
         .filter(
             write -> {
               long reignBegan = requireNonNull(firsts.get(write.reign())).sentAt();
-              return firsts.values().stream().anyMatch(first -> first.sentAt() > reignBegan && write.sentAt() > first.acknowledgedAt());
+              return firsts.values().stream()
+                  .anyMatch(
+                      first ->
+                          first.sentAt() > reignBegan && write.sentAt() > first.acknowledgedAt());
             })
         .count();
   }

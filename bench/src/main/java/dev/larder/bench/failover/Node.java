@@ -1,14 +1,17 @@
 package dev.larder.bench.failover;
 
-import java.io.IOException;
-import java.net.InetSocketAddress;
-import java.util.List;
-import java.util.Optional;
-import java.nio.file.Path;
 import dev.larder.bench.harness.Programs;
 import dev.larder.resp.Reply;
 import dev.larder.resp.RespClient;
+import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.Socket;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+
 /// A server or a sentinel, which can be killed, frozen and restarted.
 public final class Node {
   private static final int TIMEOUT_MILLIS = 3000;
@@ -72,15 +75,24 @@ public final class Node {
   }
 
   static String fieldOf(String info, String field) {
-    return info.lines().filter(line -> line.startsWith(field + ":")).map(line -> line.substring(field.length() + 1)).findAny().orElse("");
+    return info.lines()
+        .filter(line -> line.startsWith(field + ":"))
+        .map(line -> line.substring(field.length() + 1))
+        .findAny()
+        .orElse("");
   }
 
   RespClient connect(int timeoutMillis) {
-    return new RespClient(RespClient.connect(new InetSocketAddress(Fleet.DIRECT, port), timeoutMillis));
+    return new RespClient(
+        RespClient.connect(
+            new Socket(),
+            new InetSocketAddress(InetAddress.getLoopbackAddress(), port),
+            timeoutMillis));
   }
 
-  long pid() {
-    return process.pid();
+  /// The loopback address that the connections of the node with this port come from.
+  static String sourceAddress(int port) {
+    return "127.1." + (port >> 8) + "." + (port & 0xFF);
   }
 
   private void signal(String name) {

@@ -1,20 +1,22 @@
 package dev.larder.bench.failover;
 
 import static java.util.Objects.requireNonNull;
-import java.util.concurrent.atomic.AtomicLong;
-import java.util.concurrent.atomic.AtomicReference;
-import java.util.stream.Collectors;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.util.List;
-import java.util.concurrent.locks.LockSupport;
-import java.util.Optional;
+
 import dev.larder.resp.Reply;
 import dev.larder.resp.RespClient;
-import java.util.concurrent.TimeUnit;
 import java.io.UncheckedIOException;
-/// Clients that write to every server all the time, whatever its role, so that any server that would
-/// acknowledge a write gets one.
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Collectors;
+
+/// Clients that write to every server all the time, whatever its role, so that any server that
+/// would acknowledge a write gets one.
 public final class Writers implements AutoCloseable {
   private static final String KEY = "log";
   private static final int TIMEOUT_MILLIS = 60_000;
@@ -46,11 +48,16 @@ public final class Writers implements AutoCloseable {
     fleet.await(
         "the replicas to converge",
         () -> {
-          List<Optional<Reply>> logs = fleet.servers().stream().map(server -> server.ask("LRANGE", KEY, "0", "-1")).distinct().toList();
+          List<Optional<Reply>> logs =
+              fleet.servers().stream()
+                  .map(server -> server.ask("LRANGE", KEY, "0", "-1"))
+                  .distinct()
+                  .toList();
           logs.getFirst().map(Reply::asList).ifPresent(agreed::set);
           return logs.size() == 1 && logs.getFirst().isPresent();
         });
-    return history.countMissingFrom(requireNonNull(agreed.get()).stream().map(Reply::asLong).collect(Collectors.toSet()));
+    return history.countMissingFrom(
+        requireNonNull(agreed.get()).stream().map(Reply::asLong).collect(Collectors.toSet()));
   }
 
   @Override

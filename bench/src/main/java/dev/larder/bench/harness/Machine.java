@@ -28,17 +28,17 @@ public record Machine(Path checkout, int serverCore, int loadCore, int firstPort
   /// One other than `taken`, on which nothing may listen yet.
   int freePort(int taken) throws IOException {
     int port = freePortFrom(firstPort);
-while (port == taken) {
-port = freePortFrom(firstPort == 0 ? 0 : taken + 1);
-}
-return port;
-}
+    while (port == taken) {
+      port = freePortFrom(firstPort == 0 ? 0 : taken + 1);
+    }
+    return port;
+  }
 
-/// The first port from `first` on that is free, or any for 0.
-public static int freePortFrom(int first) throws IOException {
+  /// The first port from `first` on that is free, or any for 0.
+  public static int freePortFrom(int first) throws IOException {
     for (int port = first; ; port++) {
       try (var socket = new ServerSocket(port, 1, InetAddress.getLoopbackAddress())) {
-          return socket.getLocalPort();
+        return socket.getLocalPort();
 
       } catch (BindException e) {
         if (port == 0) {

@@ -28,7 +28,11 @@ public final class Programs {
 
   /// A frozen server would outlive Ctrl-C.
   public static void killChildrenAtExit() {
-    Runtime.getRuntime().addShutdownHook(new Thread(() -> ProcessHandle.current().descendants().forEach(ProcessHandle::destroyForcibly)));
+    Runtime.getRuntime()
+        .addShutdownHook(
+            new Thread(
+                () ->
+                    ProcessHandle.current().descendants().forEach(ProcessHandle::destroyForcibly)));
   }
 
   public static String run(String... command) {

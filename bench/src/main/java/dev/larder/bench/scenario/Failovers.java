@@ -1,26 +1,28 @@
 package dev.larder.bench.scenario;
 
-import dev.larder.bench.harness.Bench;
-import java.util.function.Consumer;
-import dev.larder.bench.harness.Contender;
-import java.time.Duration;
 import dev.larder.bench.failover.Fault;
-import dev.larder.bench.report.Figure;
 import dev.larder.bench.failover.Fleet;
-import java.util.List;
-import dev.larder.bench.harness.Machine;
-import java.util.Map;
 import dev.larder.bench.failover.Node;
+import dev.larder.bench.failover.Writers;
+import dev.larder.bench.harness.Bench;
+import dev.larder.bench.harness.Contender;
+import dev.larder.bench.harness.Machine;
 import dev.larder.bench.harness.Samples;
+import dev.larder.bench.report.Figure;
 import dev.larder.bench.report.Target;
 import dev.larder.bench.report.Unit;
-import dev.larder.bench.failover.Writers;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+
 /// What a failover costs, beside the first peer under its own Sentinel.
 final class Failovers implements Scenario {
   private static final String KILLED = "Primary killed: from down-after to the first write";
   private static final String FROZEN = "Primary frozen: from down-after to the first write";
   private static final String USURPED = "Writes that the frozen primary acknowledges once deposed";
-  private static final String LOST = "Acknowledged writes lost over 50 failovers, with min-replicas-to-ack 1";
+  private static final String LOST =
+      "Acknowledged writes lost over 50 failovers, with min-replicas-to-ack 1";
   private static final int DOWN_AFTER_MILLIS = 1000;
   private static final int FAILOVERS = 50;
   private static final int MOST_ROUNDS = 3;
@@ -36,12 +38,18 @@ final class Failovers implements Scenario {
   public void run(Bench bench) {
     var half = new Target.Ratio(0.5);
     if (bench.wants(KILLED)) {
-      bench.report().add(trials(bench, Node::kill, false).figure(KILLED, Unit.MILLISECONDS, half, Outcome::millis));
+      bench
+          .report()
+          .add(
+              trials(bench, Node::kill, false)
+                  .figure(KILLED, Unit.MILLISECONDS, half, Outcome::millis));
     }
     if (bench.wants(FROZEN) || bench.wants(USURPED)) {
       Samples<Outcome> samples = trials(bench, Node::freeze, true);
       bench.report().add(samples.figure(FROZEN, Unit.MILLISECONDS, half, Outcome::millis));
-      bench.report().add(samples.figure(USURPED, Unit.KEYS, new Target.Absolute(0), Outcome::usurped));
+      bench
+          .report()
+          .add(samples.figure(USURPED, Unit.KEYS, new Target.Absolute(0), Outcome::usurped));
     }
     if (bench.wants(LOST)) {
       bench.report().add(lost(bench));
@@ -95,6 +103,7 @@ final class Failovers implements Scenario {
   private static Fleet fleet(Bench bench, Contender contender, int downAfterMillis, int acks) {
     Machine machine = bench.machine();
     List<String> cores = List.of("taskset", "-c", machine.serverCore() + "," + machine.loadCore());
-    return new Fleet(new Fleet.Plan(contender, downAfterMillis, acks, false, machine.firstPort(), cores));
+    return new Fleet(
+        new Fleet.Plan(contender, downAfterMillis, acks, false, machine.firstPort(), cores));
   }
 }

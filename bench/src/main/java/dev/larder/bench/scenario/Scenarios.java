@@ -27,7 +27,7 @@ public final class Scenarios {
     all.put("start", new Start());
     all.put("snapshots", new Snapshotting());
     all.put("log", new Logging());
-all.put("failover", new Failovers());
+    all.put("failover", new Failovers());
     all.put("scripts", new Scripts());
     all.put("redisson", new RedissonScripts());
     all.put("commands", new Commands());

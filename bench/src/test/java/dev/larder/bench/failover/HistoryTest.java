@@ -1,8 +1,10 @@
 package dev.larder.bench.failover;
 
 import static org.assertj.core.api.Assertions.assertThat;
+
 import java.util.Set;
 import org.junit.jupiter.api.Test;
+
 class HistoryTest {
   @Test
   void countsOnlyWritesThatWereSentAfterASuccessorsFirstAcknowledgement() {

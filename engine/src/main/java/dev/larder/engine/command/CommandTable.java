@@ -1,19 +1,17 @@
 package dev.larder.engine.command;
 
-import java.util.Arrays;
-
-import java.util.Set;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.larder.store.Bytes;
 import dev.larder.store.Token;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 

@@ -1,13 +1,11 @@
 package dev.larder.engine.info;
 
-import java.util.EnumSet;
-
-import java.util.Set;
-
 import java.util.ArrayList;
 import java.util.EnumMap;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 
@@ -25,7 +23,7 @@ public final class Info {
   private final Map<InfoSection, Part> parts = new EnumMap<>(InfoSection.class);
   private final List<Rate> rates = new ArrayList<>();
   private Set<InfoSection> offered = EnumSet.complementOf(EnumSet.of(InfoSection.SENTINEL));
-private long sampledAtMillis;
+  private long sampledAtMillis;
 
   /// Adds a source of fields. It sees those of the sources before it, and may replace them.
   public void add(InfoSection section, Consumer<Fields> source) {

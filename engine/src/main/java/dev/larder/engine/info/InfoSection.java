@@ -63,7 +63,7 @@ public enum InfoSection {
   LATENCYSTATS("Latencystats", ""),
   CLUSTER("Cluster", ""),
   KEYSPACE("Keyspace", ""),
-SENTINEL("Sentinel", "");
+  SENTINEL("Sentinel", "");
 
   private final String title;
   private final String fieldOrder;

@@ -2,19 +2,24 @@ package dev.larder.sentinel.file;
 
 import dev.larder.sentinel.state.Address;
 import dev.larder.sentinel.state.Ledger;
+import dev.larder.sentinel.state.Options;
+import dev.larder.sentinel.state.Shard;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import dev.larder.sentinel.state.Options;
-import java.nio.file.Path;
-import dev.larder.sentinel.state.Shard;
 import java.util.UUID;
+
 /// What a file says of one shard.
 ///
 /// @param scripts by the names of their options. They stay with this member, so that no other can
-///     make it run a program.
+///   make it run a program.
 public record Monitor(
-    String name, Address primary, Options options, List<Address> replicas, Map<String, Path> scripts) {
+    String name,
+    Address primary,
+    Options options,
+    List<Address> replicas,
+    Map<String, Path> scripts) {
   public static final String NOTIFY = "notification-script";
   public static final String RECONFIGURE = "client-reconfig-script";
 

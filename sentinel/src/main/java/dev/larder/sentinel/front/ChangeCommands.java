@@ -1,29 +1,5 @@
 package dev.larder.sentinel.front;
 
-import dev.larder.sentinel.state.Address;
-import dev.larder.engine.command.Arg;
-import dev.larder.engine.command.BytesArg;
-import dev.larder.engine.command.Call;
-import dev.larder.engine.command.Command;
-import dev.larder.engine.command.CommandException;
-import java.util.function.Consumer;
-import dev.larder.engine.command.Flag;
-import java.util.function.Function;
-import dev.larder.sentinel.state.Ledger;
-import java.util.List;
-import java.util.Locale;
-import dev.larder.engine.command.LongArg;
-import dev.larder.sentinel.file.Monitor;
-import java.util.Optional;
-import dev.larder.sentinel.state.Options;
-import dev.larder.sentinel.raft.Peer;
-import dev.larder.sentinel.state.Phase;
-import java.util.function.Predicate;
-import dev.larder.resp.RespWriter;
-import dev.larder.server.config.SettingException;
-import dev.larder.sentinel.state.Shard;
-import dev.larder.sentinel.watch.ShardWatch;
-import java.util.UUID;
 import static dev.larder.engine.command.Syntax.after;
 import static dev.larder.engine.command.Syntax.oneOf;
 import static dev.larder.engine.command.Syntax.optional;
@@ -31,7 +7,31 @@ import static dev.larder.engine.command.Syntax.repeated;
 import static dev.larder.sentinel.front.Desk.NAME;
 import static dev.larder.sentinel.front.Desk.subcommand;
 
+import dev.larder.engine.command.Arg;
+import dev.larder.engine.command.BytesArg;
+import dev.larder.engine.command.Call;
+import dev.larder.engine.command.Command;
+import dev.larder.engine.command.CommandException;
+import dev.larder.engine.command.Flag;
+import dev.larder.engine.command.LongArg;
+import dev.larder.resp.RespWriter;
+import dev.larder.sentinel.file.Monitor;
+import dev.larder.sentinel.raft.Peer;
+import dev.larder.sentinel.state.Address;
+import dev.larder.sentinel.state.Ledger;
+import dev.larder.sentinel.state.Options;
+import dev.larder.sentinel.state.Phase;
+import dev.larder.sentinel.state.Shard;
+import dev.larder.sentinel.watch.ShardWatch;
+import dev.larder.server.config.SettingException;
 import dev.larder.store.Glob;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Predicate;
 
 /// The subcommands of `SENTINEL` that change what the whole group agrees on. Any member takes them.
 record ChangeCommands(Desk desk) {
@@ -47,13 +47,21 @@ record ChangeCommands(Desk desk) {
 
   List<Command> all() {
     return List.of(
-        subcommand("MONITOR", "Starts to watch a primary.").args(NAME, HOST, PORT, QUORUM).handler(this::monitor),
+        subcommand("MONITOR", "Starts to watch a primary.")
+            .args(NAME, HOST, PORT, QUORUM)
+            .handler(this::monitor),
         subcommand("REMOVE", "Stops watching a primary, and releases its servers.")
             .args(NAME)
             .handler(call -> edit(call, draft -> draft.phase = Phase.REMOVED)),
-        subcommand("SET", "Changes a primary's options.").args(NAME, OPTION, repeated(VALUE)).handler(this::set),
-        subcommand("RESET", "Forgets the replicas that are gone, of the primaries that match.").args(PATTERN).handler(this::reset),
-        subcommand("FAILOVER", "Promotes a replica. FORCE does so even if acknowledged writes may be lost.")
+        subcommand("SET", "Changes a primary's options.")
+            .args(NAME, OPTION, repeated(VALUE))
+            .handler(this::set),
+        subcommand("RESET", "Forgets the replicas that are gone, of the primaries that match.")
+            .args(PATTERN)
+            .handler(this::reset),
+        subcommand(
+                "FAILOVER",
+                "Promotes a replica. FORCE does so even if acknowledged writes may be lost.")
             .args(NAME, optional(FORCE))
             .handler(this::failOver),
         subcommand("PEERS", "Lists the group's members, or adds or removes one.")
@@ -80,7 +88,8 @@ record ChangeCommands(Desk desk) {
           if (ledger.watched().anyMatch(other -> other.servers().contains(primary))) {
             throw new CommandException(primary + " is watched under another name");
           }
-          Shard first = Shard.at(Shard.checkName(name), UUID.randomUUID().toString(), primary, options);
+          Shard first =
+              Shard.at(Shard.checkName(name), UUID.randomUUID().toString(), primary, options);
           return ledger.find(name).map(first::succeeding).orElse(first);
         });
   }
@@ -97,27 +106,35 @@ record ChangeCommands(Desk desk) {
     String name = words.getFirst().toLowerCase(Locale.ROOT);
     int end = 1 + Options.wordsOf(name);
     if (name.equals(Monitor.NOTIFY) || name.equals(Monitor.RECONFIGURE)) {
-      throw new CommandException("Reconfiguration of scripts path is denied for security reasons. Give it in the file");
+      throw new CommandException(
+          "Reconfiguration of scripts path is denied for security reasons. Give it in the file");
     }
     if (!Options.names().contains(name) || words.size() < end) {
-      throw new CommandException("Unknown option or number of arguments for SENTINEL SET '" + words.getFirst() + "'");
+      throw new CommandException(
+          "Unknown option or number of arguments for SENTINEL SET '" + words.getFirst() + "'");
     }
     try {
       return with(options.with(name, words.subList(1, end)), words.subList(end, words.size()));
     } catch (SettingException e) {
-      throw new CommandException("Invalid argument '" + words.get(1) + "' for SENTINEL SET '" + name + "'");
+      throw new CommandException(
+          "Invalid argument '" + words.get(1) + "' for SENTINEL SET '" + name + "'");
     }
   }
 
   /// Those that are still there are found again at once.
   private void reset(Call call) {
     var pattern = new Glob(call.get(PATTERN).toArray());
-    List<String> names = desk.watch().shards().stream().map(watch -> watch.shard().name()).filter(pattern::matches).toList();
+    List<String> names =
+        desk.watch().shards().stream()
+            .map(watch -> watch.shard().name())
+            .filter(pattern::matches)
+            .toList();
     desk.await(
         call,
         () -> {
           for (String name : names) {
-            desk.group().amend(ledger -> ledger.find(name).map(ChangeCommands::withoutSpareReplicas));
+            desk.group()
+                .amend(ledger -> ledger.find(name).map(ChangeCommands::withoutSpareReplicas));
           }
         },
         reply -> reply.integer(names.size()));
@@ -125,7 +142,10 @@ record ChangeCommands(Desk desk) {
 
   private static Shard withoutSpareReplicas(Shard shard) {
     Predicate<Address> needed =
-        replica -> replica.equals(shard.announced()) || shard.rosters().stream().anyMatch(roster -> roster.memberAt(replica).isPresent());
+        replica ->
+            replica.equals(shard.announced())
+                || shard.rosters().stream()
+                    .anyMatch(roster -> roster.memberAt(replica).isPresent());
     return shard.edit(draft -> draft.replicas.removeIf(needed.negate()));
   }
 
@@ -161,7 +181,10 @@ record ChangeCommands(Desk desk) {
 
   private void edit(Call call, Consumer<Shard.Draft> change) {
     String name = desk.shard(call).shard().name();
-    amend(call, ledger -> ledger.find(name).filter(Shard::isWatched).orElseThrow(Desk::noSuchShard).edit(change));
+    amend(
+        call,
+        ledger ->
+            ledger.find(name).filter(Shard::isWatched).orElseThrow(Desk::noSuchShard).edit(change));
   }
 
   private void amend(Call call, Function<Ledger, Shard> change) {

@@ -1,29 +1,31 @@
 package dev.larder.sentinel.front;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.larder.sentinel.state.Address;
+import dev.larder.sentinel.state.Options;
+import dev.larder.sentinel.state.Phase;
+import dev.larder.sentinel.state.Shard;
 import dev.larder.sentinel.watch.Contact;
 import dev.larder.sentinel.watch.Council;
+import dev.larder.sentinel.watch.Report;
+import dev.larder.sentinel.watch.ShardWatch;
+import dev.larder.sentinel.watch.Sighting;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import dev.larder.sentinel.state.Options;
-import dev.larder.sentinel.state.Phase;
-import dev.larder.sentinel.watch.Report;
-import dev.larder.sentinel.state.Shard;
-import dev.larder.sentinel.watch.ShardWatch;
-import dev.larder.sentinel.watch.Sighting;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 
 /// Primaries, replicas and sentinels, by the fields that Redis's Sentinel gives them.
 record Descriptions(Council council, long now) {
   /// Forty hexadecimal digits, as clients expect.
   static String idOf(Address member) {
     try {
-      return HexFormat.of().formatHex(MessageDigest.getInstance("SHA-1").digest(member.toString().getBytes(UTF_8)));
+      return HexFormat.of()
+          .formatHex(MessageDigest.getInstance("SHA-1").digest(member.toString().getBytes(UTF_8)));
     } catch (NoSuchAlgorithmException e) {
       throw new IllegalStateException("Every JDK has SHA-1", e);
     }
@@ -63,8 +65,11 @@ record Descriptions(Council council, long now) {
   private Map<String, Object> replica(Contact contact, Shard shard) {
     Optional<Report> report = contact.last().map(Sighting::report);
     Optional<Address> following = report.flatMap(Report::following);
-    Map<String, Object> fields = server(contact.address().toString(), contact, flags(contact, "slave"), shard.options());
-    fields.put("master-link-status", report.filter(it -> it.link() == Report.Link.UP).isPresent() ? "ok" : "err");
+    Map<String, Object> fields =
+        server(contact.address().toString(), contact, flags(contact, "slave"), shard.options());
+    fields.put(
+        "master-link-status",
+        report.filter(it -> it.link() == Report.Link.UP).isPresent() ? "ok" : "err");
     fields.put("master-host", following.map(Address::host).orElse("?"));
     fields.put("master-port", following.map(Address::port).orElse(0));
     fields.put("slave-priority", report.map(Report::priority).orElse(100));
@@ -76,7 +81,10 @@ record Descriptions(Council council, long now) {
   private Map<String, Object> sentinel(Address member, Shard shard) {
     long downAfter = shard.options().downAfterMillis();
     boolean answers = council.answers(member);
-    String flags = answers ? "sentinel" : (council.silence(member) > downAfter ? "s_down," : "") + "sentinel,disconnected";
+    String flags =
+        answers
+            ? "sentinel"
+            : (council.silence(member) > downAfter ? "s_down," : "") + "sentinel,disconnected";
     Map<String, Object> fields = instance(idOf(member), member, idOf(member), flags);
     fields.put("last-ok-ping-reply", council.silence(member));
     fields.put("down-after-milliseconds", downAfter);
@@ -85,17 +93,21 @@ record Descriptions(Council council, long now) {
 
   private Map<String, Object> server(String name, Contact contact, String flags, Options options) {
     Optional<Sighting> last = contact.last();
-    Map<String, Object> fields = instance(name, contact.address(), last.map(seen -> seen.report().runId()).orElse(""), flags);
+    Map<String, Object> fields =
+        instance(
+            name, contact.address(), last.map(seen -> seen.report().runId()).orElse(""), flags);
     long age = last.map(seen -> now - seen.heardAt()).orElse(contact.silence(now));
     fields.put("last-ping-sent", contact.silence(now));
     fields.put("last-ok-ping-reply", age);
     fields.put("down-after-milliseconds", options.downAfterMillis());
     fields.put("info-refresh", age);
-    last.ifPresent(seen -> fields.put("role-reported", seen.report().isPrimary() ? "master" : "slave"));
+    last.ifPresent(
+        seen -> fields.put("role-reported", seen.report().isPrimary() ? "master" : "slave"));
     return fields;
   }
 
-  private static Map<String, Object> instance(String name, Address address, String runId, String flags) {
+  private static Map<String, Object> instance(
+      String name, Address address, String runId, String flags) {
     var fields = new LinkedHashMap<String, Object>();
     fields.put("name", name);
     fields.put("ip", address.host());
@@ -106,6 +118,8 @@ record Descriptions(Council council, long now) {
   }
 
   private static String flags(Contact contact, String role) {
-    return (contact.isDown() ? "s_down," : "") + role + (contact.isFailing() ? ",disconnected" : "");
+    return (contact.isDown() ? "s_down," : "")
+        + role
+        + (contact.isFailing() ? ",disconnected" : "");
   }
 }

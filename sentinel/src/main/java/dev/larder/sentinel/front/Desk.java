@@ -1,29 +1,30 @@
 package dev.larder.sentinel.front;
 
-import dev.larder.sentinel.state.Address;
+import static dev.larder.engine.command.CommandFlag.ADMIN;
+import static dev.larder.engine.command.CommandFlag.LOADING;
+import static dev.larder.engine.command.CommandFlag.STALE;
+
+import dev.larder.engine.Engine;
+import dev.larder.engine.client.Session;
+import dev.larder.engine.client.Suspensions;
 import dev.larder.engine.command.Arg;
 import dev.larder.engine.command.BytesArg;
 import dev.larder.engine.command.Call;
 import dev.larder.engine.command.Command;
 import dev.larder.engine.command.CommandBuilder;
 import dev.larder.engine.command.CommandException;
-import java.util.function.Consumer;
-import dev.larder.engine.Engine;
-import java.util.concurrent.Executor;
-import dev.larder.sentinel.raft.Group;
-import java.io.IOException;
-import java.util.function.LongSupplier;
-import dev.larder.sentinel.file.Monitor;
-import java.util.Optional;
 import dev.larder.resp.RespWriter;
+import dev.larder.sentinel.file.Monitor;
 import dev.larder.sentinel.file.SentinelFile;
-import dev.larder.engine.client.Session;
+import dev.larder.sentinel.raft.Group;
+import dev.larder.sentinel.state.Address;
 import dev.larder.sentinel.watch.ShardWatch;
-import dev.larder.engine.client.Suspensions;
 import dev.larder.sentinel.watch.Watch;
-import static dev.larder.engine.command.CommandFlag.ADMIN;
-import static dev.larder.engine.command.CommandFlag.LOADING;
-import static dev.larder.engine.command.CommandFlag.STALE;
+import java.io.IOException;
+import java.util.Optional;
+import java.util.concurrent.Executor;
+import java.util.function.Consumer;
+import java.util.function.LongSupplier;
 
 /// What the handlers share.
 ///
@@ -64,15 +65,20 @@ public record Desk(
   /// The shard that a request names.
   ShardWatch shard(Call call) {
     String name = call.get(NAME).text();
-    return watch.find(name).orElseThrow(
-        () -> awaited(name).isPresent()
-            ? new CommandException("LOADING", "This sentinel is waiting for a majority of its group")
-            : noSuchShard());
+    return watch
+        .find(name)
+        .orElseThrow(
+            () ->
+                awaited(name).isPresent()
+                    ? new CommandException(
+                        "LOADING", "This sentinel is waiting for a majority of its group")
+                    : noSuchShard());
   }
 
   /// A shard of the file that is not yet in the ledger.
   Optional<Monitor> awaited(String name) {
-    return file.monitor(name).filter(_ -> watch.council().consensus().ledger().find(name).isEmpty());
+    return file.monitor(name)
+        .filter(_ -> watch.council().consensus().ledger().find(name).isEmpty());
   }
 
   /// Has the client wait for a job, and then sends `reply`, or why the job failed.
@@ -98,7 +104,10 @@ public record Desk(
       job.run();
       return reply;
     } catch (IOException | RuntimeException e) {
-      CommandException error = e instanceof CommandException own ? own : new CommandException(String.valueOf(e.getMessage()));
+      CommandException error =
+          e instanceof CommandException own
+              ? own
+              : new CommandException(String.valueOf(e.getMessage()));
       return writer -> writer.error(error.reply());
     }
   }

@@ -1,33 +1,45 @@
 package dev.larder.sentinel.front;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import dev.larder.engine.command.AclCategory;
-import dev.larder.sentinel.state.Address;
-import dev.larder.engine.command.Call;
-import java.util.Collection;
-import dev.larder.engine.command.Command;
-import dev.larder.sentinel.watch.Council;
-import dev.larder.engine.Engine;
-import java.util.EnumSet;
-import dev.larder.sentinel.watch.Event;
-import dev.larder.engine.info.Fields;
-import dev.larder.engine.info.InfoSection;
-import java.util.List;
-import dev.larder.store.NativeBuffer;
-import java.util.Set;
-import dev.larder.sentinel.watch.ShardWatch;
-import java.util.stream.Stream;
 import static dev.larder.engine.command.CommandFlag.FAST;
 import static dev.larder.engine.command.CommandFlag.LOADING;
 import static dev.larder.engine.command.CommandFlag.STALE;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import dev.larder.engine.Engine;
+import dev.larder.engine.command.AclCategory;
+import dev.larder.engine.command.Call;
+import dev.larder.engine.command.Command;
+import dev.larder.engine.info.Fields;
+import dev.larder.engine.info.InfoSection;
+import dev.larder.sentinel.state.Address;
+import dev.larder.sentinel.watch.Council;
+import dev.larder.sentinel.watch.Event;
+import dev.larder.sentinel.watch.ShardWatch;
+import dev.larder.store.NativeBuffer;
+import java.util.Collection;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
 
 /// Turns a server's commands and `INFO` into a sentinel's.
 public final class Front {
   /// Without `PUBLISH`, no client can forge an event.
   private static final Set<String> KEPT =
       Set.of(
-          "acl", "auth", "client", "command", "hello", "info", "ping", "psubscribe", "punsubscribe",
-          "quit", "shutdown", "subscribe", "unsubscribe");
+          "acl",
+          "auth",
+          "client",
+          "command",
+          "hello",
+          "info",
+          "ping",
+          "psubscribe",
+          "punsubscribe",
+          "quit",
+          "shutdown",
+          "subscribe",
+          "unsubscribe");
 
   private final Desk desk;
 
@@ -41,16 +53,26 @@ public final class Front {
     engine.settings().mode = "sentinel";
     engine.commands().retain(KEPT);
     engine.commands().add("sentinel", front.commands());
-    engine.info().offer(EnumSet.of(InfoSection.SERVER, InfoSection.CLIENTS, InfoSection.STATS, InfoSection.CPU, InfoSection.SENTINEL));
+    engine
+        .info()
+        .offer(
+            EnumSet.of(
+                InfoSection.SERVER,
+                InfoSection.CLIENTS,
+                InfoSection.STATS,
+                InfoSection.CPU,
+                InfoSection.SENTINEL));
     engine.info().add(InfoSection.SENTINEL, front::describe);
   }
 
   public static void publish(Engine engine, Event event) {
     try (var channel = new NativeBuffer();
         var message = new NativeBuffer()) {
-      engine.broker().publish(
-          channel.append(event.type().getBytes(ISO_8859_1)).bytes(),
-          message.append(event.details().getBytes(ISO_8859_1)).bytes());
+      engine
+          .broker()
+          .publish(
+              channel.append(event.type().getBytes(ISO_8859_1)).bytes(),
+              message.append(event.details().getBytes(ISO_8859_1)).bytes());
     }
   }
 
@@ -61,7 +83,9 @@ public final class Front {
             .complexity("Depends on the subcommand")
             .summary("Describes and changes what the sentinels watch.")
             .subcommands(
-                Stream.concat(new QueryCommands(desk).all().stream(), new ChangeCommands(desk).all().stream())
+                Stream.concat(
+                        new QueryCommands(desk).all().stream(),
+                        new ChangeCommands(desk).all().stream())
                     .toArray(Command[]::new))
             .container(),
         Command.named("ROLE")
@@ -87,14 +111,24 @@ public final class Front {
     int number = 0;
     for (ShardWatch watch : desk.watch().shards()) {
       Address address = watch.shard().announced();
-      String status = watch.isAgreedDown() ? "odown" : watch.contact(address).isDown() ? "sdown" : "ok";
+      String status =
+          watch.isAgreedDown() ? "odown" : watch.contact(address).isDown() ? "sdown" : "ok";
       fields.put(
           "master" + number++,
-          "name=" + watch.shard().name() + ",status=" + status + ",address=" + address + ",slaves="
-              + watch.listedReplicas().size() + ",sentinels=" + (1 + council.others().size()));
+          "name="
+              + watch.shard().name()
+              + ",status="
+              + status
+              + ",address="
+              + address
+              + ",slaves="
+              + watch.listedReplicas().size()
+              + ",sentinels="
+              + (1 + council.others().size()));
     }
     fields.put("raft_role", council.consensus().leading() ? "leader" : "follower");
-    fields.put("raft_leader", desk.group().leader().map(peer -> peer.address().toString()).orElse(""));
+    fields.put(
+        "raft_leader", desk.group().leader().map(peer -> peer.address().toString()).orElse(""));
     fields.put("raft_term", council.consensus().term());
   }
 }

@@ -1,18 +1,19 @@
 package dev.larder.sentinel.front;
 
-import dev.larder.sentinel.state.Address;
-import java.util.ArrayList;
+import static dev.larder.sentinel.front.Desk.NAME;
+import static dev.larder.sentinel.front.Desk.subcommand;
+
 import dev.larder.engine.command.Call;
 import dev.larder.engine.command.Command;
 import dev.larder.engine.command.CommandException;
+import dev.larder.resp.RespWriter;
+import dev.larder.sentinel.file.Monitor;
+import dev.larder.sentinel.state.Address;
 import dev.larder.sentinel.watch.Council;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import dev.larder.sentinel.file.Monitor;
 import java.util.Optional;
-import dev.larder.resp.RespWriter;
-import static dev.larder.sentinel.front.Desk.NAME;
-import static dev.larder.sentinel.front.Desk.subcommand;
 
 /// The subcommands of `SENTINEL` that one member answers by itself.
 record QueryCommands(Desk desk) {
@@ -24,21 +25,34 @@ record QueryCommands(Desk desk) {
     }
     for (String word : List.of("MASTER", "PRIMARY")) {
       all.add(
-          subcommand(word, "Describes a primary.").args(NAME)
+          subcommand(word, "Describes a primary.")
+              .args(NAME)
               .handler(call -> write(call.reply(), desk.describe().primary(desk.shard(call)))));
-      all.add(subcommand("GET-" + word + "-ADDR-BY-NAME", "Gives a primary's host and port.").args(NAME).handler(this::address));
+      all.add(
+          subcommand("GET-" + word + "-ADDR-BY-NAME", "Gives a primary's host and port.")
+              .args(NAME)
+              .handler(this::address));
     }
     for (String word : List.of("REPLICAS", "SLAVES")) {
       all.add(
-          subcommand(word, "Describes a primary's replicas.").args(NAME)
+          subcommand(word, "Describes a primary's replicas.")
+              .args(NAME)
               .handler(call -> writeAll(call.reply(), desk.describe().replicas(desk.shard(call)))));
     }
     all.add(
-        subcommand("SENTINELS", "Describes the other sentinels.").args(NAME)
+        subcommand("SENTINELS", "Describes the other sentinels.")
+            .args(NAME)
             .handler(call -> writeAll(call.reply(), desk.describe().sentinels(desk.shard(call)))));
-    all.add(subcommand("MYID", "Gives this sentinel's id.").handler(call -> call.reply().bulk(Descriptions.idOf(desk.self()))));
-    all.add(subcommand("CKQUORUM", "Checks that enough sentinels are up for a failover.").args(NAME).handler(this::checkQuorum));
-    all.add(subcommand("FLUSHCONFIG", "Succeeds, since every change is on disk before it counts.").handler(call -> call.reply().ok()));
+    all.add(
+        subcommand("MYID", "Gives this sentinel's id.")
+            .handler(call -> call.reply().bulk(Descriptions.idOf(desk.self()))));
+    all.add(
+        subcommand("CKQUORUM", "Checks that enough sentinels are up for a failover.")
+            .args(NAME)
+            .handler(this::checkQuorum));
+    all.add(
+        subcommand("FLUSHCONFIG", "Succeeds, since every change is on disk before it counts.")
+            .handler(call -> call.reply().ok()));
     return all;
   }
 
@@ -50,8 +64,14 @@ record QueryCommands(Desk desk) {
   private void address(Call call) {
     String name = call.get(NAME).text();
     Optional<Address> address =
-        desk.watch().find(name).map(watch -> watch.shard().announced())
-            .or(() -> desk.awaited(name).filter(_ -> !desk.group().wasFormedBefore()).map(Monitor::primary));
+        desk.watch()
+            .find(name)
+            .map(watch -> watch.shard().announced())
+            .or(
+                () ->
+                    desk.awaited(name)
+                        .filter(_ -> !desk.group().wasFormedBefore())
+                        .map(Monitor::primary));
     if (address.isEmpty()) {
       call.reply().nilArray();
       return;
@@ -67,7 +87,9 @@ record QueryCommands(Desk desk) {
     long usable = 1 + council.others().stream().filter(council::answers).count();
     String count = usable + " usable Sentinels.";
     String lacks =
-        (usable < quorum ? " Not enough available Sentinels to reach the specified quorum for this master." : "")
+        (usable < quorum
+                ? " Not enough available Sentinels to reach the specified quorum for this master."
+                : "")
             + (usable < council.consensus().majority()
                 ? " Not enough available Sentinels to reach the majority and authorize a failover"
                 : "");

@@ -1,29 +1,31 @@
 package dev.larder.sentinel.link;
 
 import static java.util.Objects.requireNonNull;
+
+import dev.larder.resp.Reply;
+import dev.larder.resp.RespClient;
 import dev.larder.sentinel.state.Address;
-import java.util.stream.Collectors;
-import java.util.concurrent.ConcurrentHashMap;
-import java.io.IOException;
-import java.net.InetSocketAddress;
-import dev.larder.sentinel.watch.Instruction;
 import dev.larder.sentinel.state.Ledger;
+import dev.larder.sentinel.state.Options;
+import dev.larder.sentinel.state.Shard;
+import dev.larder.sentinel.watch.Instruction;
+import dev.larder.sentinel.watch.Report;
+import dev.larder.sentinel.watch.World;
+import dev.larder.server.security.Tls;
+import dev.larder.server.supervision.Order;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.InetSocketAddress;
+import java.net.Socket;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import dev.larder.sentinel.state.Options;
-import dev.larder.server.supervision.Order;
-import dev.larder.resp.Reply;
-import dev.larder.sentinel.watch.Report;
-import dev.larder.resp.RespClient;
 import java.util.Set;
-import dev.larder.sentinel.state.Shard;
-import java.net.Socket;
-import java.util.stream.Stream;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
-import dev.larder.server.security.Tls;
-import java.io.UncheckedIOException;
-import dev.larder.sentinel.watch.World;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
 /// Carries out checks, each on the calling thread, and keeps connections open between them.
 public final class Links implements AutoCloseable {
   private static final int LEAST_TIMEOUT_MILLIS = 1000;
@@ -35,15 +37,17 @@ public final class Links implements AutoCloseable {
   private record Request(List<String> words, boolean optional) {}
 
   private final Supplier<Optional<Tls.Outgoing>> tls;
+  private final String sourceAddress;
   private final Map<Route, RespClient> idle = new ConcurrentHashMap<>();
-  
 
-  public Links(Supplier<Optional<Tls.Outgoing>> tls) {
+  /// `sourceAddress` is where connections come from, or empty to leave that to the system.
+  public Links(Supplier<Optional<Tls.Outgoing>> tls, String sourceAddress) {
+    this.sourceAddress = sourceAddress;
     this.tls = tls;
   }
 
-  /// Waits for at most about `down-after-milliseconds` at each step. An interrupt ends the wait of a
-  /// virtual thread.
+  /// Waits for at most about `down-after-milliseconds` at each step. An interrupt ends the wait of
+  /// a virtual thread.
   public World.Answer check(Shard shard, Address server, List<Instruction> instructions) {
     Route route = routeTo(shard, server);
     RespClient client = idle.remove(route);
@@ -54,9 +58,11 @@ public final class Links implements AutoCloseable {
       return answer;
     } catch (IOException | UncheckedIOException e) {
       Throwable cause = e instanceof UncheckedIOException unchecked ? unchecked.getCause() : e;
-      return new World.Answer(Optional.empty(), "cannot be reached: " + requireNonNull(cause).getMessage());
+      return new World.Answer(
+          Optional.empty(), "cannot be reached: " + requireNonNull(cause).getMessage());
     } catch (RuntimeException e) {
-      return new World.Answer(Optional.empty(), "does not answer as a Redis server does: " + e.getMessage());
+      return new World.Answer(
+          Optional.empty(), "does not answer as a Redis server does: " + e.getMessage());
     } finally {
       if (client != null) {
         client.close();
@@ -67,10 +73,11 @@ public final class Links implements AutoCloseable {
   /// Closes the connections that no shard needs.
   public void keepFor(Ledger ledger) {
     Set<Route> needed =
-        ledger.watched()
+        ledger
+            .watched()
             .flatMap(shard -> shard.servers().stream().map(server -> routeTo(shard, server)))
             .collect(Collectors.toSet());
-    for (Route route : idle.keySet()) {
+    for (Route route : List.copyOf(idle.keySet())) {
       RespClient unneeded = needed.contains(route) ? null : idle.remove(route);
       if (unneeded != null) {
         unneeded.close();
@@ -89,8 +96,12 @@ public final class Links implements AutoCloseable {
 
   private RespClient connect(Options options, Address server) throws IOException {
     int timeout = Math.max(LEAST_TIMEOUT_MILLIS, options.downAfterMillis());
-    Socket socket = RespClient.connect(new InetSocketAddress(server.host(), server.port()), timeout);
-try {
+    var socket = new Socket();
+    try {
+      if (!sourceAddress.isEmpty()) {
+        socket.bind(new InetSocketAddress(sourceAddress, 0));
+      }
+      RespClient.connect(socket, new InetSocketAddress(server.host(), server.port()), timeout);
       Optional<Tls.Outgoing> secured = tls.get();
       var client = new RespClient(secured.isPresent() ? secured.get().secure(socket) : socket);
       logIn(client, options);
@@ -104,13 +115,16 @@ try {
   /// A refusal shows in the reply to the first check, unless the server needs no password.
   private static void logIn(RespClient client, Options options) {
     if (!options.credentials().isEmpty()) {
-      client.send(Stream.concat(Stream.of(options.renamed("AUTH")), options.credentials().stream()).toList());
+      client.send(
+          Stream.concat(Stream.of(options.renamed("AUTH")), options.credentials().stream())
+              .toList());
       var _ = client.receive();
     }
     var _ = client.call(options.renamed("CLIENT"), "SETNAME", Order.CLIENT_NAME);
   }
 
-  private static World.Answer converse(RespClient client, Options options, List<Instruction> instructions) {
+  private static World.Answer converse(
+      RespClient client, Options options, List<Instruction> instructions) {
     List<Request> requests = instructions.stream().flatMap(it -> requests(it, options)).toList();
     requests.forEach(request -> client.send(request.words()));
     client.send(List.of(options.renamed("INFO")));
@@ -127,11 +141,14 @@ try {
         : new World.Answer(Optional.of(Report.parse(info.asText())), complaint);
   }
 
-  /// The users that Redis's documentation suggests for sentinels may send `SLAVEOF`, not `REPLICAOF`.
+  /// The users that Redis's documentation suggests for sentinels may send `SLAVEOF`, not
+  /// `REPLICAOF`.
   private static Stream<Request> requests(Instruction instruction, Options options) {
     return switch (instruction) {
-      case Instruction.Sealed(Order.Seal seal, Order order) -> Stream.of(new Request(seal.request(order), false));
-      case Instruction.Remember _ -> Stream.of(new Request(List.of(options.renamed("CONFIG"), "REWRITE"), true));
+      case Instruction.Sealed(Order.Seal seal, Order order) ->
+          Stream.of(new Request(seal.request(order), false));
+      case Instruction.Remember _ ->
+          Stream.of(new Request(List.of(options.renamed("CONFIG"), "REWRITE"), true));
       case Instruction.ReplicaOf(Optional<Address> primary) ->
           Stream.of(
               new Request(

@@ -1,15 +1,16 @@
 package dev.larder.sentinel.raft;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.gson.Gson;
 import dev.larder.sentinel.state.Address;
-import java.util.concurrent.ConcurrentHashMap;
+import dev.larder.sentinel.watch.Opinion;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
-import dev.larder.sentinel.watch.Opinion;
 import java.util.Optional;
 import java.util.UUID;
-import com.google.gson.Gson;
+import java.util.concurrent.ConcurrentHashMap;
 import org.apache.ratis.client.RaftClient;
 import org.apache.ratis.client.RaftClientRpc;
 import org.apache.ratis.protocol.ClientId;
@@ -24,7 +25,8 @@ import org.apache.ratis.rpc.CallId;
 /// Sends one request to one member, once. Ratis's own client would pick the member and retry, and
 /// could spend seconds on a leader that has been replaced.
 final class Courier implements AutoCloseable {
-  static final RaftGroupId GROUP = RaftGroupId.valueOf(UUID.nameUUIDFromBytes("larder".getBytes(UTF_8)));
+  static final RaftGroupId GROUP =
+      RaftGroupId.valueOf(UUID.nameUUIDFromBytes("larder".getBytes(UTF_8)));
   private static final Gson JSON = new Gson();
 
   /// A member's answer to a poll.
@@ -37,10 +39,12 @@ final class Courier implements AutoCloseable {
   }
 
   private final ClientId id = ClientId.randomId();
+  private final Message sender;
   private final RaftClient client;
   private final Map<Address, Peer> known = new ConcurrentHashMap<>();
 
   Courier(Seat seat) {
+    sender = Message.valueOf(seat.self().address().toString());
     client =
         RaftClient.newBuilder()
             .setClientId(id)
@@ -52,7 +56,8 @@ final class Courier implements AutoCloseable {
 
   Optional<Greeting> poll(Peer peer) {
     try {
-      RaftClientReply reply = send(peer, request(peer, RaftClientRequest.staleReadRequestType(0), Message.EMPTY));
+      RaftClientReply reply =
+          send(peer, request(peer, RaftClientRequest.staleReadRequestType(0), sender));
       return Optional.of(reply)
           .filter(RaftClientReply::isSuccess)
           .map(it -> JSON.fromJson(it.getMessage().getContent().toStringUtf8(), Greeting.class));

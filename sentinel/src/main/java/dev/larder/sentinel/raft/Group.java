@@ -1,26 +1,26 @@
 package dev.larder.sentinel.raft;
 
 import dev.larder.sentinel.state.Address;
-import java.util.Comparator;
-import java.util.concurrent.CompletableFuture;
-import dev.larder.sentinel.watch.Consensus;
-import dev.larder.server.config.FileErrors;
-import java.nio.file.Files;
 import dev.larder.sentinel.state.Format;
-import java.util.function.Function;
-import java.io.IOException;
 import dev.larder.sentinel.state.Ledger;
-import java.util.List;
-import java.util.concurrent.locks.LockSupport;
-import java.util.Map;
-import dev.larder.sentinel.watch.Opinion;
-import java.util.Optional;
-import java.nio.file.Path;
 import dev.larder.sentinel.state.Shard;
-import java.util.stream.Stream;
-import java.util.function.Supplier;
+import dev.larder.sentinel.watch.Consensus;
+import dev.larder.sentinel.watch.Opinion;
+import dev.larder.server.config.FileErrors;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.nio.file.attribute.PosixFileAttributeView;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.apache.ratis.protocol.Message;
 import org.apache.ratis.protocol.RaftClientReply;
 import org.apache.ratis.protocol.RaftClientRequest;
@@ -34,7 +34,8 @@ import org.apache.ratis.util.ExitUtils;
 public final class Group implements AutoCloseable {
   private static final long RETRY_NANOS = 20_000_000;
   private static final long AMEND_NANOS = 5_000_000_000L;
-  private static final String NO_LEADER = "The sentinels have no leader. A majority must be running";
+  private static final String NO_LEADER =
+      "The sentinels have no leader. A majority must be running";
 
   private final Seat seat;
   private final Courier courier;
@@ -47,7 +48,8 @@ public final class Group implements AutoCloseable {
   /// Waits until what this member has stored is loaded.
   ///
   /// @param onChange hears of each change of the ledger, on a thread that it must not hold up
-  public Group(Seat seat, Supplier<Map<String, Long>> primariesDown, Runnable onChange) throws IOException {
+  public Group(Seat seat, Supplier<Map<String, Long>> primariesDown, Runnable onChange)
+      throws IOException {
     this.seat = seat;
     this.primariesDown = primariesDown;
     // Ratis would end the JVM if its port is taken.
@@ -116,19 +118,25 @@ public final class Group implements AutoCloseable {
     }
     RaftClientRequest request = courier.write(leader, Format.write(List.of(next)));
     RaftClientReply reply =
-        leader.id().equals(seat.self().id()) ? server.submitClientRequest(request) : courier.send(leader, request);
-    return reply.isSuccess() && reply.getMessage().getContent().equals(LedgerMachine.APPLIED.getContent());
+        leader.id().equals(seat.self().id())
+            ? server.submitClientRequest(request)
+            : courier.send(leader, request);
+    return reply.isSuccess()
+        && reply.getMessage().getContent().equals(LedgerMachine.APPLIED.getContent());
   }
 
   /// Stores what `change` makes of the latest ledger, if anything, and waits until this member has
   /// applied it.
   public void amend(Function<Ledger, Optional<Shard>> change) throws IOException {
     long startedAt = System.nanoTime();
-    Optional<Shard> next;
-    while ((next = change.apply(machine.ledger())).isPresent() && !propose(next.get())) {
+    Optional<Shard> next = change.apply(machine.ledger());
+    while (next.isPresent() && !propose(next.get())) {
       pause(startedAt);
+      next = change.apply(machine.ledger());
     }
-    while (next.isPresent() && machine.ledger().find(next.get().name()).map(Shard::version).orElse(0L) < next.get().version()) {
+    while (next.isPresent()
+        && machine.ledger().find(next.get().name()).map(Shard::version).orElse(0L)
+            < next.get().version()) {
       pause(startedAt);
     }
   }
@@ -167,7 +175,9 @@ public final class Group implements AutoCloseable {
       reply = courier.send(leader, courier.reconfigure(leader, from, to));
     } catch (IOException e) {
       throw new IOException(
-          "The change was not confirmed. A new member must be running; see SENTINEL PEERS for the outcome", e);
+          "The change was not confirmed. A new member must be running; see SENTINEL PEERS for the"
+              + " outcome",
+          e);
     }
     if (!reply.isSuccess()) {
       throw new IOException("The members were not changed: " + reply.getException().getMessage());
@@ -205,7 +215,8 @@ public final class Group implements AutoCloseable {
       started =
           RaftServer.newBuilder()
               .setServerId(seat.self().id())
-              .setGroup(RaftGroup.valueOf(Courier.GROUP, founders.stream().map(Peer::toRaft).toList()))
+              .setGroup(
+                  RaftGroup.valueOf(Courier.GROUP, founders.stream().map(Peer::toRaft).toList()))
               .setStateMachine(machine)
               .setProperties(seat.properties())
               .setParameters(seat.parameters())
@@ -221,9 +232,14 @@ public final class Group implements AutoCloseable {
       division.complete(own);
       return started;
     } catch (IOException | RuntimeException e) {
-      try (RaftServer _ = started; courier) {
+      try (RaftServer _ = started;
+          courier) {
         throw new IOException(
-            "Cannot start Raft on port " + seat.self().raftPort() + " with the folder " + seat.folder() + ": "
+            "Cannot start Raft on port "
+                + seat.self().raftPort()
+                + " with the folder "
+                + seat.folder()
+                + ": "
                 + rootOf(e).getMessage(),
             e);
       }
@@ -237,12 +253,14 @@ public final class Group implements AutoCloseable {
   /// The ledger holds the servers' passwords.
   private static void makePrivateFolder(Path folder) throws IOException {
     try {
-      var view = Files.getFileAttributeView(Files.createDirectories(folder), PosixFileAttributeView.class);
+      var view =
+          Files.getFileAttributeView(Files.createDirectories(folder), PosixFileAttributeView.class);
       if (view != null) {
         view.setPermissions(PosixFilePermissions.fromString("rwx------"));
       }
     } catch (IOException e) {
-      throw new IOException("Cannot keep the sentinel's state in " + folder + ": " + FileErrors.reason(e), e);
+      throw new IOException(
+          "Cannot keep the sentinel's state in " + folder + ": " + FileErrors.reason(e), e);
     }
   }
 }

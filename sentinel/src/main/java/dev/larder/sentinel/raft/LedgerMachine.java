@@ -1,18 +1,18 @@
 package dev.larder.sentinel.raft;
 
-import dev.larder.server.config.ByteText;
-import java.util.concurrent.CompletableFuture;
-import java.io.File;
-import java.nio.file.Files;
 import dev.larder.sentinel.state.Format;
-import java.io.IOException;
 import dev.larder.sentinel.state.Ledger;
+import dev.larder.sentinel.state.Shard;
+import dev.larder.server.config.ByteText;
+import dev.larder.server.config.TextFiles;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
-import java.nio.file.Path;
-import dev.larder.sentinel.state.Shard;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
-import dev.larder.server.config.TextFiles;
 import org.apache.ratis.io.MD5Hash;
 import org.apache.ratis.proto.RaftProtos.LogEntryProto;
 import org.apache.ratis.protocol.Message;
@@ -54,7 +54,8 @@ final class LedgerMachine extends BaseStateMachine {
   }
 
   @Override
-  public void initialize(RaftServer server, RaftGroupId group, RaftStorage files) throws IOException {
+  public void initialize(RaftServer server, RaftGroupId group, RaftStorage files)
+      throws IOException {
     getLifeCycle()
         .startAndTransition(
             () -> {
@@ -87,7 +88,8 @@ final class LedgerMachine extends BaseStateMachine {
   public CompletableFuture<Message> applyTransaction(TransactionContext transaction) {
     LogEntryProto entry = transaction.getLogEntry();
     try {
-      List<Shard> changed = Format.read(entry.getStateMachineLogEntry().getLogData().toStringUtf8());
+      List<Shard> changed =
+          Format.read(entry.getStateMachineLogEntry().getLogData().toStringUtf8());
       Optional<Ledger> next = ledger.with(changed).filter(_ -> failure.isEmpty());
       ledger = next.orElse(ledger);
       updateLastAppliedTermIndex(entry.getTerm(), entry.getIndex());
@@ -113,7 +115,8 @@ final class LedgerMachine extends BaseStateMachine {
     File file = storage.getSnapshotFile(last.getTerm(), last.getIndex());
     TextFiles.replace(file.toPath(), ByteText.encode(Format.write(ledger.shards().values())));
     MD5Hash digest = MD5FileUtil.computeAndSaveMd5ForFile(file);
-    storage.updateLatestSnapshot(new SingleFileSnapshotInfo(new FileInfo(file.toPath(), digest), last));
+    storage.updateLatestSnapshot(
+        new SingleFileSnapshotInfo(new FileInfo(file.toPath(), digest), last));
     return last.getIndex();
   }
 

@@ -40,7 +40,10 @@ public record Peer(Address address, int raftPort) {
   }
 
   RaftPeer toRaft() {
-    return RaftPeer.newBuilder().setId(id()).setAddress(new Address(address.host(), raftPort).toString()).build();
+    return RaftPeer.newBuilder()
+        .setId(id())
+        .setAddress(new Address(address.host(), raftPort).toString())
+        .build();
   }
 
   @Override

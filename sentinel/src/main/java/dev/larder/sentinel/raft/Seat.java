@@ -1,13 +1,13 @@
 package dev.larder.sentinel.raft;
 
+import dev.larder.server.config.SettingException;
 import dev.larder.server.security.Credentials;
 import java.net.InetAddress;
+import java.net.UnknownHostException;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
-import java.nio.file.Path;
-import dev.larder.server.config.SettingException;
 import java.util.concurrent.TimeUnit;
-import java.net.UnknownHostException;
 import org.apache.ratis.RaftConfigKeys;
 import org.apache.ratis.client.RaftClientConfigKeys;
 import org.apache.ratis.conf.Parameters;
@@ -32,7 +32,7 @@ public record Seat(
   private static final SizeInBytes SEGMENT = SizeInBytes.valueOf("1MB");
   private static final int THREADS = 2;
 
-  /// @throws SettingException if a port would be open to strangers
+  /// Throws a [SettingException] if a port would be open to strangers.
   public Seat {
     if (tls.isEmpty() && !listenOn.isLoopbackAddress()) {
       throw needsTls(listenOn.getHostAddress());
@@ -57,7 +57,8 @@ public record Seat(
 
   private static SettingException needsTls(String host) {
     return new SettingException(
-        host + " is not a loopback address, so the sentinels need mutual TLS for Raft. Set"
+        host
+            + " is not a loopback address, so the sentinels need mutual TLS for Raft. Set"
             + " tls-cert-file, tls-key-file and tls-ca-cert-file");
   }
 
@@ -94,7 +95,9 @@ public record Seat(
 
   Parameters parameters() {
     var parameters = new Parameters();
-    tls.ifPresent(it -> GrpcConfigKeys.TLS.setConf(parameters, new GrpcTlsConfig(it.keys(), it.trust(), true)));
+    tls.ifPresent(
+        it ->
+            GrpcConfigKeys.TLS.setConf(parameters, new GrpcTlsConfig(it.keys(), it.trust(), true)));
     return parameters;
   }
 

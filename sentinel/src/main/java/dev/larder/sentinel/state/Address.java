@@ -1,13 +1,14 @@
 package dev.larder.sentinel.state;
 
+import dev.larder.server.config.SettingException;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import dev.larder.server.config.SettingException;
+
 /// Where clients reach a server or a sentinel. The host is kept as it was given.
 public record Address(String host, int port) {
   private static final Pattern SPELLING = Pattern.compile("\\[?([^\\[\\]]+)]?:(\\w+)");
 
-  /// @throws SettingException if either part is malformed
+  /// Throws a [SettingException] if either part is malformed.
   public static Address of(String host, String port) {
     if (!host.matches("[\\w.:%-]+")) {
       throw new SettingException("Invalid IP address or hostname specified");

@@ -1,14 +1,13 @@
 package dev.larder.sentinel.state;
 
-import java.util.Collection;
-import java.io.IOException;
-import java.util.List;
 import com.google.gson.Gson;
 import com.google.gson.JsonParseException;
+import java.io.IOException;
+import java.util.Collection;
+import java.util.List;
 
-/// How shards are stored, both in an entry of the Raft log and in a snapshot:
-/// `{"format": 1, "shards": [...]}`. An entry has the shards that change together, and a snapshot
-/// has all.
+/// How shards are stored, both in an entry of the Raft log and in a snapshot: `{"format": 1,
+/// "shards": [...]}`. An entry has the shards that change together, and a snapshot has all.
 ///
 /// A release that adds a component raises the number, and fills the component in when it reads a
 /// lower one. A higher number is refused, since rewriting such a shard would drop a part of it.

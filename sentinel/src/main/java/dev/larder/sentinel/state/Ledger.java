@@ -3,8 +3,9 @@ package dev.larder.sentinel.state;
 import java.util.Collection;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
 import java.util.TreeMap;
+import java.util.stream.Stream;
+
 /// All that the sentinels agree on.
 public record Ledger(Map<String, Shard> shards) {
   public static final Ledger EMPTY = new Ledger(Map.of());

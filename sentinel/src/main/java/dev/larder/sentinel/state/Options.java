@@ -1,13 +1,15 @@
 package dev.larder.sentinel.state;
 
 import static java.util.Objects.requireNonNull;
+
+import dev.larder.server.config.SettingType;
+import dev.larder.server.config.Types;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
-import dev.larder.server.config.SettingType;
 import java.util.TreeMap;
-import dev.larder.server.config.Types;
+
 /// A shard's settings, as `sentinel.conf` and `SENTINEL SET` name them.
 public record Options(Map<String, String> given) {
   public static final Options NONE = new Options(Map.of());
@@ -22,14 +24,22 @@ public record Options(Map<String, String> given) {
   /// The last has no effect, since a primary that restarts is always replaced or confirmed at once.
   private static final Map<String, SettingType<?>> TYPES =
       Map.of(
-          QUORUM, Types.POSITIVE,
-          DOWN_AFTER, Types.POSITIVE,
-          FAILOVER_TIMEOUT, Types.POSITIVE,
-          PARALLEL_SYNCS, Types.POSITIVE,
-          USER, Types.TEXT,
-          PASSWORD, Types.TEXT,
-          RENAME, Types.TEXT,
-          "master-reboot-down-after-period", Types.NATURAL);
+          QUORUM,
+          Types.POSITIVE,
+          DOWN_AFTER,
+          Types.POSITIVE,
+          FAILOVER_TIMEOUT,
+          Types.POSITIVE,
+          PARALLEL_SYNCS,
+          Types.POSITIVE,
+          USER,
+          Types.TEXT,
+          PASSWORD,
+          Types.TEXT,
+          RENAME,
+          Types.TEXT,
+          "master-reboot-down-after-period",
+          Types.NATURAL);
 
   public static Set<String> names() {
     return TYPES.keySet();
@@ -40,7 +50,7 @@ public record Options(Map<String, String> given) {
     return name.equals(RENAME) ? 2 : 1;
   }
 
-  /// @throws SettingException if the option cannot take these words
+  /// Throws a [SettingException] if the option cannot take these words.
   public Options with(String name, List<String> words) {
     var _ = requireNonNull(TYPES.get(name)).parse(words.getLast());
     var changed = new TreeMap<>(given);
@@ -51,7 +61,9 @@ public record Options(Map<String, String> given) {
   /// Takes over what differs between two readings of a file.
   public Options withEdits(Options before, Options after) {
     var changed = new TreeMap<>(given);
-    changed.keySet().removeIf(name -> before.given.containsKey(name) && !after.given.containsKey(name));
+    changed
+        .keySet()
+        .removeIf(name -> before.given.containsKey(name) && !after.given.containsKey(name));
     after.given.forEach(
         (name, value) -> {
           if (!value.equals(before.given.get(name))) {
@@ -90,7 +102,9 @@ public record Options(Map<String, String> given) {
   public List<String> credentials() {
     String user = given.getOrDefault(USER, "");
     String password = given.getOrDefault(PASSWORD, "");
-    return password.isEmpty() ? List.of() : user.isEmpty() ? List.of(password) : List.of(user, password);
+    return password.isEmpty()
+        ? List.of()
+        : user.isEmpty() ? List.of(password) : List.of(user, password);
   }
 
   /// A command's name on the shard's servers.

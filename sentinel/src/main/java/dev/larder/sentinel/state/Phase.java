@@ -1,6 +1,5 @@
 package dev.larder.sentinel.state;
 
-
 /// Where a shard stands in a failover.
 public enum Phase {
   SERVING,

@@ -1,6 +1,7 @@
 package dev.larder.sentinel.state;
 
 import java.util.List;
+
 /// The server that leads a shard.
 ///
 /// @param runId empty until a sentinel has reached it

@@ -1,15 +1,17 @@
 package dev.larder.sentinel.state;
 
+import dev.larder.server.supervision.Terms;
 import java.util.List;
 import java.util.Optional;
-import dev.larder.server.supervision.Terms;
+
 /// The replicas that a primary depends on: for its lease, and for `min-replicas-to-ack`.
 ///
 /// @param revision the version of the shard that brought it
 /// @param leaseMillis 0 for a primary that knows no leases
 /// @param acks the primary's `min-replicas-to-ack`
 public record Roster(long revision, long leaseMillis, int acks, List<Member> members) {
-  /// @param name as the primary knows it: a Larder server's run id, or another's address
+  /// A replica, with the name that its primary knows it by: a Larder server's run id, or another's
+  /// address
   public record Member(Address address, String name) {}
 
   public Terms terms() {

@@ -1,10 +1,11 @@
 package dev.larder.sentinel.state;
 
-import java.util.ArrayList;
-import java.util.function.Consumer;
-import java.util.List;
 import dev.larder.server.config.SettingException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
+
 /// A primary and its replicas.
 ///
 /// @param id made anew whenever a name begins to be watched
@@ -12,7 +13,7 @@ import java.util.stream.Stream;
 /// @param epoch counts the primaries chosen
 /// @param announced what clients are told, which becomes the primary once that has confirmed
 /// @param rosters all that the primary may be going by, oldest first. It has settled on the first
-///     at least, so an election must satisfy each.
+///   at least, so an election must satisfy each.
 /// @param filed the options as last read from a sentinel's file
 public record Shard(
     String name,
@@ -29,16 +30,26 @@ public record Shard(
 
   /// The first version of a shard.
   public static Shard at(String name, String id, Address primary, Options options) {
-    
+
     return new Shard(
-        name, id, 1, 0, Phase.SERVING, Primary.unseen(primary), primary, List.of(),
-        List.of(new Roster(1, 0, 0, List.of())), options, Options.NONE);
+        name,
+        id,
+        1,
+        0,
+        Phase.SERVING,
+        Primary.unseen(primary),
+        primary,
+        List.of(),
+        List.of(new Roster(1, 0, 0, List.of())),
+        options,
+        Options.NONE);
   }
 
   /// Events set a name among other words.
   public static String checkName(String name) {
     if (!name.matches("[!-~\\x80-\\xff]+")) {
-      throw new SettingException("A master's name cannot be empty, or hold spaces or control characters");
+      throw new SettingException(
+          "A master's name cannot be empty, or hold spaces or control characters");
     }
     return name;
   }
@@ -71,7 +82,7 @@ public record Shard(
 
   /// The replicas that the primary is known to rely on.
   public List<Roster.Member> promotable() {
-    return  roster().members().stream().filter(rosters.getFirst().members()::contains).toList();
+    return roster().members().stream().filter(rosters.getFirst().members()::contains).toList();
   }
 
   public boolean isWatched() {
@@ -106,10 +117,22 @@ public record Shard(
 
     private Shard finish() {
       List<Address> others =
-          replicas.stream().distinct().filter(replica -> !replica.equals(primary.address())).toList();
+          replicas.stream()
+              .distinct()
+              .filter(replica -> !replica.equals(primary.address()))
+              .toList();
       return new Shard(
-          before.name, before.id, version, epoch, phase, primary, announced, others,
-          List.copyOf(rosters), options, filed);
+          before.name,
+          before.id,
+          version,
+          epoch,
+          phase,
+          primary,
+          announced,
+          others,
+          List.copyOf(rosters),
+          options,
+          filed);
     }
   }
 }

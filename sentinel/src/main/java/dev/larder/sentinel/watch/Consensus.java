@@ -3,6 +3,7 @@ package dev.larder.sentinel.watch;
 import dev.larder.sentinel.state.Address;
 import dev.larder.sentinel.state.Ledger;
 import java.util.List;
+
 /// The Raft group as one member sees it at one moment.
 ///
 /// @param leading whether this member leads in `term`, and has applied all earlier terms' changes

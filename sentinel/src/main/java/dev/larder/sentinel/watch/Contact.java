@@ -1,9 +1,10 @@
 package dev.larder.sentinel.watch;
 
 import dev.larder.sentinel.state.Address;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
 import dev.larder.sentinel.state.Shard;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
 /// What one sentinel knows of one server.
 public final class Contact {
   static final long NEVER = Long.MIN_VALUE / 2;

@@ -1,17 +1,20 @@
 package dev.larder.sentinel.watch;
 
 import static java.util.Objects.requireNonNull;
+
 import dev.larder.sentinel.state.Address;
+import dev.larder.sentinel.state.Shard;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import dev.larder.sentinel.state.Shard;
 import java.util.stream.Stream;
+
 /// What the other members think: whether they still follow this one, and which primaries are down.
 public final class Council {
   private static final long FOLLOWER_POLL_MILLIS = 1000;
+  private static final long REDIAL_MILLIS = 250;
   private static final long OPINION_LIFE_MILLIS = 3 * FOLLOWER_POLL_MILLIS;
 
   private static final class Colleague {
@@ -44,7 +47,8 @@ public final class Council {
   }
 
   public long silence(Address member) {
-    return Math.min(Integer.MAX_VALUE, world.now() - requireNonNull(colleagues.get(member)).heardAt);
+    return Math.min(
+        Integer.MAX_VALUE, world.now() - requireNonNull(colleagues.get(member)).heardAt);
   }
 
   public Consensus consensus() {
@@ -62,7 +66,11 @@ public final class Council {
         continue;
       }
       Colleague colleague = colleagues.computeIfAbsent(member, _ -> new Colleague());
-      if (!colleague.asking && now - colleague.askedAt >= (latest.leading() ? period : FOLLOWER_POLL_MILLIS)) {
+      long pause =
+          !latest.leading()
+              ? FOLLOWER_POLL_MILLIS
+              : colleague.failing ? Math.max(period, REDIAL_MILLIS) : period;
+      if (!colleague.asking && now - colleague.askedAt >= pause) {
         colleague.asking = true;
         colleague.askedAt = now;
         world.poll(member, opinion -> hear(colleague, opinion, then));
@@ -92,7 +100,8 @@ public final class Council {
     long oldest = world.now() - Math.min(OPINION_LIFE_MILLIS, shard.options().downAfterMillis());
     return colleagues.values().stream()
         .filter(colleague -> colleague.heardAt >= oldest)
-        .filter(colleague -> colleague.opinion.down().getOrDefault(shard.name(), -1L) == shard.epoch())
+        .filter(
+            colleague -> colleague.opinion.down().getOrDefault(shard.name(), -1L) == shard.epoch())
         .count();
   }
 

@@ -1,20 +1,22 @@
 package dev.larder.sentinel.watch;
 
 import static java.util.Objects.requireNonNull;
+
 import dev.larder.sentinel.state.Address;
-import java.util.Collection;
-import dev.larder.server.supervision.Duty;
-import java.util.List;
-import java.util.Map;
-import java.util.Optional;
 import dev.larder.sentinel.state.Phase;
 import dev.larder.sentinel.state.Roster;
 import dev.larder.sentinel.state.Shard;
+import dev.larder.server.supervision.Duty;
 import dev.larder.server.supervision.Status;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
 /// Chooses a shard's next primary, which may be the one that it had.
 ///
 /// The servers are fenced first, so that what they report is final. A choice then needs enough of
-/// each roster to be sure of having every acknowledged write, and waits out the old primary's leases.
+/// each roster to be sure of having every acknowledged write, and waits out the old primary's
+/// leases.
 final class Election {
   /// How long a planned failover lets the replicas catch up with a fenced primary.
   private static final long CATCH_UP_MILLIS = 700;
@@ -41,8 +43,6 @@ final class Election {
     this.calledAt = calledAt;
   }
 
-  
-
   /// Why an election could not end if it were called now; or empty. Fencing the replicas in vain
   /// would stop a primary that only the sentinels cannot reach.
   static String obstacle(Shard shard, Map<Address, Contact> contacts) {
@@ -56,7 +56,9 @@ final class Election {
 
   Outcome decide(Shard shard, long now) {
     if (!hasBegun()) {
-      if (shard.phase() != Phase.FAILING && now - calledAt < CATCH_UP_MILLIS && isCatchingUp(shard)) {
+      if (shard.phase() != Phase.FAILING
+          && now - calledAt < CATCH_UP_MILLIS
+          && isCatchingUp(shard)) {
         return Outcome.WAIT;
       }
       begunAt = now;
@@ -64,15 +66,20 @@ final class Election {
     Field field = stopped(shard, now);
     boolean patient = now - begunAt < PATIENCE_MILLIS;
     Optional<Sighting> incumbent = field.incumbent();
-    if (shard.phase() == Phase.FAILING && incumbent.filter(seen -> seen.report().isPrimary()).isPresent()) {
+    if (shard.phase() == Phase.FAILING
+        && incumbent.filter(seen -> seen.report().isPrimary()).isPresent()) {
       return appoint(shard, incumbent.get(), field);
     }
-    if (patient && contacts.values().stream().anyMatch(it -> it.ifReachable().isPresent() && !field.has(it.address()))) {
+    if (patient
+        && contacts.values().stream()
+            .anyMatch(it -> it.ifReachable().isPresent() && !field.has(it.address()))) {
       return Outcome.WAIT;
     }
     String obstacle = field.obstacle();
     if (obstacle.isEmpty()) {
-      return now >= leasesEndAt(shard, field) ? appoint(shard, field.successor().orElseThrow(), field) : Outcome.WAIT;
+      return now >= leasesEndAt(shard, field)
+          ? appoint(shard, field.successor().orElseThrow(), field)
+          : Outcome.WAIT;
     }
     if (incumbent.isPresent() && now - begunAt >= GIVE_UP_MILLIS) {
       return appoint(shard, incumbent.get(), field);
@@ -90,7 +97,8 @@ final class Election {
         || shard.replicas().stream()
             .flatMap(replica -> contact(replica).ifReachable().stream())
             .map(Sighting::report)
-            .anyMatch(it -> it.link() == Report.Link.UP && it.offset() < fenced.get().report().offset());
+            .anyMatch(
+                it -> it.link() == Report.Link.UP && it.offset() < fenced.get().report().offset());
   }
 
   /// A Redis server cannot be fenced. It stands still once no primary acknowledges writes.
@@ -100,7 +108,11 @@ final class Election {
         contacts.values().stream()
             .filter(contact -> !contact.isFailing() && contact.silence(now) < PATIENCE_MILLIS)
             .flatMap(contact -> contact.since(shard).stream())
-            .filter(seen -> seen.report().status().isPresent() ? isFenced(shard, seen) : seen.askedAt() >= stillFrom)
+            .filter(
+                seen ->
+                    seen.report().status().isPresent()
+                        ? isFenced(shard, seen)
+                        : seen.askedAt() >= stillFrom)
             .toList();
     return new Field(shard, stopped, hasRestarted(shard));
   }
@@ -112,14 +124,18 @@ final class Election {
     }
     long endAt = grants.endAt(shard);
     for (Roster roster : shard.rosters()) {
-      long lastReadAt = field.membersOf(roster).mapToLong(Election::lastReadAt).min().orElse(Contact.NEVER);
+      long lastReadAt =
+          field.membersOf(roster).mapToLong(Election::lastReadAt).min().orElse(Contact.NEVER);
       endAt = Math.max(endAt, lastReadAt + Grants.millisToOutlast(roster));
     }
     return endAt;
   }
 
   private static long lastReadAt(Sighting seen) {
-    return seen.report().status().map(status -> seen.heardAt() - status.silence()).orElse(Contact.NEVER);
+    return seen.report()
+        .status()
+        .map(status -> seen.heardAt() - status.silence())
+        .orElse(Contact.NEVER);
   }
 
   private boolean isPrimaryOutOfPlay(Shard shard) {
@@ -127,7 +143,9 @@ final class Election {
   }
 
   private boolean hasRestarted(Shard shard) {
-    return primary(shard).filter(seen -> !seen.report().runId().equals(shard.primary().runId())).isPresent();
+    return primary(shard)
+        .filter(seen -> !seen.report().runId().equals(shard.primary().runId()))
+        .isPresent();
   }
 
   private Optional<Sighting> primary(Shard shard) {
@@ -135,7 +153,10 @@ final class Election {
   }
 
   private static boolean isFenced(Shard shard, Sighting seen) {
-    return seen.report().status().filter(it -> it.duty() == Duty.FENCED && it.version() == shard.version()).isPresent();
+    return seen.report()
+        .status()
+        .filter(it -> it.duty() == Duty.FENCED && it.version() == shard.version())
+        .isPresent();
   }
 
   private static Outcome appoint(Shard shard, Sighting chosen, Field field) {
@@ -150,7 +171,9 @@ final class Election {
               draft.replicas.add(draft.primary.address());
               draft.primary = chosen.report().asPrimaryAt(chosen.address());
               draft.rosters.clear();
-              draft.rosters.add(new Roster(draft.version, leaseMillis, acks, field.standbysFor(chosen, acks > 0)));
+              draft.rosters.add(
+                  new Roster(
+                      draft.version, leaseMillis, acks, field.standbysFor(chosen, acks > 0)));
             });
     return new Outcome(Optional.of(next), "");
   }

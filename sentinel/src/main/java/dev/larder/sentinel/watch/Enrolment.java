@@ -1,19 +1,21 @@
 package dev.larder.sentinel.watch;
 
 import static java.util.Objects.requireNonNull;
+
 import dev.larder.sentinel.state.Address;
+import dev.larder.sentinel.state.Roster;
+import dev.larder.sentinel.state.Shard;
+import dev.larder.server.supervision.Status;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
-import dev.larder.sentinel.state.Roster;
-import dev.larder.sentinel.state.Shard;
-import dev.larder.server.supervision.Status;
 import java.util.stream.Stream;
+
 /// Keeps the record of a healthy shard current: its history, its replicas and its roster.
 final class Enrolment {
-  /// A replica that is the last one stays promotable for this many times
-  /// `down-after-milliseconds` without a link.
+  /// A replica that is the last one stays promotable for this many times `down-after-milliseconds`
+  /// without a link.
   private static final int STALE_AFTER = 10;
 
   private final Map<Address, Contact> contacts;
@@ -84,7 +86,8 @@ final class Enrolment {
           .or(() -> shard.roster().memberAt(replica).filter(_ -> !lost))
           .ifPresent(members::add);
     }
-    return new Roster(revision, status.isPresent() ? shard.options().leaseMillis() : 0, acks, members);
+    return new Roster(
+        revision, status.isPresent() ? shard.options().leaseMillis() : 0, acks, members);
   }
 
   private Optional<Roster.Member> ifHealthy(Shard shard, Address replica, Report primary) {
@@ -107,6 +110,8 @@ final class Enrolment {
   }
 
   private Optional<String> runIdAt(Address server) {
-    return Optional.ofNullable(contacts.get(server)).flatMap(Contact::last).map(seen -> seen.report().runId());
+    return Optional.ofNullable(contacts.get(server))
+        .flatMap(Contact::last)
+        .map(seen -> seen.report().runId());
   }
 }

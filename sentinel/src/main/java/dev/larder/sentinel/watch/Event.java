@@ -1,10 +1,11 @@
 package dev.larder.sentinel.watch;
 
 import dev.larder.sentinel.state.Address;
-import java.util.ArrayList;
-import java.util.List;
 import dev.larder.sentinel.state.Phase;
 import dev.larder.sentinel.state.Shard;
+import java.util.ArrayList;
+import java.util.List;
+
 /// A message for the log, and for subscribers to the channel `type`. The words are Redis's.
 public record Event(String shard, String type, String details) {
   public static final String SWITCH = "+switch-master";
@@ -21,8 +22,10 @@ public record Event(String shard, String type, String details) {
 
   static Event about(String type, Shard shard, String kindAndName, Address address) {
     return new Event(
- shard.name(), type,
-        String.join(" ", kindAndName, address.spaced(), "@", shard.name(), shard.announced().spaced()));
+        shard.name(),
+        type,
+        String.join(
+            " ", kindAndName, address.spaced(), "@", shard.name(), shard.announced().spaced()));
   }
 
   public Event adding(String more) {
@@ -46,8 +49,10 @@ public record Event(String shard, String type, String details) {
       events.add(aboutPrimary("+failover-end", before));
       events.add(
           new Event(
-after.name(), SWITCH,
-              String.join(" ", after.name(), before.announced().spaced(), after.announced().spaced())));
+              after.name(),
+              SWITCH,
+              String.join(
+                  " ", after.name(), before.announced().spaced(), after.announced().spaced())));
     } else if (after.phase() == Phase.SERVING && before.phase() != Phase.SERVING) {
       events.add(aboutPrimary("-failover-abort-master-is-back", after));
     }

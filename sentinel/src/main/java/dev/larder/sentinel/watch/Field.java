@@ -1,18 +1,19 @@
 package dev.larder.sentinel.watch;
 
 import dev.larder.sentinel.state.Address;
+import dev.larder.sentinel.state.Phase;
+import dev.larder.sentinel.state.Roster;
+import dev.larder.sentinel.state.Shard;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import dev.larder.sentinel.state.Phase;
-import dev.larder.sentinel.state.Roster;
-import dev.larder.sentinel.state.Shard;
 import java.util.stream.Stream;
+
 /// The servers that take part in an election, and how they compare.
 ///
 /// @param restarted whether the primary is known to have restarted, so that waiting for it would
-///     bring nothing back
+///   bring nothing back
 record Field(Shard shard, List<Sighting> servers, boolean restarted) {
   static Field ofReachable(Shard shard, Collection<Contact> contacts) {
     return new Field(
@@ -40,11 +41,11 @@ record Field(Shard shard, List<Sighting> servers, boolean restarted) {
   /// Where writes are acknowledged by replicas, having them all comes before `replica-priority`.
   Optional<Sighting> successor() {
     Comparator<Sighting> byProgress = Comparator.comparing(this::progress);
-    Comparator<Sighting> byPriority = Comparator.comparing(seen -> -seen.report().priority());
+    Comparator<Sighting> byPriority = Comparator.comparingInt(seen -> -seen.report().priority());
     Comparator<Sighting> byFitness =
         needsAcks()
             ? byProgress.thenComparing(byPriority)
-            : Comparator.comparing((Sighting seen) -> -progress(seen).age())
+            : Comparator.comparingInt((Sighting seen) -> -progress(seen).age())
                 .thenComparing(this::wasInService)
                 .thenComparing(byPriority)
                 .thenComparing(byProgress);
@@ -52,9 +53,10 @@ record Field(Shard shard, List<Sighting> servers, boolean restarted) {
         .filter(seen -> !seen.report().loading() && seen.report().priority() > 0)
         .filter(seen -> progress(seen).isKnown() || restarted || shard.phase() == Phase.FORCING)
         .filter(seen -> !isIncumbent(seen) || shard.phase() == Phase.FAILING)
-.filter(seen -> wasInService(seen) || shard.phase() != Phase.SWITCHING)
+        .filter(seen -> wasInService(seen) || shard.phase() != Phase.SWITCHING)
         .max(
-            Comparator.comparing((Sighting seen) -> progress(seen).isKnown() || seen.report().hasKeys())
+            Comparator.comparing(
+                    (Sighting seen) -> progress(seen).isKnown() || seen.report().hasKeys())
                 .thenComparing(byFitness)
                 .thenComparing(seen -> seen.report().isPrimary())
                 .thenComparing(seen -> seen.address().equals(shard.primary().address()))
@@ -73,7 +75,9 @@ record Field(Shard shard, List<Sighting> servers, boolean restarted) {
     if (!isOriginalMember(best) && servers.stream().anyMatch(this::isReloading)) {
       return "a server that has restarted is still loading its data";
     }
-    if (incumbent().filter(old -> !needsAcks() || progress(best).covers(progress(old))).isPresent()) {
+    if (incumbent()
+        .filter(old -> !needsAcks() || progress(best).covers(progress(old)))
+        .isPresent()) {
       return "";
     }
     return shard.rosters().stream()
@@ -97,7 +101,9 @@ record Field(Shard shard, List<Sighting> servers, boolean restarted) {
   }
 
   private String obstacle(Roster roster, Sighting best) {
-        if (restarted && roster.members().size() < roster.acks() && !shard.replicas().stream().allMatch(this::has)) {
+    if (restarted
+        && roster.members().size() < roster.acks()
+        && !shard.replicas().stream().allMatch(this::has)) {
       return "a server that cannot be reached may hold the only copy of a write";
     }
     if (roster.members().isEmpty()) {
@@ -106,11 +112,15 @@ record Field(Shard shard, List<Sighting> servers, boolean restarted) {
     long compared = membersOf(roster).filter(seen -> progress(seen).isKnown()).count();
     boolean nothingToWaitFor = restarted && membersOf(roster).count() == roster.members().size();
     if (compared < roster.membersToCompare() && !nothingToWaitFor) {
-      return roster.membersToCompare() + " of the replicas "
+      return roster.membersToCompare()
+          + " of the replicas "
           + roster.members().stream().map(Roster.Member::address).toList()
-          + " must be compared, and " + compared + " can be";
+          + " must be compared, and "
+          + compared
+          + " can be";
     }
-    return roster.acks() > 0 && !membersOf(roster).allMatch(seen -> progress(best).covers(progress(seen)))
+    return roster.acks() > 0
+            && !membersOf(roster).allMatch(seen -> progress(best).covers(progress(seen)))
         ? "the most current replica may not be promoted"
         : "";
   }
@@ -124,11 +134,15 @@ record Field(Shard shard, List<Sighting> servers, boolean restarted) {
   }
 
   private boolean wasInService(Sighting seen) {
-    return seen.address().equals(shard.primary().address()) || shard.roster().memberAt(seen.address()).isPresent();
+    return seen.address().equals(shard.primary().address())
+        || shard.roster().memberAt(seen.address()).isPresent();
   }
 
-    private boolean isReloading(Sighting seen) {
-    return seen.report().loading() && wasInService(seen) && !isOriginalMember(seen) && !isIncumbent(seen);
+  private boolean isReloading(Sighting seen) {
+    return seen.report().loading()
+        && wasInService(seen)
+        && !isOriginalMember(seen)
+        && !isIncumbent(seen);
   }
 
   /// Whether it has followed the primary without a restart.

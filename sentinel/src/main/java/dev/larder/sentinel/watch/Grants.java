@@ -1,10 +1,11 @@
 package dev.larder.sentinel.watch;
 
-import java.util.ArrayDeque;
-import java.util.Deque;
-import dev.larder.server.supervision.Order;
 import dev.larder.sentinel.state.Roster;
 import dev.larder.sentinel.state.Shard;
+import dev.larder.server.supervision.Order;
+import java.util.ArrayDeque;
+import java.util.Deque;
+
 /// The leases that one leader has given for one shard.
 final class Grants {
   /// Clocks may run at rates that differ by this part.
@@ -43,6 +44,7 @@ final class Grants {
 
   /// When every lease from the sentinels has run out, if no more are granted.
   long endAt(Shard shard) {
-    return lastFrom + shard.rosters().stream().mapToLong(Grants::millisToOutlast).max().orElseThrow();
+    return lastFrom
+        + shard.rosters().stream().mapToLong(Grants::millisToOutlast).max().orElseThrow();
   }
 }

@@ -1,8 +1,9 @@
 package dev.larder.sentinel.watch;
 
 import dev.larder.sentinel.state.Address;
-import java.util.Optional;
 import dev.larder.server.supervision.Order;
+import java.util.Optional;
+
 /// Something for a server to do.
 public sealed interface Instruction {
   /// For a Larder server.

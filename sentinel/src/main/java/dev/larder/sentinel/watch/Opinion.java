@@ -1,6 +1,7 @@
 package dev.larder.sentinel.watch;
 
 import java.util.Map;
+
 /// What one member tells another.
 ///
 /// @param term its Raft term

@@ -1,7 +1,8 @@
 package dev.larder.sentinel.watch;
 
-import java.util.List;
 import dev.larder.sentinel.state.Primary;
+import java.util.List;
+
 /// How much of a primary's data a server holds. More compares as greater.
 ///
 /// @param age 0 in the primary's own history, 1 in the one before it

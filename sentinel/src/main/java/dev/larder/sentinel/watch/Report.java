@@ -1,18 +1,18 @@
 package dev.larder.sentinel.watch;
 
-import dev.larder.server.settings.HostAndPort;
-
 import dev.larder.sentinel.state.Address;
-import java.util.function.BiFunction;
-import java.util.stream.Collectors;
+import dev.larder.sentinel.state.Primary;
+import dev.larder.sentinel.state.Roster;
+import dev.larder.server.settings.HostAndPort;
+import dev.larder.server.supervision.Status;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import dev.larder.sentinel.state.Primary;
-import dev.larder.sentinel.state.Roster;
-import dev.larder.server.supervision.Status;
+import java.util.function.BiFunction;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
+
 /// What a server says of itself in `INFO`.
 ///
 /// @param following its primary, if it is a replica
@@ -41,14 +41,14 @@ public record Report(
     UP
   }
 
-  /// @throws IllegalArgumentException if a field is malformed
+  /// Throws an [IllegalArgumentException] if a field is malformed.
   public static Report parse(String info) {
     Map<String, String> fields = pairs(info, "\r?\n", ":");
     BiFunction<String, Long, Long> number =
         (name, usual) -> fields.containsKey(name) ? Long.valueOf(fields.get(name)) : usual;
     var replicas = new LinkedHashMap<Address, Boolean>();
     for (int n = 0; fields.containsKey("slave" + n); n++) {
-      Map<String, String> replica = pairs(fields.get("slave" + n), ",", "=");
+      Map<String, String> replica = pairs(fields.getOrDefault("slave" + n, ""), ",", "=");
       Address address = address(replica, "ip", "port");
       // A program that only copies the stream, as redis-cli --rdb does, gives no port.
       if (address.port() != 0) {
@@ -63,7 +63,9 @@ public record Report(
         fields.get("run_id"),
         Optional.of(address(fields, "master_host", "master_port"))
             .filter(_ -> !"master".equals(fields.get("role"))),
-        "up".equals(fields.get("master_link_status")) ? Link.UP : syncing ? Link.SYNCING : Link.DOWN,
+        "up".equals(fields.get("master_link_status"))
+            ? Link.UP
+            : syncing ? Link.SYNCING : Link.DOWN,
         fields.getOrDefault("master_replid", ""),
         fields.getOrDefault("master_replid2", "").replaceFirst("^0+$", ""),
         number.apply("second_repl_offset", 0L) - 1,
@@ -73,7 +75,8 @@ public record Report(
         "1".equals(fields.get("loading")),
         fields.keySet().stream().anyMatch(name -> name.matches("db\\d+")),
         replicas,
-        Optional.ofNullable(fields.get(Status.FIELD)).map(text -> Status.of(pairs(text, ",", "="))));
+        Optional.ofNullable(fields.get(Status.FIELD))
+            .map(text -> Status.of(pairs(text, ",", "="))));
   }
 
   public boolean isPrimary() {
@@ -82,15 +85,20 @@ public record Report(
 
   Primary asPrimaryAt(Address address) {
     return new Primary(
-        address, runId, formerHistory.isEmpty() ? List.of(history) : List.of(history, formerHistory));
+        address,
+        runId,
+        formerHistory.isEmpty() ? List.of(history) : List.of(history, formerHistory));
   }
 
   Roster.Member asMemberAt(Address address) {
-    return new Roster.Member(address, status.isPresent() ? runId : new HostAndPort(address.host(), address.port()).toString());
+    return new Roster.Member(
+        address,
+        status.isPresent() ? runId : new HostAndPort(address.host(), address.port()).toString());
   }
 
   private static Address address(Map<String, String> fields, String host, String port) {
-    return new Address(fields.getOrDefault(host, ""), Integer.parseInt(fields.getOrDefault(port, "0")));
+    return new Address(
+        fields.getOrDefault(host, ""), Integer.parseInt(fields.getOrDefault(port, "0")));
   }
 
   private static Map<String, String> pairs(String text, String between, String within) {

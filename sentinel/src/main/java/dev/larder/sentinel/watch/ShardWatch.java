@@ -1,16 +1,18 @@
 package dev.larder.sentinel.watch;
 
 import static java.util.Objects.requireNonNull;
+
 import dev.larder.sentinel.state.Address;
+import dev.larder.sentinel.state.Phase;
+import dev.larder.sentinel.state.Shard;
+import dev.larder.server.supervision.Order;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import dev.larder.server.supervision.Order;
-import dev.larder.sentinel.state.Phase;
-import dev.larder.sentinel.state.Shard;
+import org.jspecify.annotations.Nullable;
+
 /// Checks the servers of one shard and, on the leader, has a [Steward] act on what they say.
 public final class ShardWatch {
   /// The leader checks this often for a moment after anything has happened.
@@ -73,12 +75,15 @@ public final class ShardWatch {
   void end(Shard last) {
     world.announce(Event.aboutPrimary("-monitor", shard));
     for (Contact contact : contacts.values()) {
-      contact.last().filter(seen -> seen.report().status().isPresent()).ifPresent(
-          seen -> {
-            var seal = new Order.Seal(shard.id(), last.version(), seen.report().runId());
-            var release = new Instruction.Sealed(seal, new Order.Release());
-            world.check(shard, seen.address(), List.of(release), _ -> {});
-          });
+      contact
+          .last()
+          .filter(seen -> seen.report().status().isPresent())
+          .ifPresent(
+              seen -> {
+                var seal = new Order.Seal(shard.id(), last.version(), seen.report().runId());
+                var release = new Instruction.Sealed(seal, new Order.Release());
+                world.check(shard, seen.address(), List.of(release), _ -> {});
+              });
     }
     contacts.clear();
   }
@@ -109,7 +114,8 @@ public final class ShardWatch {
     }
     for (Contact contact : contacts.values()) {
       if (contact.isDue(shard, now, period())) {
-        List<Instruction> instructions = steward == null ? List.of() : steward.instruct(shard, contact);
+        List<Instruction> instructions =
+            steward == null ? List.of() : steward.instruct(shard, contact);
         contact.ask(shard, now);
         world.check(shard, contact.address(), instructions, answer -> hear(contact, answer));
       }
@@ -140,7 +146,8 @@ public final class ShardWatch {
       return;
     }
     Optional<String> before = contact.last().map(seen -> seen.report().runId());
-    if (before.isPresent() && answer.report().filter(now -> !now.runId().equals(before.get())).isPresent()) {
+    if (before.isPresent()
+        && answer.report().filter(now -> !now.runId().equals(before.get())).isPresent()) {
       world.announce(Event.about("+reboot", shard, contact.address()));
     }
     contact.hear(answer, world.now());
@@ -154,7 +161,8 @@ public final class ShardWatch {
   private void judgeServers(long now) {
     for (Contact contact : contacts.values()) {
       if (contact.judge(now, shard.options().downAfterMillis())) {
-        world.announce(Event.about(contact.isDown() ? "+sdown" : "-sdown", shard, contact.address()));
+        world.announce(
+            Event.about(contact.isDown() ? "+sdown" : "-sdown", shard, contact.address()));
         stirredAt = now;
       }
     }

@@ -1,14 +1,16 @@
 package dev.larder.sentinel.watch;
 
 import static java.util.Objects.requireNonNull;
+
 import dev.larder.sentinel.state.Address;
+import dev.larder.sentinel.state.Shard;
 import dev.larder.server.supervision.Duty;
+import dev.larder.server.supervision.Order;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import dev.larder.server.supervision.Order;
-import dev.larder.sentinel.state.Shard;
+
 /// Points every other server of a shard at its primary.
 final class Shepherd {
   /// A replica that was repointed takes up one of `parallel-syncs` this long, even if it cannot
@@ -41,15 +43,25 @@ final class Shepherd {
     if (follows(server, primary)) {
       strayingSince.remove(server.address());
       boolean informed =
-          report.status().map(it -> it.duty() == Duty.FOLLOWING && it.version() == shard.version()).orElse(true);
-      return informed ? List.of() : List.of(follow(shard, server, report.following().orElseThrow()));
+          report
+              .status()
+              .map(it -> it.duty() == Duty.FOLLOWING && it.version() == shard.version())
+              .orElse(true);
+      return informed
+          ? List.of()
+          : List.of(follow(shard, server, report.following().orElseThrow()));
     }
     long since = strayingSince.computeIfAbsent(server.address(), _ -> server.heardAt());
-    if (Math.min(primary.askedAt(), confirmedAt) < since || !hasRoomToSync(shard, server.address())) {
+    if (Math.min(primary.askedAt(), confirmedAt) < since
+        || !hasRoomToSync(shard, server.address())) {
       return List.of();
     }
     if (repointedAt.put(server.address(), world.now()) == null || server.obeyed()) {
-      world.announce(Event.about(report.isPrimary() ? "+convert-to-slave" : "+fix-slave-config", shard, server.address()));
+      world.announce(
+          Event.about(
+              report.isPrimary() ? "+convert-to-slave" : "+fix-slave-config",
+              shard,
+              server.address()));
     }
     strayingSince.put(server.address(), world.now());
     return List.of(follow(shard, server, primary.address()), new Instruction.Remember());
@@ -67,21 +79,28 @@ final class Shepherd {
     Report report = server.report();
     return report.status().filter(status -> status.duty() == Duty.FENCED).isEmpty()
         && (report.following().equals(Optional.of(primary.address()))
-            || (report.link() != Report.Link.DOWN && primary.report().replicas().containsKey(server.address())));
+            || (report.link() != Report.Link.DOWN
+                && primary.report().replicas().containsKey(server.address())));
   }
 
   private static Instruction follow(Shard shard, Sighting server, Address primary) {
     return server.report().status().isEmpty()
         ? new Instruction.ReplicaOf(Optional.of(primary))
         : Steward.sealed(
-            shard, server, new Order.Follow(primary.host(), primary.port(), shard.primary().histories().getFirst()));
+            shard,
+            server,
+            new Order.Follow(
+                primary.host(), primary.port(), shard.primary().histories().getFirst()));
   }
 
   private boolean hasRoomToSync(Shard shard, Address server) {
     repointedAt.keySet().retainAll(shard.replicas());
     long syncing =
         repointedAt.entrySet().stream()
-            .filter(other -> !other.getKey().equals(server) && isSyncing(shard, other.getKey(), other.getValue()))
+            .filter(
+                other ->
+                    !other.getKey().equals(server)
+                        && isSyncing(shard, other.getKey(), other.getValue()))
             .count();
     return syncing < shard.options().parallelSyncs();
   }

@@ -1,6 +1,7 @@
 package dev.larder.sentinel.watch;
 
 import dev.larder.sentinel.state.Address;
+
 /// One report of a server, and when it was got.
 ///
 /// @param version that of the shard when the report was asked for

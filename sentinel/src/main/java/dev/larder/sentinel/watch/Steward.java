@@ -1,15 +1,17 @@
 package dev.larder.sentinel.watch;
 
 import static java.util.Objects.requireNonNull;
+
 import dev.larder.sentinel.state.Address;
+import dev.larder.sentinel.state.Phase;
+import dev.larder.sentinel.state.Primary;
+import dev.larder.sentinel.state.Shard;
+import dev.larder.server.supervision.Order;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import dev.larder.server.supervision.Order;
-import dev.larder.sentinel.state.Phase;
-import dev.larder.sentinel.state.Primary;
-import dev.larder.sentinel.state.Shard;
+
 /// The leader's part for one shard, in one term: it decides the next version, and tells each server
 /// what the present one asks of it.
 final class Steward {
@@ -78,11 +80,14 @@ final class Steward {
     if (isPrimary) {
       return seen.report().runId().equals(shard.primary().runId()) ? lead(shard, seen) : List.of();
     }
-    return shard.phase() == Phase.SERVING ? shepherd.instruct(shard, seen, council.confirmedAt()) : List.of();
+    return shard.phase() == Phase.SERVING
+        ? shepherd.instruct(shard, seen, council.confirmedAt())
+        : List.of();
   }
 
   static Instruction sealed(Shard shard, Sighting server, Order order) {
-    return new Instruction.Sealed(new Order.Seal(shard.id(), shard.version(), server.report().runId()), order);
+    return new Instruction.Sealed(
+        new Order.Seal(shard.id(), shard.version(), server.report().runId()), order);
   }
 
   private Optional<Shard> decideOn(Shard shard, Sighting seen, long now) {
@@ -105,13 +110,19 @@ final class Steward {
                 draft.announced = seen.address();
               }));
     }
-    return now - phaseSince > shard.options().failoverTimeoutMillis() ? depose(shard) : Optional.empty();
+    return now - phaseSince > shard.options().failoverTimeoutMillis()
+        ? depose(shard)
+        : Optional.empty();
   }
 
   /// A file from before a failover names a server that is now a replica, and that knows the way.
   private static void meet(Shard.Draft draft, Sighting seen) {
     draft.replicas.add(seen.address());
-    draft.primary = seen.report().following().map(Primary::unseen).orElse(seen.report().asPrimaryAt(seen.address()));
+    draft.primary =
+        seen.report()
+            .following()
+            .map(Primary::unseen)
+            .orElse(seen.report().asPrimaryAt(seen.address()));
     draft.announced = draft.primary.address();
   }
 

@@ -1,13 +1,14 @@
 package dev.larder.sentinel.watch;
 
 import dev.larder.sentinel.state.Address;
+import dev.larder.sentinel.state.Shard;
 import java.util.Collection;
-import java.util.stream.Collectors;
 import java.util.Map;
 import java.util.Optional;
-import dev.larder.sentinel.state.Shard;
-import java.util.function.Supplier;
 import java.util.TreeMap;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+
 /// One sentinel's mind.
 public final class Watch {
   private static final long LONGEST_PERIOD_MILLIS = 500;
@@ -76,7 +77,8 @@ public final class Watch {
     }
     if (shard.isWatched()) {
       shards.put(shard.name(), new ShardWatch(world, council, shard, this::step));
-      world.announce(Event.aboutPrimary("+monitor", shard).adding("quorum " + shard.options().quorum()));
+      world.announce(
+          Event.aboutPrimary("+monitor", shard).adding("quorum " + shard.options().quorum()));
     }
   }
 }

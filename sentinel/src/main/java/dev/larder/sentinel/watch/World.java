@@ -1,10 +1,11 @@
 package dev.larder.sentinel.watch;
 
 import dev.larder.sentinel.state.Address;
-import java.util.function.Consumer;
+import dev.larder.sentinel.state.Shard;
 import java.util.List;
 import java.util.Optional;
-import dev.larder.sentinel.state.Shard;
+import java.util.function.Consumer;
+
 /// What a sentinel can do. Each call returns at once, and is answered exactly once, later.
 public interface World {
   /// Monotonic milliseconds.
@@ -13,10 +14,11 @@ public interface World {
   /// Gives a server some instructions, and then asks for its report.
   void check(Shard shard, Address server, List<Instruction> instructions, Consumer<Answer> then);
 
-  /// @param then gets nothing if the member cannot be reached
+  /// Asks a member for its opinion, which is nothing if it cannot be reached.
   void poll(Address member, Consumer<Optional<Opinion>> then);
 
-  /// @param then runs once the change has been made or refused, or is in doubt
+  /// Offers a version to the group. `then` runs once the change has been made or refused, or is in
+  /// doubt
   void propose(Shard next, Runnable then);
 
   void announce(Event event);

@@ -2,9 +2,11 @@ package dev.larder.sentinel.state;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import java.io.IOException;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+
 class FormatTest {
   /// As users have it on disk. It must never be written anew.
   private static final String FIRST =
@@ -24,7 +26,8 @@ class FormatTest {
 
   @Test
   void aNewerOrDamagedOneIsRefused() {
-    assertThatThrownBy(() -> Format.read("{\"format\":2,\"shards\":7}")).hasMessageContaining("needs a newer Larder");
+    assertThatThrownBy(() -> Format.read("{\"format\":2,\"shards\":7}"))
+        .hasMessageContaining("needs a newer Larder");
     assertThatThrownBy(() -> Format.read(FIRST.substring(0, 90))).hasMessageContaining("damaged");
   }
 

@@ -2,9 +2,10 @@ package dev.larder.sentinel.watch;
 
 import dev.larder.sentinel.state.Address;
 import java.util.Comparator;
-import java.util.function.LongSupplier;
 import java.util.PriorityQueue;
 import java.util.SplittableRandom;
+import java.util.function.LongSupplier;
+
 /// Time and messages in a simulation. As over TCP, what is sent across a partition or to a frozen
 /// process arrives late, and what is sent to a dead one is lost.
 final class Network {
@@ -49,7 +50,12 @@ final class Network {
   }
 
   void send(Node from, Node to, Runnable action) {
-    deliver(from, to, to.life, random.nextInt(50) == 0 ? random.nextInt(120) : random.nextInt(1, 4), action);
+    deliver(
+        from,
+        to,
+        to.life,
+        random.nextInt(50) == 0 ? random.nextInt(120) : random.nextInt(1, 4),
+        action);
   }
 
   void runFor(long millis) {

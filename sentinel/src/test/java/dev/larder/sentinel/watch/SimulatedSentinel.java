@@ -1,14 +1,15 @@
 package dev.larder.sentinel.watch;
 
 import dev.larder.sentinel.state.Address;
-import java.util.ArrayList;
-import java.util.concurrent.CompletableFuture;
-import java.util.function.Consumer;
 import dev.larder.sentinel.state.Ledger;
+import dev.larder.sentinel.state.Shard;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import dev.larder.sentinel.state.Shard;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
+
 /// The real [Watch] over a model of Raft that is as unhelpful as Raft's guarantees allow: a leader
 /// that is cut off goes on believing that it leads.
 final class SimulatedSentinel extends Network.Node implements World {
@@ -42,16 +43,25 @@ final class SimulatedSentinel extends Network.Node implements World {
   }
 
   @Override
-  public void check(Shard shard, Address target, List<Instruction> instructions, Consumer<Answer> then) {
+  public void check(
+      Shard shard, Address target, List<Instruction> instructions, Consumer<Answer> then) {
     SimulatedServer server = simulation.server(target);
     var none = new Answer(Optional.empty(), "no answer");
-call(server, () -> server.answersSentinels ? server.answer(instructions) : none, none, then);
+    call(server, () -> server.answersSentinels ? server.answer(instructions) : none, none, then);
   }
 
   @Override
   public void poll(Address member, Consumer<Optional<Opinion>> then) {
-    SimulatedSentinel other = simulation.sentinels.stream().filter(it -> it.address.equals(member)).findAny().orElseThrow();
-    call(other, () -> Optional.of(new Opinion(other.term, other.watch.primariesDown())), Optional.empty(), then);
+    SimulatedSentinel other =
+        simulation.sentinels.stream()
+            .filter(it -> it.address.equals(member))
+            .findAny()
+            .orElseThrow();
+    call(
+        other,
+        () -> Optional.of(new Opinion(other.term, other.watch.primariesDown())),
+        Optional.empty(),
+        then);
   }
 
   @Override
@@ -68,12 +78,13 @@ call(server, () -> server.answersSentinels ? server.answer(instructions) : none,
   @Override
   public void announce(Event event) {
     events.add(event.type() + " " + event.details());
-    
   }
 
   @Override
   public void warn(String message) {
-    if (message.contains("fail over")) {simulation.trace.add(network.now + " " + message);}
+    if (message.contains("fail over")) {
+      simulation.trace.add(network.now + " " + message);
+    }
   }
 
   private <T> void call(Network.Node callee, Supplier<T> answer, T onTimeout, Consumer<T> then) {

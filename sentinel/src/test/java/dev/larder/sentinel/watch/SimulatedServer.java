@@ -1,18 +1,19 @@
 package dev.larder.sentinel.watch;
 
-import dev.larder.sentinel.state.Address;
-import java.util.ArrayList;
 import dev.larder.engine.command.CommandException;
+import dev.larder.sentinel.state.Address;
 import dev.larder.server.supervision.Duty;
+import dev.larder.server.supervision.Order;
+import dev.larder.server.supervision.Replicator;
+import dev.larder.server.supervision.Supervision;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import dev.larder.server.supervision.Order;
-import java.util.function.Predicate;
-import dev.larder.server.supervision.Replicator;
-import dev.larder.server.supervision.Supervision;
 import java.util.TreeMap;
+import java.util.function.Predicate;
+
 /// The real [Supervision] over a model of replication, with a client that writes all the time.
 final class SimulatedServer extends Network.Node implements Replicator {
   private static final long PROBE = 0;
@@ -25,7 +26,7 @@ final class SimulatedServer extends Network.Node implements Replicator {
   private final int acks;
   private final double clockRate;
   int priority = 100;
-boolean answersSentinels = true;
+  boolean answersSentinels = true;
   List<Long> stream;
   Supervision supervision;
   Address following;
@@ -89,8 +90,19 @@ boolean answersSentinels = true;
     return new World.Answer(
         Optional.of(
             new Report(
-                runId, Optional.ofNullable(following), link, history, formerHistory, forkedAt, offset(),
-                priority, true, false, !stream.isEmpty(), replicas, Optional.of(supervision.status()))),
+                runId,
+                Optional.ofNullable(following),
+                link,
+                history,
+                formerHistory,
+                forkedAt,
+                offset(),
+                priority,
+                true,
+                false,
+                !stream.isEmpty(),
+                replicas,
+                Optional.of(supervision.status()))),
         complaint);
   }
 
@@ -111,7 +123,9 @@ boolean answersSentinels = true;
 
   @Override
   public List<Follower> followers() {
-    return links.entrySet().stream().map(link -> new Follower(link.getKey(), true, link.getValue().acknowledged())).toList();
+    return links.entrySet().stream()
+        .map(link -> new Follower(link.getKey(), true, link.getValue().acknowledged()))
+        .toList();
   }
 
   @Override
@@ -188,11 +202,17 @@ boolean answersSentinels = true;
     Simulation.Write write = simulation.newWrite(history);
     stream.add(write.id());
     unacknowledged.put(stream.size(), write);
-    unacknowledged.entrySet().removeIf(
-        waiting -> {
-          long copies = followers().stream().filter(it -> counted.test(it.name()) && it.acknowledged() >= waiting.getKey()).count();
-          return copies >= acks && simulation.acknowledge(waiting.getValue());
-        });
+    unacknowledged
+        .entrySet()
+        .removeIf(
+            waiting -> {
+              long copies =
+                  followers().stream()
+                      .filter(
+                          it -> counted.test(it.name()) && it.acknowledged() >= waiting.getKey())
+                      .count();
+              return copies >= acks && simulation.acknowledge(waiting.getValue());
+            });
   }
 
   /// Acknowledges what it has, and asks for the rest.

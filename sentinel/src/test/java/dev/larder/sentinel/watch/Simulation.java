@@ -1,18 +1,19 @@
 package dev.larder.sentinel.watch;
 
 import dev.larder.sentinel.state.Address;
+import dev.larder.sentinel.state.Ledger;
+import dev.larder.sentinel.state.Options;
+import dev.larder.sentinel.state.Phase;
+import dev.larder.sentinel.state.Shard;
 import java.util.ArrayList;
 import java.util.HashSet;
-import java.util.stream.IntStream;
-import dev.larder.sentinel.state.Ledger;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Optional;
-import dev.larder.sentinel.state.Options;
-import dev.larder.sentinel.state.Phase;
 import java.util.Set;
-import dev.larder.sentinel.state.Shard;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
+
 /// A primary, its replicas and three sentinels, in which every acknowledgement is checked for a
 /// split brain.
 final class Simulation {
@@ -39,7 +40,10 @@ final class Simulation {
     for (int port = 2; port <= 1 + replicas; port++) {
       servers.add(new SimulatedServer(this, port, acks, servers.getFirst().address));
     }
-    Options options = Options.NONE.with(Options.QUORUM, List.of("2")).with(Options.DOWN_AFTER, List.of("" + DOWN_AFTER));
+    Options options =
+        Options.NONE
+            .with(Options.QUORUM, List.of("2"))
+            .with(Options.DOWN_AFTER, List.of("" + DOWN_AFTER));
     ledger = Ledger.of(List.of(Shard.at("shop", "id", servers.getFirst().address, options)));
     IntStream.range(11, 14).forEach(port -> sentinels.add(new SimulatedSentinel(this, port)));
     sentinels.forEach(SimulatedSentinel::restart);
@@ -82,11 +86,24 @@ final class Simulation {
 
   void commit(SimulatedSentinel proposer, Shard next) {
     if (proposer == leader && hasMajority(leader)) {
-      ledger.with(List.of(next)).ifPresent(
-          changed -> {
-            ledger = changed;
-            trace.add(network.now + " " + next.phase() + " " + next.primary().runId() + " " + next.primary().histories() + " " + next.rosters().stream().map(roster -> roster.terms().replicas()).toList());
-          });
+      ledger
+          .with(List.of(next))
+          .ifPresent(
+              changed -> {
+                ledger = changed;
+                trace.add(
+                    network.now
+                        + " "
+                        + next.phase()
+                        + " "
+                        + next.primary().runId()
+                        + " "
+                        + next.primary().histories()
+                        + " "
+                        + next.rosters().stream()
+                            .map(roster -> roster.terms().replicas())
+                            .toList());
+              });
       leader.ledger = ledger;
     }
   }
@@ -125,17 +142,27 @@ final class Simulation {
   }
 
   AssertionError failure(String what) {
-    return new AssertionError(what + "\n" + String.join("\n", trace.subList(Math.max(0, trace.size() - 16), trace.size())));
+    return new AssertionError(
+        what
+            + "\n"
+            + String.join("\n", trace.subList(Math.max(0, trace.size() - 16), trace.size())));
   }
 
   private boolean isWhole() {
     List<String> names =
-        replicas().stream().filter(replica -> replica.priority > 0).map(replica -> replica.address.port() + "-" + replica.life).toList();
+        replicas().stream()
+            .filter(replica -> replica.priority > 0)
+            .map(replica -> replica.address.port() + "-" + replica.life)
+            .toList();
     return shard().phase() == Phase.SERVING
         && shard().rosters().size() == 1
         && shard().primary().runId().equals(primary().address.port() + "-" + primary().life)
         && Set.copyOf(shard().roster().terms().replicas()).equals(Set.copyOf(names))
-        && replicas().stream().allMatch(replica -> primary().address.equals(replica.following) && primary().offset() - replica.offset() < 10);
+        && replicas().stream()
+            .allMatch(
+                replica ->
+                    primary().address.equals(replica.following)
+                        && primary().offset() - replica.offset() < 10);
   }
 
   private boolean hasMajority(SimulatedSentinel member) {
@@ -148,7 +175,8 @@ final class Simulation {
     } else if (network.now - ledAt > 100) {
       SimulatedSentinel candidate = sentinels.get(network.random.nextInt(sentinels.size()));
       if (hasMajority(candidate)) {
-        candidate.term = sentinels.stream().mapToLong(member -> member.term).max().orElseThrow() + 1;
+        candidate.term =
+            sentinels.stream().mapToLong(member -> member.term).max().orElseThrow() + 1;
         leader = candidate;
         ledAt = network.now;
         leader.leading = true;

@@ -1,17 +1,17 @@
 package dev.larder.sentinel.watch;
 
-import org.junit.jupiter.params.provider.MethodSource;
-
-import static org.assertj.core.api.Assertions.assertThat;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.util.List;
-import java.util.stream.LongStream;
-import org.junit.jupiter.params.ParameterizedTest;
-import dev.larder.sentinel.state.Phase;
-import java.util.SplittableRandom;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
 import static dev.larder.sentinel.watch.Simulation.DOWN_AFTER;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.larder.sentinel.state.Phase;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /// `-Dseeds=N` tries more random faults, and `-Dseed=N` starts elsewhere.
 class SimulationTest {
@@ -24,7 +24,11 @@ class SimulationTest {
     group.settle();
     assertThat(old.following).isEqualTo(group.primary().address);
     assertThat(group.sentinels)
-        .allSatisfy(it -> assertThat(it.events).containsOnlyOnce("+switch-master shop host 1 " + group.primary().address.spaced()));
+        .allSatisfy(
+            it ->
+                assertThat(it.events)
+                    .containsOnlyOnce(
+                        "+switch-master shop host 1 " + group.primary().address.spaced()));
   }
 
   @Test
@@ -142,11 +146,13 @@ class SimulationTest {
       int wipes = Math.max(1, acks);
       for (int faults = random.nextInt(1, 5); faults > 0; faults--) {
         wipes -= injure(group, random, wipes > 0) ? 1 : 0;
-        group.network.runFor(random.nextBoolean() ? random.nextInt(2500) : DOWN_AFTER + random.nextInt(250));
+        group.network.runFor(
+            random.nextBoolean() ? random.nextInt(2500) : DOWN_AFTER + random.nextInt(250));
       }
       group.settle();
       if (acks > 0 && !group.lost().isEmpty()) {
-        throw group.failure("Lost " + group.lost().size() + " writes from " + group.lost().getFirst());
+        throw group.failure(
+            "Lost " + group.lost().size() + " writes from " + group.lost().getFirst());
       }
     }
   }
@@ -155,7 +161,8 @@ class SimulationTest {
   private static boolean injure(Simulation group, SplittableRandom random, boolean mayWipe) {
     List<Network.Node> nodes = group.nodes();
     Network.Node any = nodes.get(random.nextInt(nodes.size()));
-    Network.Node victim = List.of(group.primary(), group.primary(), group.leader, any).get(random.nextInt(4));
+    Network.Node victim =
+        List.of(group.primary(), group.primary(), group.leader, any).get(random.nextInt(4));
     int kind = random.nextInt(7);
     group.trace.add(group.network.now + " FAULT " + kind + " on " + victim.address);
     switch (kind) {

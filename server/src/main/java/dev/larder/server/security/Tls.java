@@ -141,12 +141,16 @@ public final class Tls implements AutoCloseable {
     if (settings.certificateFile.isEmpty()) {
       return Optional.empty();
     }
-    if (settings.keyFile.isEmpty() || (settings.authoritiesFile.isEmpty() && settings.authoritiesFolder.isEmpty())) {
-      throw new SettingException("Mutual TLS needs tls-key-file, and tls-ca-cert-file or tls-ca-cert-dir");
+    if (settings.keyFile.isEmpty()
+        || (settings.authoritiesFile.isEmpty() && settings.authoritiesFolder.isEmpty())) {
+      throw new SettingException(
+          "Mutual TLS needs tls-key-file, and tls-ca-cert-file or tls-ca-cert-dir");
     }
     List<X509Certificate> chain = read("tls-cert-file", settings.certificateFile).certificates();
     PemFile keyFile = read("tls-key-file", settings.keyFile);
-    return Optional.of(Credentials.of(keyFile.keyOf(chain.getFirst(), settings.keyPassphrase), chain, authorities()));
+    return Optional.of(
+        Credentials.of(
+            keyFile.keyOf(chain.getFirst(), settings.keyPassphrase), chain, authorities()));
   }
 
   private Outgoing newOutgoing() throws SSLException {

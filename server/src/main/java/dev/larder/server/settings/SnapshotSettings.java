@@ -23,6 +23,6 @@ public final class SnapshotSettings {
   /// Whether the server's owner has named its folder in code.
   public boolean folderGiven;
 
-/// Whether the folder, if one is given, is for another purpose.
-public boolean keepsNoFiles;
+  /// Whether the folder, if one is given, is for another purpose.
+  public boolean keepsNoFiles;
 }

@@ -33,7 +33,8 @@ public final class SnapshotPlace implements AutoCloseable {
   }
 
   public boolean exists() {
-    return !settings.snapshots().keepsNoFiles && (settings.snapshots().folderGiven || settings.configuration().get("dir").wasGiven());
+    return !settings.snapshots().keepsNoFiles
+        && (settings.snapshots().folderGiven || settings.configuration().get("dir").wasGiven());
   }
 
   public Path file() {

@@ -1,6 +1,5 @@
 package dev.larder.server.supervision;
 
-
 /// What the sentinels have last asked of a server.
 public enum Duty {
   NONE,

@@ -5,6 +5,7 @@ import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+
 /// How long a primary may write: while the sentinels' majority has lately vouched for it, or every
 /// replica that could replace it has lately answered it.
 final class Lease {

@@ -1,16 +1,16 @@
 package dev.larder.server.supervision;
 
-import dev.larder.engine.command.Call;
-import dev.larder.engine.command.CommandException;
 import dev.larder.engine.Engine;
-import dev.larder.engine.command.Gate;
 import dev.larder.engine.client.Hold;
 import dev.larder.engine.client.Holds;
+import dev.larder.engine.client.Session;
+import dev.larder.engine.command.Call;
+import dev.larder.engine.command.CommandException;
+import dev.larder.engine.command.CommandFlag;
+import dev.larder.engine.command.Gate;
+import dev.larder.engine.command.Traits;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
-import dev.larder.engine.client.Session;
-import dev.larder.engine.command.Traits;
-import dev.larder.engine.command.CommandFlag;
 
 /// Enforces the lease twice: no write begins without it, and no reply to one leaves without it,
 /// however long the process stood still in between.
@@ -20,7 +20,8 @@ final class LeaseGuard implements Gate, Hold {
   private static final long PATIENCE_MILLIS = 1000;
 
   private static final String LAPSED =
-      "READONLY This primary has lost touch with its sentinels and a replica, or is being replaced.";
+      "READONLY This primary has lost touch with its sentinels and a replica, or is being"
+          + " replaced.";
   private static final String AWAITING =
       "READONLY This server has restarted, and waits to hear from its sentinels. If it has none"
           + " now, send it SUPERVISE RELEASE.";

@@ -1,18 +1,17 @@
 package dev.larder.server.supervision;
 
-import dev.larder.server.settings.ReplicationSettings;
-
-import dev.larder.server.settings.HostAndPort;
-
-import dev.larder.engine.client.ClientType;
 import dev.larder.engine.Engine;
-import java.util.List;
+import dev.larder.engine.client.ClientType;
 import dev.larder.engine.client.Session;
 import dev.larder.server.replication.Replica;
 import dev.larder.server.replication.Replication;
+import dev.larder.server.settings.HostAndPort;
+import dev.larder.server.settings.ReplicationSettings;
+import java.util.List;
 
 /// Supervision's hold on real replication.
-record LiveReplicator(Engine engine, ReplicationSettings settings, Replication replication) implements Replicator {
+record LiveReplicator(Engine engine, ReplicationSettings settings, Replication replication)
+    implements Replicator {
   @Override
   public boolean isPrimary() {
     return replication.isPrimary();
@@ -32,7 +31,9 @@ record LiveReplicator(Engine engine, ReplicationSettings settings, Replication r
   public List<Follower> followers() {
     return replication.replicas().stream()
         .filter(Replica::isOnline)
-        .map(replica -> new Follower(nameOf(replica), !replica.runId().isEmpty(), replica.acknowledged()))
+        .map(
+            replica ->
+                new Follower(nameOf(replica), !replica.runId().isEmpty(), replica.acknowledged()))
         .toList();
   }
 
@@ -57,7 +58,8 @@ record LiveReplicator(Engine engine, ReplicationSettings settings, Replication r
       List.copyOf(engine.sessions().all()).stream()
           .filter(session -> session.type == ClientType.NORMAL || session.type == ClientType.PUBSUB)
           .filter(session -> !session.name.equals(Order.CLIENT_NAME))
-          .filter(session -> !session.lastCommand.startsWith("supervise")).forEach(Session::kill);
+          .filter(session -> !session.lastCommand.startsWith("supervise"))
+          .forEach(Session::kill);
     }
     replication.allowFullSync(order.history()::equals);
     replication.follow(new HostAndPort(order.host(), order.port()));

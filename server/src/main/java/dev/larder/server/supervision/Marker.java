@@ -1,11 +1,12 @@
 package dev.larder.server.supervision;
 
 import dev.larder.server.config.FileErrors;
-import java.nio.file.Files;
 import java.io.IOException;
 import java.lang.System.Logger.Level;
-import org.jspecify.annotations.Nullable;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+
 /// The file by which a server knows, after a restart, that it had sentinels.
 final class Marker {
   private static final String TEXT =

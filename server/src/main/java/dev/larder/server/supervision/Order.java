@@ -2,6 +2,7 @@ package dev.larder.server.supervision;
 
 import java.util.List;
 import java.util.stream.Stream;
+
 /// What the sentinels tell a server.
 public sealed interface Order {
   /// What sentinels call their connections.
@@ -32,7 +33,7 @@ public sealed interface Order {
   /// Be the primary.
   ///
   /// @param grantedAt a reading of the server's [clock][Status#clock] from which it has the
-  ///     sentinels' lease, or [#NO_GRANT]
+  ///   sentinels' lease, or [#NO_GRANT]
   record Lead(long grantedAt, Terms terms) implements Order {
     public static final long NO_GRANT = -1;
 

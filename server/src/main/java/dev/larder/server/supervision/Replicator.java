@@ -1,7 +1,7 @@
 package dev.larder.server.supervision;
 
 import java.util.List;
-import java.util.OptionalLong;
+
 /// What supervision needs of replication.
 public interface Replicator {
   /// A replica that is online.
@@ -25,8 +25,6 @@ public interface Replicator {
 
   /// Counts towards [#acksRequired] only the replicas with these names.
   void countOnly(List<String> names);
-
-  
 
   void promote();
 

@@ -1,14 +1,15 @@
 package dev.larder.server.supervision;
 
-import java.util.function.Function;
 import java.util.Locale;
 import java.util.Map;
+import java.util.function.Function;
+
 /// What a server tells the sentinels beyond Redis's fields, as the field `supervision` of `INFO`.
 ///
 /// @param version that of the last order obeyed
 /// @param clock milliseconds since the server started
 /// @param settled the last revision of [Terms] that the primary goes by, and whose replicas hold
-///     all that was acknowledged under earlier ones
+///   all that was acknowledged under earlier ones
 /// @param acks `min-replicas-to-ack`
 /// @param silence for at least so many milliseconds it has, as a replica, read nothing
 public record Status(Duty duty, long version, long clock, long settled, int acks, long silence) {
@@ -27,7 +28,17 @@ public record Status(Duty duty, long version, long clock, long settled, int acks
   }
 
   public String spelled() {
-    return "duty=" + duty.name().toLowerCase(Locale.ROOT) + ",version=" + version + ",clock=" + clock
-        + ",settled=" + settled + ",acks=" + acks + ",silence=" + silence;
+    return "duty="
+        + duty.name().toLowerCase(Locale.ROOT)
+        + ",version="
+        + version
+        + ",clock="
+        + clock
+        + ",settled="
+        + settled
+        + ",acks="
+        + acks
+        + ",silence="
+        + silence;
   }
 }

@@ -1,12 +1,12 @@
 package dev.larder.server.supervision;
 
-import java.util.function.Consumer;
 import dev.larder.engine.Engine;
 import dev.larder.engine.info.InfoSection;
-import java.lang.System.Logger.Level;
+import dev.larder.server.replication.Replication;
 import dev.larder.server.settings.ServerSettings;
 import dev.larder.server.settings.Settings;
-import dev.larder.server.replication.Replication;
+import java.lang.System.Logger.Level;
+import java.util.function.Consumer;
 
 /// Lets sentinels supervise a running server. Until one does, no request pays for it.
 public final class Supervisable {
@@ -22,7 +22,8 @@ public final class Supervisable {
   private final Supervision supervision;
   private final Marker marker;
 
-  public Supervisable(Engine engine, Settings settings, Replication replication, System.Logger log) {
+  public Supervisable(
+      Engine engine, Settings settings, Replication replication, System.Logger log) {
     this.engine = engine;
     this.settings = settings;
     this.replication = replication;
@@ -30,21 +31,32 @@ public final class Supervisable {
     guard = new LeaseGuard(engine, this::now);
     marker = new Marker(log);
     String runId = engine.info().read(InfoSection.SERVER).text("run_id");
-    supervision = new Supervision(runId, new LiveReplicator(engine, settings.server().replication, replication), this::now);
+    supervision =
+        new Supervision(
+            runId,
+            new LiveReplicator(engine, settings.server().replication, replication),
+            this::now);
     engine.commands().add("server", new SuperviseCommands(this::change).all());
-    engine.info().add(InfoSection.REPLICATION, fields -> fields.put(Status.FIELD, supervision.status().spelled()));
+    engine
+        .info()
+        .add(
+            InfoSection.REPLICATION,
+            fields -> fields.put(Status.FIELD, supervision.status().spelled()));
     engine.addChore(this::keepUp);
     replication.onRoleChange(() -> change(Supervision::roleChanged));
   }
 
-  /// Looks in `dir` for the mark of earlier sentinels, and leaves later ones there. Call it once the
-  /// port is known, and before any write.
+  /// Looks in `dir` for the mark of earlier sentinels, and leaves later ones there. Call it once
+  /// the port is known, and before any write.
   public void useFolder() {
     ServerSettings server = settings.server();
     if (marker.keepIn(server.dir, server.port == 0 ? server.tls.port : server.port)) {
       change(Supervision::awaitSentinels);
       if (replication.isPrimary()) {
-        log.log(Level.WARNING, "Taking no writes until the sentinels confirm this server. If it has none now, send it SUPERVISE RELEASE");
+        log.log(
+            Level.WARNING,
+            "Taking no writes until the sentinels confirm this server. If it has none now, send it"
+                + " SUPERVISE RELEASE");
       }
     }
   }
@@ -56,9 +68,10 @@ public final class Supervisable {
   private void change(Consumer<Supervision> action) {
     action.accept(supervision);
     marker.set(supervision.duty() != Duty.NONE);
-    guard.update(supervision);}
+    guard.update(supervision);
+  }
 
- private long keepUp() {
+  private long keepUp() {
     if (supervision.duty() != Duty.LEADING || engine.gates().isBusy()) {
       return Long.MAX_VALUE;
     }
@@ -66,6 +79,4 @@ public final class Supervisable {
     guard.update(supervision);
     return guard.hasLapsed() ? Math.min(pause, LAPSED_REVIEW_MILLIS) : pause;
   }
-
-  
 }

@@ -1,15 +1,5 @@
 package dev.larder.server.supervision;
 
-import dev.larder.engine.command.Arg;
-import dev.larder.engine.info.Versions;
-import dev.larder.engine.command.BytesArg;
-import dev.larder.engine.command.Call;
-import dev.larder.engine.command.Command;
-import dev.larder.engine.command.CommandBuilder;
-import java.util.function.Consumer;
-import java.util.stream.IntStream;
-import java.util.List;
-import dev.larder.engine.command.LongArg;
 import static dev.larder.engine.command.CommandFlag.ADMIN;
 import static dev.larder.engine.command.CommandFlag.LOADING;
 import static dev.larder.engine.command.CommandFlag.NO_MULTI;
@@ -18,6 +8,17 @@ import static dev.larder.engine.command.CommandFlag.STALE;
 import static dev.larder.engine.command.Syntax.optional;
 import static dev.larder.engine.command.Syntax.repeated;
 import static dev.larder.engine.command.Syntax.sequence;
+
+import dev.larder.engine.command.Arg;
+import dev.larder.engine.command.BytesArg;
+import dev.larder.engine.command.Call;
+import dev.larder.engine.command.Command;
+import dev.larder.engine.command.CommandBuilder;
+import dev.larder.engine.command.LongArg;
+import dev.larder.engine.info.Versions;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
 
 /// `SUPERVISE`, which carries each [Order].
 final class SuperviseCommands {
@@ -47,7 +48,14 @@ final class SuperviseCommands {
             .summary("Carries the orders of Larder's sentinels.")
             .subcommands(
                 subcommand("LEAD")
-                    .args(SUPERVISOR, VERSION, RUN_ID, GRANTED_AT, REVISION, LEASE, optional(repeated(REPLICA)))
+                    .args(
+                        SUPERVISOR,
+                        VERSION,
+                        RUN_ID,
+                        GRANTED_AT,
+                        REVISION,
+                        LEASE,
+                        optional(repeated(REPLICA)))
                     .summary("For sentinels: makes the server a primary, and renews its lease.")
                     .handler(call -> obey(call, lead(call))),
                 subcommand("FOLLOW")

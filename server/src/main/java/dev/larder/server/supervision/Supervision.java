@@ -2,6 +2,7 @@ package dev.larder.server.supervision;
 
 import dev.larder.engine.command.CommandException;
 import java.util.function.LongSupplier;
+
 /// Obeys the sentinels, and says until when the server may take writes.
 public final class Supervision {
   private final String runId;
@@ -13,19 +14,19 @@ public final class Supervision {
   private long orderedAt;
   private Lease lease;
   private boolean obeying;
- private long noticedOffset = -1;
- private long noticedAt;
+  private long noticedOffset = -1;
+  private long noticedAt;
 
   /// @param clock monotonic milliseconds since the server started
   public Supervision(String runId, Replicator replicator, LongSupplier clock) {
     this.runId = runId;
     this.replicator = replicator;
     this.clock = clock;
-    
+
     lease = new Lease(replicator);
   }
 
-  /// @throws CommandException if the order is not for this server as it is now
+  /// Throws a [CommandException] if the order is not for this server as it is now.
   public void obey(Order.Seal seal, Order order) {
     long now = clock.getAsLong();
     admit(seal, now);
@@ -87,7 +88,7 @@ public final class Supervision {
     return duty;
   }
 
-    /// A replica's offset moves with every probe that it reads, so the time at which that is noticed
+  /// A replica's offset moves with every probe that it reads, so the time at which that is noticed
   /// is no earlier than any that its answer stands for.
   public Status status() {
     long now = clock.getAsLong();

@@ -1,6 +1,7 @@
 package dev.larder.server.supervision;
 
 import java.util.List;
+
 /// The conditions under which a primary may write.
 ///
 /// @param revision grows with each change

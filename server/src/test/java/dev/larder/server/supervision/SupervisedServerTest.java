@@ -1,17 +1,19 @@
 package dev.larder.server.supervision;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import org.junit.jupiter.api.AfterEach;
+
+import dev.larder.resp.RespClient;
+import dev.larder.server.LarderServer;
+import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Deque;
-import dev.larder.server.LarderServer;
 import java.util.concurrent.locks.LockSupport;
-import java.nio.file.Path;
-import dev.larder.resp.RespClient;
-import org.junit.jupiter.api.io.TempDir;
+import java.util.function.UnaryOperator;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
-import java.util.function.UnaryOperator;
+import org.junit.jupiter.api.io.TempDir;
+
 /// The test plays the sentinels. A lease of 0 ms has always run out, and one of an hour never has.
 @Timeout(60)
 class SupervisedServerTest {
@@ -31,16 +33,19 @@ class SupervisedServerTest {
   void aPrimaryWritesOnlyUnderALease() {
     RespClient client = connect(start(builder -> builder));
     String seal = " group 5 " + field(client, "run_id");
-    assertThat(client.run("SUPERVISE LEAD" + seal + " -1 1 " + HOUR + " absent")).hasToString("+OK");
+    assertThat(client.run("SUPERVISE LEAD" + seal + " -1 1 " + HOUR + " absent"))
+        .hasToString("+OK");
     assertThat(client.run("SET k v").asText()).startsWith("READONLY This primary has lost touch");
     assertThat(client.run("EVAL 'return 1' 0").asText()).startsWith("READONLY");
     assertThat(client.run("GET k")).hasToString("$nil");
 
     client.run("SUPERVISE LEAD" + seal + " 0 1 " + HOUR + " absent");
     assertThat(client.run("SET k v")).hasToString("+OK");
-    assertThat(client.run("SUPERVISE FENCE" + seal.replace(" 5 ", " 4 ")).asText()).startsWith("STALE");
+    assertThat(client.run("SUPERVISE FENCE" + seal.replace(" 5 ", " 4 ")).asText())
+        .startsWith("STALE");
     assertThat(client.run("SUPERVISE FENCE group 6 another-run").asText()).startsWith("STALE");
-    assertThat(client.run("SUPERVISE FENCE" + seal.replace("group", "other")).asText()).contains("Another group");
+    assertThat(client.run("SUPERVISE FENCE" + seal.replace("group", "other")).asText())
+        .contains("Another group");
     assertThat(client.run("SET k v")).hasToString("+OK");
   }
 
@@ -49,13 +54,21 @@ class SupervisedServerTest {
     LarderServer primary = start(builder -> builder);
     RespClient replica = connect(start(builder -> builder.replicaOf("127.0.0.1", primary.port())));
     RespClient client = connect(primary);
-    client.run("SUPERVISE LEAD group 1 " + field(client, "run_id") + " -1 1 2000 " + field(replica, "run_id"));
+    client.run(
+        "SUPERVISE LEAD group 1 "
+            + field(client, "run_id")
+            + " -1 1 2000 "
+            + field(replica, "run_id"));
     while (client.run("SET k v").isError()) {
       Thread.onSpinWait();
     }
     replica.run("SUPERVISE FENCE group 2 " + field(replica, "run_id"));
     assertThat(field(replica, "master_link_status")).isEqualTo("down");
-    client.run("SUPERVISE LEAD group 1 " + field(client, "run_id") + " -1 2 0 " + field(replica, "run_id"));
+    client.run(
+        "SUPERVISE LEAD group 1 "
+            + field(client, "run_id")
+            + " -1 2 0 "
+            + field(replica, "run_id"));
     assertThat(client.run("SET k v").asText()).startsWith("READONLY");
   }
 
@@ -81,7 +94,8 @@ class SupervisedServerTest {
     RespClient primary = connect(empty);
     RespClient client = connect(start(builder -> builder));
     client.run("SET k v");
-    String follow = "SUPERVISE FOLLOW group 1 " + field(client, "run_id") + " 127.0.0.1 " + empty.port() + " ";
+    String follow =
+        "SUPERVISE FOLLOW group 1 " + field(client, "run_id") + " 127.0.0.1 " + empty.port() + " ";
     client.run(follow + "another-history");
     while (Long.parseLong(field(primary, "sync_full")) < 2) {
       LockSupport.parkNanos(5_000_000);
@@ -90,7 +104,8 @@ class SupervisedServerTest {
   }
 
   private LarderServer start(UnaryOperator<LarderServer.Builder> settings) {
-    LarderServer server = settings.apply(LarderServer.builder().port(0).set("loglevel", "nothing")).start();
+    LarderServer server =
+        settings.apply(LarderServer.builder().port(0).set("loglevel", "nothing")).start();
     opened.push(server);
     return server;
   }
