@@ -12,6 +12,9 @@ import org.jspecify.annotations.Nullable;
 /// A freed run stays resident, for cheap reuse, until [#discardIdle] returns it to the system. Gaps
 /// between runs therefore cost address space only, and runs never need compacting.
 final class PageHeap {
+  /// Up to here, pages become resident only as they are written, since most are part filled.
+  private static final long SMALL_HEAP_BYTES = 32 << 20;
+
   private final int pageBytes;
   private final List<@Nullable Chunk> chunks = new ArrayList<>();
   private long takenPages;
@@ -75,8 +78,12 @@ final class PageHeap {
   }
 
   private long take(Chunk chunk, int start, int length) {
-    idlePages -= chunk.take(start, length);
+    int reused = chunk.take(start, length);
+    idlePages -= reused;
     takenPages += length;
+    if (reused < length && takenBytes() > SMALL_HEAP_BYTES) {
+      SystemMemory.populate(chunk.addressOf(start), (long) length * pageBytes);
+    }
     return chunk.addressOf(start);
   }
 
