@@ -15,7 +15,7 @@ final class SystemMemory {
   private static final long MAP_PRIVATE_ANONYMOUS = 0x2 | (MAC ? 0x1000 : 0x20);
   private static final long MAP_FAILED = -1;
   private static final long MADV_DISCARD = MAC ? 5 : 4;
- private static final long MADV_POPULATE_WRITE = 23;
+  private static final long MADV_POPULATE_WRITE = 23;
 
   /// Linking costs start-up time for each distinct signature. Every call here takes up to six
   /// integers in registers and ignores the rest, so one signature serves them all.
@@ -67,9 +67,12 @@ final class SystemMemory {
     }
   }
 
-  /// Makes a range resident in one call, which costs far less than a fault for each page. Before Linux 5.14 it does nothing.
+  /// Makes a range resident in one call, which costs far less than a fault for each page. Before
+  /// Linux 5.14 it does nothing.
   static void populate(long address, long bytes) {
-    if (!MAC) { call(MADVISE, address, bytes, MADV_POPULATE_WRITE, 0); }
+    if (!MAC) {
+      call(MADVISE, address, bytes, MADV_POPULATE_WRITE, 0);
+    }
   }
 
   /// Resizes a block of the C heap, or makes one if `address` is 0.

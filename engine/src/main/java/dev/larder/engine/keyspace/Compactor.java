@@ -7,18 +7,18 @@ import dev.larder.store.MemoryRefusedException;
 /// returns free pages to the system.
 public final class Compactor {
   private static final int SEGMENTS_PER_SLICE = 2;
-  private static final int MOST_SEGMENTS_FOR_WRITERS = 48;
+  private static final int MOST_SEGMENTS_FOR_WRITERS = 96;
 
   /// A pass reads every entry. After one, small gaps wait this many times as long as it took.
   private static final int REST_PER_PASS = 8;
 
   private static final long LEAST_WORTH_A_PASS_BYTES = 4 << 20;
 
-  /// Allows for one part-filled slab of each size.
-  private static final long GAP_ALLOWANCE_BYTES = 16 << 20;
+  /// Allows for part-filled slabs of many sizes.
+  private static final long GAP_ALLOWANCE_BYTES = 8 << 20;
 
   /// Free pages that a busy server keeps, since taking them back from the system is slow.
-  private static final long KEPT_IDLE_BYTES = 8 << 20;
+  private static final long KEPT_IDLE_BYTES = 4 << 20;
 
   private static final long DISCARD_BYTES_PER_SLICE = 1 << 20;
   private static final long REST_MILLIS = 1000;
@@ -26,7 +26,8 @@ public final class Compactor {
   private final Keyspace keyspace;
   private final Allocator allocator;
   private final Relocation pass;
-  private long activeBytesBeforePass;
+  private long gapBytesBeforePass;
+  private long gapBytesAfterPass;
   private long movedLastAt;
   private long passStartedAt;
   private long lastPassMillis;
@@ -61,7 +62,7 @@ public final class Compactor {
 
   /// Makes writers pay their share when they open gaps faster than slices close them.
   public void keepUpWith(long writtenBytes) {
-    if (gapBytes() > GAP_ALLOWANCE_BYTES + allocator.usedBytes() / 32) {
+    if (gapBytes() > GAP_ALLOWANCE_BYTES + allocator.usedBytes() / 64) {
       compact(
           LEAST_WORTH_A_PASS_BYTES,
           (int) Math.min(1 + writtenBytes / 1024, MOST_SEGMENTS_FOR_WRITERS));
@@ -82,7 +83,7 @@ public final class Compactor {
       if (!isWorthAPass(leastGainBytes)) {
         return false;
       }
-      activeBytesBeforePass = allocator.activeBytes();
+      gapBytesBeforePass = gapBytes();
       passStartedAt = keyspace.now();
       allocator.startCompaction();
     }
@@ -97,14 +98,17 @@ public final class Compactor {
     passes++;
     movedLastAt = keyspace.now();
     lastPassMillis = Math.abs(movedLastAt - passStartedAt);
-    lastPassHelped = allocator.activeBytes() != activeBytesBeforePass;
+    gapBytesAfterPass = gapBytes();
+    lastPassHelped = gapBytesAfterPass != gapBytesBeforePass;
     return lastPassHelped;
   }
 
   /// Entries that wait to be freed cannot be moved, and their slabs are about to empty anyway.
   private boolean isWorthAPass(long leastGainBytes) {
     return gapBytes() >= leastGainBytes
-        && (lastPassHelped || Math.abs(keyspace.now() - movedLastAt) >= REST_MILLIS)
+        && (lastPassHelped
+            || gapBytes() >= gapBytesAfterPass + LEAST_WORTH_A_PASS_BYTES
+            || Math.abs(keyspace.now() - movedLastAt) >= REST_MILLIS)
         && !keyspace.reclaimer().hasWork()
         && allocator.reclaimableBytes() >= leastGainBytes;
   }

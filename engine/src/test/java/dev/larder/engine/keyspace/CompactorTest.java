@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.larder.engine.TestEngine;
 import dev.larder.store.Allocator;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 
 class CompactorTest {
@@ -27,6 +28,27 @@ class CompactorTest {
       larder.settle();
       assertThat(larder.usedBytes()).isLessThan(1_000);
       assertThat(allocator.idleBytes()).isZero();
+    }
+  }
+
+  @Test
+  void aPassThatDidNotHelpHoldsUpNoneForNewGaps() {
+    try (var larder = new TestEngine()) {
+      var allocator = larder.engine.keyspace().allocator();
+      // No pass reaches these.
+      long[] strays = LongStream.generate(() -> allocator.allocate(8_000)).limit(1_200).toArray();
+      IntStream.range(0, 600).forEach(i -> allocator.free(strays[2 * i], 8_000));
+      larder.settle();
+      assertThat(larder.engine.compactor().passes()).isEqualTo(1);
+      long stuckBytes = allocator.reclaimableBytes();
+
+      larder.run("SET k " + "v".repeat(2_000));
+      IntStream.range(0, 5_000).forEach(i -> larder.run("COPY k k" + i));
+      IntStream.range(0, 5_000).filter(i -> i % 10 != 0).forEach(i -> larder.run("DEL k" + i));
+      larder.settle();
+
+      assertThat(allocator.reclaimableBytes() - stuckBytes).isLessThan(4 << 20);
+      IntStream.range(0, 600).forEach(i -> allocator.free(strays[2 * i + 1], 8_000));
     }
   }
 }
