@@ -38,6 +38,9 @@ public @interface EmbeddedLarder {
   /// Lines as redis.conf has them, such as `"maxmemory 16mb"`.
   String[] settings() default {};
 
+  /// How many [replicas][TestLarder#replicas] follow the server.
+  int replicas() default 0;
+
   /// Whether each test starts with no keys, and has its changes to the settings and the clock taken
   /// back. Connections stay open either way.
   boolean reset() default true;

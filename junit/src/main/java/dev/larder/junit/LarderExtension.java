@@ -53,8 +53,12 @@ final class LarderExtension implements BeforeEachCallback, AfterEachCallback, Pa
         .getStore(NAMESPACE)
         .computeIfAbsent(
             owner.getRequiredTestClass(),
-            _ -> TestLarder.start(annotation(owner).orElseThrow().settings()),
+            _ -> start(annotation(owner).orElseThrow()),
             TestLarder.class);
+  }
+
+  private static TestLarder start(EmbeddedLarder annotation) {
+    return TestLarder.startWithReplicas(annotation.replicas(), annotation.settings());
   }
 
   /// The context of the nearest class that has the annotation.

@@ -21,11 +21,11 @@ final class SpringContexts implements ContextCustomizerFactory {
   private static final String NAME = "testLarder";
 
   /// Spring shares a context among the classes whose customizers are equal.
-  private record Customizer(List<String> settings) implements ContextCustomizer {
+  private record Customizer(List<String> settings, int replicas) implements ContextCustomizer {
     @Override
     public void customizeContext(
         ConfigurableApplicationContext context, MergedContextConfiguration configuration) {
-      TestLarder larder = TestLarder.start(settings.toArray(String[]::new));
+      TestLarder larder = TestLarder.startWithReplicas(replicas, settings.toArray(String[]::new));
       var beans = (DefaultSingletonBeanRegistry) context.getBeanFactory();
       beans.registerSingleton(NAME, larder);
       // The first to be registered is the last to be closed, after the server's clients.
@@ -48,7 +48,9 @@ final class SpringContexts implements ContextCustomizerFactory {
       Class<?> testClass, List<ContextConfigurationAttributes> attributes) {
     EmbeddedLarder annotation =
         TestContextAnnotationUtils.findMergedAnnotation(testClass, EmbeddedLarder.class);
-    return annotation == null ? null : new Customizer(List.of(annotation.settings()));
+    return annotation == null
+        ? null
+        : new Customizer(List.of(annotation.settings()), annotation.replicas());
   }
 
   static TestLarder larderOf(ExtensionContext context) {

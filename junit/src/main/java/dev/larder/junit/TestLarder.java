@@ -9,24 +9,32 @@ import dev.larder.server.config.ConfigFile;
 import java.net.URLEncoder;
 import java.time.Duration;
 import java.time.InstantSource;
+import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /// A server for tests, on a free port of the loopback interface. [EmbeddedLarder] provides one; a
 /// test that needs more starts them with [#start].
 public final class TestLarder implements AutoCloseable {
   private static final String HOST = "127.0.0.1";
+  private static final Duration PATIENCE = Duration.ofMinutes(1);
 
-  private final RunningClock clock = new RunningClock();
+  private final RunningClock clock;
+  private final List<TestLarder> replicas = new CopyOnWriteArrayList<>();
+  private final UnaryOperator<LarderServer.Builder> role;
   private final Arguments settings;
   private final String password;
   private final int port;
   private @Nullable LarderServer server;
   private Runnable restoreSettings = () -> {};
 
-  private TestLarder(String... lines) {
-    var file = new ConfigFile().read("settings", ByteText.encode(String.join("\n", lines)));
-    settings = new Arguments(Optional.empty(), file.directives());
+  private TestLarder(
+      RunningClock clock, Arguments settings, UnaryOperator<LarderServer.Builder> role) {
+    this.clock = clock;
+    this.settings = settings;
+    this.role = role;
     LarderServer.Builder builder = builder();
     password = builder.get("requirepass");
     server = builder.start();
@@ -38,7 +46,42 @@ public final class TestLarder implements AutoCloseable {
   /// @param settings lines as redis.conf has them
   /// @throws IllegalArgumentException that names a line that is wrong
   public static TestLarder start(String... settings) {
-    return new TestLarder(settings);
+    var file = new ConfigFile().read("settings", ByteText.encode(String.join("\n", settings)));
+    return new TestLarder(
+        new RunningClock(), new Arguments(Optional.empty(), file.directives()), builder -> builder);
+  }
+
+  /// As [#start], with [replicas][#replicas] that have caught up, and are closed with it.
+  public static TestLarder startWithReplicas(int count, String... settings) {
+    if (count < 0) {
+      throw new IllegalArgumentException("replicas (" + count + ") is negative");
+    }
+    TestLarder primary = start(settings);
+    try {
+      while (primary.replicas.size() < count) {
+        primary.replicas.add(new TestLarder(primary.clock, primary.settings, primary::lead));
+      }
+      primary.awaitReplicas();
+      return primary;
+    } catch (RuntimeException e) {
+      primary.close();
+      throw e;
+    }
+  }
+
+  /// The servers that were started to follow this one. They have its settings and its clock.
+  public List<TestLarder> replicas() {
+    return List.copyOf(replicas);
+  }
+
+  /// Waits until the replicas that are running have every write so far.
+  ///
+  /// @throws IllegalStateException if that takes over a minute
+  public void awaitReplicas() {
+    int running = (int) replicas.stream().filter(TestLarder::isRunning).count();
+    if (!server().awaitReplicas(running, PATIENCE)) {
+      throw new IllegalStateException("Not every replica has caught up within a minute");
+    }
   }
 
   public String host() {
@@ -70,6 +113,7 @@ public final class TestLarder implements AutoCloseable {
     if (server != null) {
       server.catchUp();
     }
+    replicas.forEach(replica -> replica.advance(Duration.ZERO));
   }
 
   /// Closes every client's connection. The data stays, and clients may connect again at once.
@@ -105,12 +149,15 @@ public final class TestLarder implements AutoCloseable {
 
   @Override
   public void close() {
+    replicas.forEach(TestLarder::close);
     stop();
   }
 
   synchronized void beginTest() {
     reviveIfStopped();
+    replicas.forEach(TestLarder::beginTest);
     server().clear();
+    awaitReplicas();
     restoreSettings = server().rememberSettings();
   }
 
@@ -118,23 +165,42 @@ public final class TestLarder implements AutoCloseable {
     clock.reset();
     reviveIfStopped();
     restoreSettings.run();
+    replicas.forEach(TestLarder::endTest);
   }
 
   /// `SHUTDOWN` stops a server too.
+  private synchronized boolean isRunning() {
+    return server != null && !server.isClosed();
+  }
+
+  /// Makes another server a replica of this one, without the files and ports that this one has.
+  private LarderServer.Builder lead(LarderServer.Builder replica) {
+    return replica
+        .port(0)
+        .set("tls-port", "0")
+        .set("unixsocket", "")
+        .set("pidfile", "")
+        .set("save", "")
+        .set("appendonly", "no")
+        .set("masterauth", password)
+        .replicaOf(HOST, port);
+  }
+
   private void reviveIfStopped() {
-    if (server == null || server.isClosed()) {
+    if (!isRunning()) {
       restart();
     }
   }
 
   /// It saves no snapshot unless asked to, which a later test would then load.
   private LarderServer.Builder builder() {
-    return LarderServer.builder()
-        .port(0)
-        .clock(clock)
-        .set("bind", HOST)
-        .set("save", "")
-        .set("loglevel", "warning")
-        .arguments(settings);
+    return role.apply(
+        LarderServer.builder()
+            .port(0)
+            .clock(clock)
+            .set("bind", HOST)
+            .set("save", "")
+            .set("loglevel", "warning")
+            .arguments(settings));
   }
 }

@@ -42,6 +42,14 @@ public record Bench(
     return new Server(contender, machine, settings);
   }
 
+  /// As [#startCold], on the load's core, for a server that serves the one that is measured.
+  public Server startBesideLoad(Contender contender, Map<String, String> settings) {
+    var beside =
+        new Machine(
+            machine.checkout(), machine.loadCore(), machine.loadCore(), machine.firstPort());
+    return new Server(contender, beside, settings);
+  }
+
   /// Warm and empty servers, for loads that can pause between rounds.
   public Lineup lineup(Map<String, String> settings) {
     return lineup(contenders(), settings);

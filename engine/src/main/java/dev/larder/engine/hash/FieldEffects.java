@@ -7,25 +7,33 @@ import dev.larder.store.LongList;
 import org.jspecify.annotations.Nullable;
 
 /// Spells out changes to the hash at a request's first key, with absolute deadlines, and in
-/// commands that a server without field deadlines knows wherever there are none.
+/// commands that Redis 7.4 knows. Where there are no deadlines, so does a server without them.
 final class FieldEffects {
   private FieldEffects() {}
 
-  /// Starts an effect whose `count` names, each before its value, the caller then writes.
-  static @Nullable RespWriter startSetting(Call call, int count, long deadlineOrKeep) {
-    if (deadlineOrKeep == Deadline.NONE) {
-      return start(call, "HSET", 2 * count);
-    }
-    boolean keeping = deadlineOrKeep == Deadline.KEEP;
-    RespWriter effect = start(call, "HSETEX", (keeping ? 3 : 4) + 2 * count);
-    if (effect != null) {
-      effect.bulk(keeping ? "KEEPTTL" : "PXAT");
-      if (!keeping) {
-        effect.bulkDecimal(deadlineOrKeep);
+  /// Starts an effect whose `count` names, each before its value, the caller then writes. It takes
+  /// their deadlines away: see [#restateDeadlines].
+  static @Nullable RespWriter startSetting(Call call, int count) {
+    return start(call, "HSET", 2 * count);
+  }
+
+  /// Gives back their deadlines to the fields that have just been set, which are at every second
+  /// word from `first` up to `end`.
+  static void restateDeadlines(Call call, HashView hash, int first, int end) {
+    LongList alike = call.scratchList();
+    long shared = Deadline.NONE;
+    for (int word = first; word < end; word += 2) {
+      long deadline = hash.deadline(hash.find(call.word(word)));
+      if (deadline != shared) {
+        deadlineSet(call, alike, shared);
+        alike.clear();
+        shared = deadline;
       }
-      startList(effect, count);
+      if (deadline != Deadline.NONE) {
+        alike.add(word);
+      }
     }
-    return effect;
+    deadlineSet(call, alike, shared);
   }
 
   /// The fields at `words` of the request were removed.

@@ -188,14 +188,15 @@ final class FieldWriteCommands {
         field == HashView.ABSENT
             ? BigDecimal.ZERO
             : Counters.parseFloat(hash.value(field), "hash value is not a float");
-    long deadline = field == HashView.ABSENT ? Deadline.NONE : hash.deadline(field);
+
     Bytes sum =
         call.scratch().append(Counters.addFloats(value, increment).getBytes(ISO_8859_1)).bytes();
     update(call, COUNTERS, exists, sum, INCREMENTED_BY_FLOAT);
-    RespWriter effect = FieldEffects.startSetting(call, 1, deadline);
+    RespWriter effect = FieldEffects.startSetting(call, 1);
     if (effect != null) {
       effect.bulk(call.get(FIELD));
       effect.bulk(sum);
+      FieldEffects.restateDeadlines(call, hash, FIRST_FIELD_WORD, FIRST_FIELD_WORD + 1);
     }
     call.reply().bulk(sum);
   }

@@ -188,9 +188,12 @@ final class TimedAccessCommands {
       }
     } finally {
       int done = (word - firstField) / 2;
-      RespWriter effect = done == 0 ? null : FieldEffects.startSetting(call, done, deadlineOrKeep);
+      RespWriter effect = done == 0 ? null : FieldEffects.startSetting(call, done);
       for (int i = firstField; effect != null && i < word; i++) {
         effect.bulk(call.word(i));
+      }
+      if (effect != null) {
+        FieldEffects.restateDeadlines(call, hash, firstField, word);
       }
       hash.finish(done > 0, FieldWriteCommands.SET);
     }

@@ -88,10 +88,16 @@ class FieldExpiryTest {
       larder.run("HGETDEL h FIELDS 1 b");
       assertThat(larder.effects())
           .containsExactly(
+              "MULTI",
               "SELECT 0",
-              "HSETEX h PXAT " + (now + 1000) + " FIELDS 2 a 1 b 2",
+              "HSET h a 1 b 2",
+              "HPEXPIREAT h " + (now + 1000) + " FIELDS 2 a b",
+              "EXEC",
               "HPEXPIREAT h " + (now + 5) + " FIELDS 1 a",
-              "HSETEX h PXAT " + (now + 1000) + " FIELDS 1 b 2.5",
+              "MULTI",
+              "HSET h b 2.5",
+              "HPEXPIREAT h " + (now + 1000) + " FIELDS 1 b",
+              "EXEC",
               "HPERSIST h FIELDS 1 b",
               "HDEL h a",
               "HDEL h b");

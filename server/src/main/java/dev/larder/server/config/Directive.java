@@ -33,7 +33,9 @@ public record Directive(String source, int line, String name, List<String> value
       throw new SettingException(
           "wrong number of arguments", "A comment must stand on a line of its own.");
     }
-    if (values.isEmpty() || (!setting.type().takesManyWords() && values.size() > 1)) {
+    // As for Redis, a bare `save` is `save ""`.
+    boolean lacking = values.isEmpty() && !setting.name().equals("save");
+    if (lacking || (!setting.type().takesManyWords() && values.size() > 1)) {
       throw new SettingException(
           "wrong number of arguments",
           values.isEmpty() ? "The value is missing." : "It takes one word; quote any with spaces.");

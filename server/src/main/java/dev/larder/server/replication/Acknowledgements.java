@@ -143,7 +143,8 @@ final class Acknowledgements implements Hold, Gate, Replicas {
   @Override
   public void check(Call call, Traits traits) {
     boolean readOnly = hasPrimary() && settings.readOnly;
-    if (traits.any(CommandFlag.WRITE) && !call.session().replaying && !readOnly) {
+    boolean inTransaction = call.isNested() && call.session().caller == null;
+    if (traits.any(CommandFlag.WRITE) && !call.session().replaying && !readOnly && !inTransaction) {
       throw new CommandException("NOREPLICAS", TOO_FEW);
     }
   }

@@ -284,7 +284,15 @@ final class Upstream implements Follower.Destination, Gate {
     if (call.session().replaying) {
       return;
     }
-    if (settings.readOnly && traits.any(CommandFlag.WRITE)) {
+    boolean refused = settings.readOnly && traits.any(CommandFlag.WRITE);
+    if (call.isNested() && call.session().caller == null) {
+      // A transaction runs whole, even if one of its commands has made this a replica.
+      if (refused) {
+        downstream.forgetHistory("a transaction has changed this server's data");
+      }
+      return;
+    }
+    if (refused) {
       throw new CommandException("READONLY", "You can't write against a read only replica.");
     }
     if (!up && !settings.servesStaleData && !traits.all(CommandFlag.STALE)) {

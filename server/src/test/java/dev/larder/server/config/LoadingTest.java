@@ -52,6 +52,7 @@ class LoadingTest {
           requirepass #1                       | requirepass      | #1
           unixsocketperm 0770                  | unixsocketperm   | 770
           save 900 1;save ""                   | save             | ``
+          save 900 1;save                      | save             | ``
           slaveof NO ONE                       | replicaof        | ``
           io-threads-do-reads yes;io-threads 4 | io-threads       | 4
           client-output-buffer-limit normal 1k 2 3;client-output-buffer-limit replica 4 5 6 \

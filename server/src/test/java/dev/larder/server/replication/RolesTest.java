@@ -11,10 +11,13 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /// Changes of role, and what a primary promises about its replicas.
 @Timeout(60)
@@ -45,12 +48,14 @@ class RolesTest {
     assertThat(heir.run("ROLE")).startsWith("*[\"master\"").contains("\"" + sibling.port() + "\"");
   }
 
-  @Test
-  void aPrimaryWithWritesOfItsOwnSyncsInFull() {
+  @ParameterizedTest
+  @ValueSource(strings = {"SET lost 1;REPLICAOF %s", "REPLICAOF %s;SET lost 1"})
+  void aTransactionThatWritesAndDemotesLeadsToAFullSync(String commands) {
     Node heir = servers.replicaOf(primary.port());
     heir.run("SLAVEOF NO ONE");
-    List.of("MULTI", "SET lost 1", "REPLICAOF 127.0.0.1 " + heir.port(), "EXEC")
+    Stream.of(("MULTI;" + commands.replace("%s", "127.0.0.1 " + heir.port())).split(";"))
         .forEach(primary::run);
+    assertThat(primary.run("EXEC")).isEqualTo("*[+OK, +OK]");
     primary.catchUpWith(heir);
     assertThat(heir.info("sync_full")).isEqualTo("1");
   }
