@@ -103,9 +103,9 @@ final class FunctionCommands {
     }
     Libraries.Policy policy =
         last > FIRST_ARGUMENT ? Libraries.Policy.REPLACE : Libraries.Policy.APPEND;
-    libraries.restore(List.of(call.word(last).text()), policy, call.session().replaying);
+    String name = libraries.load(call.word(last), policy, call.session().replaying);
     call.keyspace().countOtherChange();
-    call.reply().bulk(Shebang.ofLibrary(call.word(last)).libraryName());
+    call.reply().bulk(name);
   }
 
   private void delete(Call call) {

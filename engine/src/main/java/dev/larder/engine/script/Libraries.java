@@ -90,6 +90,16 @@ public final class Libraries implements AutoCloseable {
     return functions.get(name.text().toLowerCase(Locale.ROOT));
   }
 
+  /// As [#restore] for one library, whose name it returns. Only here does Redis quote a taken name.
+  String load(Bytes source, Policy policy, boolean trusted) {
+    String name = checkedName(Shebang.ofLibrary(source));
+    if (policy == Policy.APPEND && byName.containsKey(name)) {
+      throw taken("'" + name + "'");
+    }
+    restore(List.of(source.text()), policy, trusted);
+    return name;
+  }
+
   /// Tells whether there was such a library.
   boolean delete(String name) {
     Library library = byName.remove(name);
@@ -102,15 +112,20 @@ public final class Libraries implements AutoCloseable {
 
   private Library compile(Bytes source, Policy policy, boolean trusted) {
     Shebang shebang = Shebang.ofLibrary(source);
+    String name = checkedName(shebang);
+    if (policy == Policy.APPEND && byName.containsKey(name)) {
+      throw taken(name);
+    }
+    return loader.load(name, source, shebang, !trusted);
+  }
+
+  private static String checkedName(Shebang shebang) {
     String name = shebang.libraryName();
     Registrar.checkName(name);
     if (!shebang.engine().equalsIgnoreCase("lua")) {
       throw new CommandException("Engine '" + shebang.engine() + "' not found");
     }
-    if (policy == Policy.APPEND && byName.containsKey(name)) {
-      throw taken(name);
-    }
-    return loader.load(name, source, shebang, !trusted);
+    return name;
   }
 
   private void checkNames(List<Library> added, Policy policy) {
@@ -140,6 +155,6 @@ public final class Libraries implements AutoCloseable {
   }
 
   private static CommandException taken(String library) {
-    return new CommandException("Library '" + library + "' already exists");
+    return new CommandException("Library " + library + " already exists");
   }
 }
