@@ -1,5 +1,7 @@
 package dev.larder.engine.hash;
 
+import dev.larder.store.index.HashIndex;
+
 import dev.larder.engine.keyspace.Deadline;
 import dev.larder.store.Bytes;
 import dev.larder.store.LongList;
@@ -14,7 +16,8 @@ import java.util.random.RandomGenerator;
 ///
 ///     | dueAt: 8 | PackedTable | FieldDeadlines |
 final class TableFields implements Fields {
-  private static final int TABLE = Long.BYTES;
+  private static final int DUE_AT = 0;
+private static final int TABLE = DUE_AT + Long.BYTES;
   private static final int DEADLINES = TABLE + PackedTable.ROOT_BYTES;
   static final int ROOT_BYTES = DEADLINES + FieldDeadlines.ROOT_BYTES;
 
@@ -117,9 +120,7 @@ final class TableFields implements Fields {
 
   /// As [ValueType#addReads].
   boolean addReads(long hash, int step, LongList lines) {
-    if (step > 0 && deadlines().exist()) {
-      deadlines().addReads(hash, step - 1, lines);
-    }
+    if (Memory.getLong(root + DUE_AT) != HashIndex.NEVER) { deadlines().addReads(hash, step, lines); }
     return table().addReads(hash, step, lines);
   }
 

@@ -68,18 +68,14 @@ public final class PackedTable {
     return Page.find(rows.pageFor(hash), hash, key);
   }
 
-  /// For prefetching: adds a lookup's row at step 0, its page at step 1 and its pair at step 2,
+  /// For prefetching: adds a lookup's page at step 0, and its pair at step 1,
   /// given its key's plain hash. Tells whether another step follows.
   public boolean addReads(long keyHash, int step, LongList lines) {
     if (!rows.exist()) {
       return false;
     }
     long hash = keyHash * rows.salt();
-    if (step < 2) {
-      lines.add(step == 0 ? rows.addressFor(hash) : rows.pageFor(hash));
-      return true;
-    }
-    long page = rows.pageFor(hash);
+    long page = rows.pageFor(hash); if (step == 0) { lines.add(page); return true; }
     long pair = Page.find(page, hash, null);
     if (pair == ABSENT) {
       lines.add(Page.firstFree(page));

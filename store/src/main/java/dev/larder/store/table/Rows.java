@@ -82,10 +82,7 @@ final class Rows {
     return page(rowFor(hash));
   }
 
-  /// Where [#pageFor] reads.
-  long addressFor(long hash) {
-    return address(rowFor(hash));
-  }
+
 
   /// Whether a row is the first to name its page.
   boolean isHead(int row) {
