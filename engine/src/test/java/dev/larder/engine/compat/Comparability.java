@@ -107,11 +107,10 @@ final class Comparability {
           "zrangebylex",
           "zrevrangebylex" ->
           request.matches("(?i).* LIMIT -.*");
+      // A set that is neither sorted nor stored comes in the server's own order.
+      case "sort", "sort_ro" -> request.matches("(?i)(?!.* STORE ).* BY [^* ]*( .*|$)");
       // Redis cuts this index to 32 bits in a small list, and then changes the wrong element.
       case "lset" -> request.matches(".* -?\\d{10,}\\b.*");
-      // Both refuse a bad count, but may name another fault of the same request instead.
-      case "lmpop", "blmpop", "zmpop", "bzmpop" ->
-          request.matches("(?i).* COUNT (?![1-9]\\d{0,17}( |$)).*");
       // Billions of members, or hundreds of megabytes.
       case "hrandfield", "srandmember", "zrandmember" -> request.matches(".* -\\d{10,}\\b.*");
 
