@@ -1,13 +1,12 @@
 package dev.larder.engine.hash;
 
-import dev.larder.store.index.HashIndex;
-
 import dev.larder.engine.keyspace.Deadline;
 import dev.larder.store.Bytes;
 import dev.larder.store.LongList;
 import dev.larder.store.Memory;
 import dev.larder.store.MemoryRefusedException;
 import dev.larder.store.NativeBuffer;
+import dev.larder.store.index.HashIndex;
 import dev.larder.store.table.PackedTable;
 import dev.larder.store.table.Pair;
 import java.util.random.RandomGenerator;
@@ -17,7 +16,7 @@ import java.util.random.RandomGenerator;
 ///     | dueAt: 8 | PackedTable | FieldDeadlines |
 final class TableFields implements Fields {
   private static final int DUE_AT = 0;
-private static final int TABLE = DUE_AT + Long.BYTES;
+  private static final int TABLE = DUE_AT + Long.BYTES;
   private static final int DEADLINES = TABLE + PackedTable.ROOT_BYTES;
   static final int ROOT_BYTES = DEADLINES + FieldDeadlines.ROOT_BYTES;
 
@@ -120,7 +119,9 @@ private static final int TABLE = DUE_AT + Long.BYTES;
 
   /// As [ValueType#addReads].
   boolean addReads(long hash, int step, LongList lines) {
-    if (Memory.getLong(root + DUE_AT) != HashIndex.NEVER) { deadlines().addReads(hash, step, lines); }
+    if (Memory.getLong(root + DUE_AT) != HashIndex.NEVER) {
+      deadlines().addReads(hash, step, lines);
+    }
     return table().addReads(hash, step, lines);
   }
 

@@ -68,14 +68,18 @@ public final class PackedTable {
     return Page.find(rows.pageFor(hash), hash, key);
   }
 
-  /// For prefetching: adds a lookup's page at step 0, and its pair at step 1,
-  /// given its key's plain hash. Tells whether another step follows.
+  /// For prefetching: adds a lookup's page at step 0, and its pair at step 1, given its key's plain
+  /// hash. Tells whether another step follows.
   public boolean addReads(long keyHash, int step, LongList lines) {
     if (!rows.exist()) {
       return false;
     }
     long hash = keyHash * rows.salt();
-    long page = rows.pageFor(hash); if (step == 0) { lines.add(page); return true; }
+    long page = rows.pageFor(hash);
+    if (step == 0) {
+      lines.add(page);
+      return true;
+    }
     long pair = Page.find(page, hash, null);
     if (pair == ABSENT) {
       lines.add(Page.firstFree(page));

@@ -82,8 +82,6 @@ final class Rows {
     return page(rowFor(hash));
   }
 
-
-
   /// Whether a row is the first to name its page.
   boolean isHead(int row) {
     return row == 0 || page(row - 1) != page(row);
