@@ -122,7 +122,7 @@ public final class Waiters {
   private List<Waiter> serve(KeyName key, Retry retry) {
     var served = new ArrayList<Waiter>();
     for (Waiter waiter : waiters.of(key)) {
-      long entry = keyspace.peek(key);
+      long entry = keyspace.glance(key);
       if (entry == Entry.ABSENT && !endingKeys.containsKey(key)) {
         break;
       }

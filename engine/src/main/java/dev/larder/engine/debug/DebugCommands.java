@@ -121,7 +121,7 @@ public final class DebugCommands {
   }
 
   private static void object(Call call) {
-    long entry = call.database().peek(key(call, call.get(KEY)));
+    long entry = call.database().stored(key(call, call.get(KEY)));
     if (entry == Entry.ABSENT) {
       throw new CommandException("no such key");
     }

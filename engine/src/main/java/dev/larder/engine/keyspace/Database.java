@@ -105,6 +105,12 @@ public final class Database {
     return slot == HashIndex.ABSENT ? Entry.ABSENT : HashIndex.memberAt(slot);
   }
 
+  /// As [#peek], even if the key has expired.
+  public long stored(Key key) {
+    long slot = table.index().find(key.hash(), key);
+    return slot == HashIndex.ABSENT ? Entry.ABSENT : HashIndex.memberAt(slot);
+  }
+
   /// As [#read], even for a client whose reads are not uses. Tells whether the key exists.
   public boolean touch(Key key) {
     long entry = inspect(key);

@@ -195,9 +195,18 @@ public final class Keyspace implements AutoCloseable {
 
   /// As [Database#peek].
   public long peek(KeyName name) {
+    return databases[name.database()].peek(keyOf(name));
+  }
+
+  /// As [#peek], and leaves an expired key in memory.
+  public long glance(KeyName name) {
+    long entry = databases[name.database()].stored(keyOf(name));
+    return entry != Entry.ABSENT && hasPassed(Entry.deadline(entry)) ? Entry.ABSENT : entry;
+  }
+
+  private Key keyOf(KeyName name) {
     peekedBytes.clear().append(name.text().getBytes(ISO_8859_1));
-    return databases[name.database()].peek(
-        peeked.moveTo(peekedBytes.address(), name.text().length(), name.hash()));
+    return peeked.moveTo(peekedBytes.address(), name.text().length(), name.hash());
   }
 
   /// Teaches the keyspace a type, before the first value of it is made.
