@@ -2,6 +2,7 @@ package dev.larder.bench.scenario;
 
 import dev.larder.bench.harness.Bench;
 import dev.larder.bench.harness.Contender;
+import dev.larder.bench.harness.Effort;
 import dev.larder.bench.harness.Load;
 import dev.larder.bench.harness.LoadResult;
 import dev.larder.bench.harness.Samples;
@@ -9,59 +10,63 @@ import dev.larder.bench.harness.Server;
 import dev.larder.bench.report.Target;
 import dev.larder.bench.report.Unit;
 import java.util.Map;
+import java.util.function.Function;
 
-/// Writing with the append-only log on, and starting from it.
+/// Writing with the append-only log on, and starting from it. Each server runs alone, since
+/// freezing a peer would not stop the child that rewrites its log.
 final class Logging implements Scenario {
   private static final long KEYS = 5_000_000;
-  private static final Load SET = Load.of("SET key:%k %v").valueBytes(100);
+  private static final String EVERYSEC = "SET with everysec, pipeline 16";
+  private static final String ALWAYS = "SET with always, 50 unpipelined writers";
   private static final String REPLAY = "Start from a log of one SET for each key";
-
-  /// A round must span several flushes, and a rewrite.
-  private static final int LENGTHENING = 5;
 
   @Override
   public String title() {
-    return "The append-only log: 100-byte values";
+    return "The append-only log: five million keys, 100-byte values";
   }
 
   @Override
   public void run(Bench bench) {
-    Load writes = SET.keys(bench.effort().scaled(KEYS));
-    write(bench, "SET with everysec, pipeline 16", "everysec", writes.pipeline(16), 2);
-    write(bench, "SET with always, 50 unpipelined writers", "always", writes, 1);
+    long keys = bench.effort().scaled(KEYS);
+    Load sets = Load.of("SET key:%k %v").valueBytes(100).keys(keys);
+    write(bench, EVERYSEC, "everysec", 2, server -> overwrite(server, sets, keys));
+    write(bench, ALWAYS, "always", 1, server -> writeUnpipelined(server, sets, bench.effort()));
     if (bench.wants(REPLAY)) {
-      Samples<Double> samples = bench.inRounds(contender -> replay(bench, contender));
+      Samples<Double> samples = bench.inRounds(contender -> replay(bench, contender, sets, keys));
+      var half = new Target.Ratio(0.5);
+      bench.report().add(samples.figure(REPLAY, Unit.MILLISECONDS, half, millis -> millis));
+    }
+  }
+
+  private static void write(
+      Bench bench, String row, String fsync, double target, Function<Server, LoadResult> trial) {
+    if (bench.wants(row)) {
+      var settings = Map.of("appendonly", "yes", "appendfsync", fsync);
       bench
           .report()
-          .add(samples.figure(REPLAY, Unit.MILLISECONDS, new Target.Ratio(0.5), millis -> millis));
+          .add(bench.rate(row, target, bench.alone(bench.effort().rounds(), settings, trial)));
     }
   }
 
-  /// Rewrites start as they do by default. Each server runs alone, since freezing a peer would not
-  /// stop its child.
-  private static void write(Bench bench, String row, String fsync, Load load, double target) {
-    if (!bench.wants(row)) {
-      return;
-    }
-    Samples<LoadResult> samples =
-        bench.alone(
-            bench.effort().rounds(),
-            Map.of("appendonly", "yes", "appendfsync", fsync),
-            server -> {
-              server.run(load, bench.effort().warmUp());
-              LoadResult result =
-                  server.run(load, bench.effort().round().multipliedBy(LENGTHENING));
-              server.require(server.info("aof_current_size") > server.keyCount(), "kept no log");
-              return result;
-            });
-    bench.report().add(bench.rate(row, target, samples));
+  /// As many writes as keys about double the log, so each server pays for a cycle of rewriting.
+  private static LoadResult overwrite(Server server, Load sets, long keys) {
+    server.fill(sets.forEachKey());
+    LoadResult result = server.fill(sets.pipeline(16).times(keys));
+    server.require(server.info("aof_current_size") > keys, "kept no log");
+    return result;
   }
 
-  private static double replay(Bench bench, Contender contender) {
-    long keys = bench.effort().scaled(KEYS);
+  private static LoadResult writeUnpipelined(Server server, Load sets, Effort effort) {
+    server.run(sets, effort.warmUp());
+    LoadResult result = server.run(sets, effort.round().multipliedBy(3));
+    server.require(server.info("aof_current_size") > server.keyCount(), "kept no log");
+    return result;
+  }
+
+  private static double replay(Bench bench, Contender contender, Load sets, long keys) {
     var unrewritten = Map.of("appendonly", "yes", "auto-aof-rewrite-percentage", "0");
     try (Server server = bench.startCold(contender, unrewritten)) {
-      server.fill(SET.keys(keys).forEachKey());
+      server.fill(sets.forEachKey());
       server.call("CONFIG", "SET", "appendonly", "no");
       String folder = server.call("CONFIG", "GET", "dir").asList().getLast().asText();
       try (Server restarted =
