@@ -53,7 +53,7 @@ final class Admission {
     }
     Traits traits = transactions.traitsOf(batch.call(request));
     return (snapshots.isRunning() && brake.holdsBack(batch, request, traits))
-        || gates.holdBack(session, traits);
+        || gates.holdBack(batch.call(request), traits);
   }
 
   /// Whether the request last admitted could have used room, and there was none.

@@ -398,6 +398,14 @@ public final class Engine implements AutoCloseable {
     return scripting;
   }
 
+  public Tracking tracking() {
+    return tracking;
+  }
+
+  public Evictor evictor() {
+    return evictor;
+  }
+
   public Waiters waiters() {
     return waiters;
   }

@@ -14,6 +14,7 @@ import dev.larder.server.aof.AppendLog;
 import dev.larder.server.aof.LogCommands;
 import dev.larder.server.aof.LogLoader;
 import dev.larder.server.aof.LogPlace;
+import dev.larder.server.cluster.Cluster;
 import dev.larder.server.config.Arguments;
 import dev.larder.server.config.ByteText;
 import dev.larder.server.config.ConfigCommands;
@@ -86,6 +87,7 @@ public final class LarderServer implements AutoCloseable {
   private final Shutdown shutdown;
   private final Tls tls;
   private final Replication replication;
+  private final Cluster cluster;
   private final Supervisable supervisable;
   private final Optional<Guest> guest;
   private final UserFiles userFiles;
@@ -109,6 +111,7 @@ public final class LarderServer implements AutoCloseable {
             new SplittableRandom(secrets.nextLong()),
             new Hasher(secrets),
             fault -> log.log(Level.ERROR, "A command failed. This is a bug in Larder.", fault));
+    Cluster.prepare(settings.engine());
     engine = new Engine(settings.engine(), environment);
     tls = new Tls(settings.server(), log);
     engine.scripting().logTo(log);
@@ -171,6 +174,7 @@ public final class LarderServer implements AutoCloseable {
     replication.beforeFullSync(appendLog::restart);
     saver.noteInEachSave(replication::snapshotProperties);
     shutdown.onBegun(replication::stop);
+    cluster = new Cluster(engine, lock, settings.server(), replication, tls, log);
     supervisable = new Supervisable(engine, settings, replication, log);
     guest = builder.guest;
     // From here on, so that a start that fails at any step saves nothing.
@@ -291,6 +295,7 @@ public final class LarderServer implements AutoCloseable {
       unsaved = saveForShutdown(List::of);
       lock.run(shutdown::beginUnsaved);
       guest.ifPresent(Guest::close);
+      cluster.close();
       replication.close();
       network.close();
       migration.close();
@@ -386,6 +391,9 @@ public final class LarderServer implements AutoCloseable {
   private void start(Consumer<LarderServer> beforeLoading) throws IOException {
     ConfigCommands.logInVain(log, settings.configuration().givenInVain());
     tls.loadAtStart();
+    if (snapshotPlace.exists()) {
+      cluster.useFolder();
+    }
     if (guest.isPresent()) {
       guest
           .get()

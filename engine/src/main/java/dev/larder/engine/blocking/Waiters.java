@@ -13,8 +13,10 @@ import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.SequencedSet;
 import java.util.Set;
+import java.util.function.Function;
 
 /// The sessions that are blocked on keys.
 public final class Waiters {
@@ -98,6 +100,20 @@ public final class Waiters {
     wait.keys().forEach(key -> waiters.add(key, waiter));
     countEndingKeys(wait, 1);
     suspensions.suspend(session, wait.deadline(), waiter);
+  }
+
+  /// Ends the waits on each key for which there is an error, with that.
+  public void refuse(Function<KeyName, Optional<String>> errors) {
+    for (KeyName key : waiters.keys()) {
+      errors
+          .apply(key)
+          .ifPresent(
+              error ->
+                  List.copyOf(waiters.of(key))
+                      .forEach(
+                          waiter ->
+                              suspensions.answer(waiter.session, reply -> reply.error(error))));
+    }
   }
 
   public boolean hasReadyKeys() {

@@ -6,6 +6,7 @@ import dev.larder.engine.client.Session;
 import dev.larder.engine.keyspace.Database;
 import dev.larder.engine.keyspace.Key;
 import dev.larder.engine.keyspace.Keyspace;
+import dev.larder.engine.keyspace.Slots;
 import dev.larder.engine.keyspace.Strings;
 import dev.larder.engine.keyspace.TypeCode;
 import dev.larder.engine.keyspace.Values;
@@ -211,6 +212,35 @@ public final class Call {
         action.accept(view(spec.first() + n * spec.step()));
       }
     }
+  }
+
+  /// The slot of its keys or shard channels, or [Slots#NONE] or [Slots#CROSSED].
+  public int slot() {
+    Command named = command();
+    int slot = Slots.NONE;
+    if (named.grammar().keys.length == 0 || !named.keyOptions().isEmpty()) {
+      return slotOfUnusualRequest(named);
+    }
+    for (KeySpec spec : named.grammar().keys) {
+      for (int n = 0, count = spec.count(this, 0); n < count; n++) {
+        slot = Slots.join(slot, Slots.of(view(spec.first() + n * spec.step())));
+      }
+    }
+    return slot;
+  }
+
+  private int slotOfUnusualRequest(Command named) {
+    int slot = Slots.NONE;
+    for (KeyPlace place : KeyPlace.allIn(this, 0, named)) {
+      slot = Slots.join(slot, Slots.of(view(place.word())));
+    }
+    ChannelSpec channels = named.channels().orElse(null);
+    if (channels != null && channels.arg().kind() == ChannelArg.Kind.SHARD_CHANNEL) {
+      for (int word = channels.first(); word < channels.end(wordCount); word++) {
+        slot = Slots.join(slot, Slots.of(view(word)));
+      }
+    }
+    return slot;
   }
 
   /// Notes that the request has been carried out up to the `n`th of a repeated argument. If memory

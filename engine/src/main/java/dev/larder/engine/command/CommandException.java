@@ -50,6 +50,11 @@ public final class CommandException extends RuntimeException {
     return new CommandException("invalid expire time in '" + command.name() + "' command");
   }
 
+  /// Whether it tells a cluster's client where or when to ask, and so must reach it as it is.
+  public boolean isAboutSlots() {
+    return reply().matches("(?s)(MOVED|CROSSSLOT|TRYAGAIN|CLUSTERDOWN) .*");
+  }
+
   public String reply() {
     return requireNonNull(getMessage());
   }

@@ -29,4 +29,9 @@ public interface Gate {
   default boolean holdsBack(Session session, Traits traits) {
     return false;
   }
+
+  /// The same, for a gate that goes by the request's words.
+  default boolean holdsBack(Call call, Traits traits) {
+    return holdsBack(call.session(), traits);
+  }
 }

@@ -1,6 +1,5 @@
 package dev.larder.engine.command;
 
-import dev.larder.engine.client.Session;
 import java.util.Comparator;
 import java.util.stream.Stream;
 
@@ -42,13 +41,13 @@ public final class Gates {
     }
   }
 
-  public boolean holdBack(Session session, Traits traits) {
-    return holdBack(beforeMemory, session, traits) || holdBack(afterMemory, session, traits);
+  public boolean holdBack(Call call, Traits traits) {
+    return holdBack(beforeMemory, call, traits) || holdBack(afterMemory, call, traits);
   }
 
-  private static boolean holdBack(Gate[] gates, Session session, Traits traits) {
+  private static boolean holdBack(Gate[] gates, Call call, Traits traits) {
     for (Gate gate : gates) {
-      if (gate.holdsBack(session, traits)) {
+      if (gate.holdsBack(call, traits)) {
         return true;
       }
     }

@@ -181,7 +181,9 @@ final class VictimPicker {
 
   private boolean offer(long rank, int database, long entry, boolean sparingRecentWrites) {
     key.moveToKeyOf(entry);
-    if (isPinned(key) || (sparingRecentWrites && recentWrites.includes(key.hash(), writesSpared))) {
+    if (isPinned(key)
+        || keyspace.foreignKeys().isArriving(entry)
+        || (sparingRecentWrites && recentWrites.includes(key.hash(), writesSpared))) {
       return false;
     }
     pool.add(rank, database, entry, key.hash());

@@ -27,9 +27,7 @@ public final class Expirer {
 
   /// Does a slice of work, and returns the time at which there may be more.
   public long work() {
-    return switch (active && !keyspace.keepsExpired()
-        ? settings.expireStrategy
-        : ExpireStrategy.LAZY) {
+    return switch (active && maySweep() ? settings.expireStrategy : ExpireStrategy.LAZY) {
       case TIMELY -> sweeper.work();
       case SAMPLED -> sampler.work();
       case LAZY -> Long.MAX_VALUE;
@@ -39,6 +37,11 @@ public final class Expirer {
   /// Whatever the strategy, sweeps one place where keys may be due, and tells whether there was
   /// one.
   public boolean sweepOnce() {
-    return !keyspace.keepsExpired() && sweeper.sweepOnce();
+    return maySweep() && sweeper.sweepOnce();
+  }
+
+  /// A sweep cannot pass over keys whose end is for another server to decide.
+  private boolean maySweep() {
+    return !keyspace.keepsExpired() && !keyspace.foreignKeys().anyArriving();
   }
 }

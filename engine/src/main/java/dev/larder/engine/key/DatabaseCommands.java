@@ -20,6 +20,7 @@ import dev.larder.engine.command.LongArg;
 import dev.larder.engine.command.Syntax;
 import dev.larder.engine.keyspace.Database;
 import java.util.List;
+import java.util.Locale;
 
 /// Commands on a whole database.
 public final class DatabaseCommands {
@@ -35,6 +36,9 @@ public final class DatabaseCommands {
           .handler(DatabaseCommands::select);
 
   private static void select(Call call) {
+    if (call.get(INDEX) != 0) {
+      refuseInCluster(call);
+    }
     call.session().database = database(call, call.get(INDEX)).number();
     call.reply().ok();
   }
@@ -95,6 +99,7 @@ public final class DatabaseCommands {
           .handler(DatabaseCommands::swap);
 
   private static void swap(Call call) {
+    refuseInCluster(call);
     long first = call.get(FIRST);
     long second = call.get(SECOND);
     call.keyspace().swap(database(call, first), database(call, second));
@@ -104,6 +109,14 @@ public final class DatabaseCommands {
   public static final List<Command> ALL = List.of(SELECT, DBSIZE, FLUSHDB, FLUSHALL, SWAPDB);
 
   private DatabaseCommands() {}
+
+  /// A cluster has one database.
+  static void refuseInCluster(Call call) {
+    if (call.settings().clustered) {
+      throw new CommandException(
+          call.command().name().toUpperCase(Locale.ROOT) + " is not allowed in cluster mode");
+    }
+  }
 
   static LongArg number(String name) {
     return Arg.integer(name).between(Integer.MIN_VALUE, Integer.MAX_VALUE);

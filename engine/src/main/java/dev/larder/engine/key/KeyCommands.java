@@ -151,6 +151,7 @@ public final class KeyCommands {
           .handler(KeyCommands::move);
 
   private static void move(Call call) {
+    DatabaseCommands.refuseInCluster(call);
     Database target = DatabaseCommands.database(call, call.get(TARGET));
     if (target.number() == call.database().number()) {
       throw sameObject();

@@ -24,7 +24,7 @@ import java.util.function.LongPredicate;
 /// Commands that find keys without being given their names.
 public final class ScanCommands {
   private static final BytesArg TYPE = Arg.string("type");
-  private static final int MOST_DRAWS_AMONG_EXPIRED = 1000;
+  private static final int MOST_DRAWS_AMONG_HIDDEN = 1000;
   private static final Command SCAN =
       Command.named("SCAN")
           .args(Scans.CURSOR, Scans.MATCH, Scans.COUNT, optional(after("TYPE", TYPE)))
@@ -46,7 +46,7 @@ public final class ScanCommands {
       entries.retain(matching(call.get(PATTERN)));
     }
     // Unlike KEYS, a scan removes what has expired: users run one to reclaim memory.
-    entries.retain(entry -> !call.database().dropIfExpired(entry));
+    entries.retain(entry -> !call.database().dropIfExpired(entry) && isOwn(call, entry));
     if (call.has(TYPE)) {
       entries.retain(entry -> call.get(TYPE).is(Entry.type(entry).label()));
     }
@@ -88,11 +88,14 @@ public final class ScanCommands {
 
   private static void randomKey(Call call) {
     Database database = call.database();
-    // While expired keys stay, it might draw for ever.
-    long draws = call.keyspace().keepsExpired() ? MOST_DRAWS_AMONG_EXPIRED : Long.MAX_VALUE;
+    // While expired or foreign keys stay, it might draw for ever.
+    long draws =
+        call.keyspace().keepsExpired() || call.settings().clustered
+            ? MOST_DRAWS_AMONG_HIDDEN
+            : Long.MAX_VALUE;
     for (; draws > 0 && database.size() > 0; draws--) {
       long entry = database.walker().randomMember(call.random());
-      if (!database.dropIfExpired(entry)) {
+      if (!database.dropIfExpired(entry) && isOwn(call, entry)) {
         call.reply().bulk(Entry.key(entry, new Bytes()));
         return;
       }
@@ -103,6 +106,10 @@ public final class ScanCommands {
   public static final List<Command> ALL = List.of(SCAN, KEYS, RANDOMKEY);
 
   private ScanCommands() {}
+
+  private static boolean isOwn(Call call, long entry) {
+    return !call.keyspace().foreignKeys().includes(entry);
+  }
 
   private static LongPredicate matching(Bytes pattern) {
     var glob = new Glob(pattern.toArray());
@@ -115,7 +122,9 @@ public final class ScanCommands {
     int size = kept;
     for (int i = kept; i < entries.size(); i++) {
       long entry = entries.get(i);
-      if (!call.keyspace().hasPassed(Entry.deadline(entry)) && wanted.test(entry)) {
+      if (!call.keyspace().hasPassed(Entry.deadline(entry))
+          && wanted.test(entry)
+          && isOwn(call, entry)) {
         entries.set(size++, entry);
       }
     }

@@ -51,6 +51,11 @@ public final class Database {
     return table.index().size();
   }
 
+  /// As [#size], for one slot of a cluster.
+  public int keysIn(int slot) {
+    return table.keysIn(slot);
+  }
+
   public long keysWithDeadline() {
     return table.deadlines();
   }
@@ -173,7 +178,7 @@ public final class Database {
     if (!keyspace.hasPassed(Entry.deadline(entry))) {
       return false;
     }
-    if (!keyspace.keepsExpired()) {
+    if (!keyspace.keepsExpired() && !keyspace.foreignKeys().isArriving(entry)) {
       Key key = keyOfEntry.moveToKeyOf(entry);
       expire(key, table.index().findMember(key.hash(), entry));
     }

@@ -2,6 +2,7 @@ package dev.larder.engine.keyspace;
 
 import java.util.HashMap;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
@@ -33,6 +34,10 @@ public final class KeyObservers<T> implements KeyspaceListener {
 
   public int keyCount() {
     return observers.size();
+  }
+
+  public List<KeyName> keys() {
+    return List.copyOf(observers.keySet());
   }
 
   /// A live view.

@@ -18,6 +18,7 @@ public final class Keyspace implements AutoCloseable {
   private final Effects effects = new Effects();
   private final KeyspaceStats stats = new KeyspaceStats();
   private final Tap tap = new Tap();
+  private final ForeignKeys foreignKeys = new ForeignKeys();
   private final NativeBuffer peekedBytes = new NativeBuffer();
   private final Key peeked;
   private final Hasher hasher;
@@ -36,6 +37,7 @@ public final class Keyspace implements AutoCloseable {
   private boolean replaying;
   private boolean following;
   private boolean paused;
+  private boolean countingSlots;
   private boolean countingUse = true;
   private boolean noticing = true;
 
@@ -253,6 +255,16 @@ public final class Keyspace implements AutoCloseable {
     return recency;
   }
 
+  /// Begins to keep [a count for each slot][Database#keysIn]. Only while there are no keys.
+  public void countSlots() {
+    countingSlots = true;
+    databases().forEach(database -> database.table().countSlots());
+  }
+
+  public ForeignKeys foreignKeys() {
+    return foreignKeys;
+  }
+
   public Tap tap() {
     return tap;
   }
@@ -356,6 +368,9 @@ public final class Keyspace implements AutoCloseable {
     try {
       while (tables.size() < count) {
         tables.add(newTable());
+        if (countingSlots) {
+          tables.getLast().countSlots();
+        }
       }
     } catch (MemoryRefusedException e) {
       tables.forEach(Table::free);

@@ -1,6 +1,7 @@
 package dev.larder.engine.keyspace;
 
 import dev.larder.store.Allocator;
+import dev.larder.store.Bytes;
 import dev.larder.store.Memory;
 import dev.larder.store.index.HashIndex;
 import dev.larder.store.index.IndexContext;
@@ -15,6 +16,11 @@ final class Table {
   private long deadlines;
   private double deadlineSum;
   private long withPartsDue;
+
+  /// Empty unless they are counted.
+  private int[] keysBySlot = {};
+
+  private final Bytes key = new Bytes();
 
   /// The database that this was when the running snapshot began.
   int numberInSnapshot;
@@ -42,8 +48,18 @@ final class Table {
     return (long) (deadlineSum / deadlines);
   }
 
+  /// For a table that is still empty.
+  void countSlots() {
+    keysBySlot = new int[Slots.COUNT];
+  }
+
+  int keysIn(int slot) {
+    return keysBySlot[slot];
+  }
+
   void insert(long hash, long entry, long deadline) {
     index.insert(hash, entry, Entry.dueAt(entry));
+    countInSlot(entry, 1);
     countPartsDue(entry, 1);
     count(deadline, 1);
   }
@@ -58,6 +74,7 @@ final class Table {
 
   void remove(long slot, long hash, long deadline) {
     countPartsDue(HashIndex.memberAt(slot), -1);
+    countInSlot(HashIndex.memberAt(slot), -1);
     index.remove(slot, hash);
     count(deadline, -1);
   }
@@ -86,6 +103,12 @@ final class Table {
   /// Frees what is left once the index has been dismantled.
   void free() {
     allocator.free(root, HashIndex.ROOT_BYTES);
+  }
+
+  private void countInSlot(long entry, int change) {
+    if (keysBySlot.length > 0) {
+      keysBySlot[Slots.of(Entry.key(entry, key))] += change;
+    }
   }
 
   private void countPartsDue(long entry, int change) {

@@ -13,8 +13,11 @@ import dev.larder.engine.info.Info;
 import dev.larder.engine.info.InfoSection;
 import dev.larder.engine.keyspace.Keyspace;
 import dev.larder.engine.settings.EngineSettings;
+import dev.larder.resp.RespWriter;
 import dev.larder.store.Bytes;
 import java.util.List;
+import java.util.function.BiConsumer;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -29,6 +32,7 @@ public final class Broker implements AutoCloseable {
   private final Keyspace keyspace;
   private final Gates gates;
   private int subscribers;
+  private @Nullable BiConsumer<Bytes, Bytes> relay;
 
   public Broker(Keyspace keyspace, EngineSettings settings, Sessions sessions, Gates gates) {
     this.keyspace = keyspace;
@@ -80,6 +84,35 @@ public final class Broker implements AutoCloseable {
       }
     }
     return copies;
+  }
+
+  /// Has `PUBLISH` hand each channel and message to `newRelay`, and no longer to the replicas.
+  public void relayWith(BiConsumer<Bytes, Bytes> newRelay) {
+    relay = newRelay;
+  }
+
+  /// Ends the subscriptions to some shard channels, and tells their subscribers.
+  public void dropShardChannels(Predicate<Bytes> dropped) {
+    for (Topic topic :
+        shardChannels.all().stream().filter(any -> dropped.test(any.name)).toList()) {
+      String name = topic.name.text();
+      for (Session session : topic.sessions()) {
+        shardChannels.unsubscribe(session, topic.name);
+        classify(session);
+        RespWriter push = session.push(3);
+        push.bulk("sunsubscribe");
+        push.bulk(name);
+        push.integer(count(session, Kind.SHARD_CHANNEL));
+      }
+    }
+  }
+
+  /// Tells whether there is a relay, which then has the message.
+  boolean relay(Bytes channel, Bytes message) {
+    if (relay != null) {
+      relay.accept(channel, message);
+    }
+    return relay != null;
   }
 
   long publishToShard(Bytes channel, Bytes message) {

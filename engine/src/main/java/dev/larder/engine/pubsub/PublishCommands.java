@@ -54,10 +54,7 @@ final class PublishCommands {
             .brief()
             .complexity("O(N) for N receivers")
             .summary("Sends a message to a shard channel, and gives the number of copies sent.")
-            .handler(
-                call ->
-                    answer(
-                        call, broker.publishToShard(call.get(SHARD_CHANNEL), call.get(MESSAGE)))),
+            .handler(this::publishToShard),
         Command.named("PUBSUB")
             .since("2.8.0")
             .complexity("Depends on the subcommand")
@@ -104,16 +101,27 @@ final class PublishCommands {
   private void publish(Call call) {
     call.addOtherBytes(broker.topics(Kind.PATTERN).size() * VISIT_BYTES);
     answer(call, broker.publish(call.get(CHANNEL), call.get(MESSAGE)));
+    if (!broker.relay(call.get(CHANNEL), call.get(MESSAGE))) {
+      forwardToReplicas(call);
+    }
+  }
+
+  private void publishToShard(Call call) {
+    answer(call, broker.publishToShard(call.get(SHARD_CHANNEL), call.get(MESSAGE)));
+    forwardToReplicas(call);
   }
 
   private static void answer(Call call, long copies) {
     call.addOtherBytes(copies * (VISIT_BYTES + call.get(MESSAGE).length()));
+    call.reply().integer(copies);
+  }
+
+  private static void forwardToReplicas(Call call) {
     RespWriter forwarded =
         call.keyspace().effects().addForReplicas(call.session().database, call.wordCount());
     for (int i = 0; forwarded != null && i < call.wordCount(); i++) {
       forwarded.bulk(call.word(i));
     }
-    call.reply().integer(copies);
   }
 
   private static void list(Call call, Topics topics) {

@@ -46,6 +46,10 @@ final class Topic implements AutoCloseable {
     return subscriptions.size();
   }
 
+  List<Session> sessions() {
+    return subscriptions.stream().map(subscription -> subscription.session).toList();
+  }
+
   Subscription add(Session session) {
     subscriptions.add(new Subscription(this, session, size()));
     return subscriptions.getLast();

@@ -27,6 +27,7 @@ final class CommandBridge implements AutoCloseable {
   private final NativeBuffer words = new NativeBuffer();
   private final LongList wordEnds = new LongList();
   private final RepliesToLua converter = new RepliesToLua();
+  private final SlotRule slotRule = new SlotRule();
   private final Runner runner;
   private final Batch batch;
   private final ScriptLink link;
@@ -55,6 +56,7 @@ final class CommandBridge implements AutoCloseable {
 
   void begin(Call call, Declaration declaration) {
     link.begin(call.session());
+    slotRule.begin(call, declaration);
     readOnly = call.command().is(CommandFlag.READ_ONLY) || declaration.has(ScriptFlag.NO_WRITES);
     outOfMemory = !declaration.stated() && !call.session().replaying && runner.isOutOfMemory();
   }
@@ -176,7 +178,7 @@ final class CommandBridge implements AutoCloseable {
     if (outOfMemory && command.is(CommandFlag.DENY_OOM) && !watchdog.hasWritten()) {
       return CommandException.outOfMemory();
     }
-    return null;
+    return slotRule.isInForce() ? slotRule.refusal(batch.call(0)) : null;
   }
 
   /// Others could re-enter the interpreter, or close it.

@@ -47,6 +47,9 @@ final class Invoker {
         && call.command().is(CommandFlag.READ_ONLY)) {
       throw new CommandException("Can not execute a script with write flag using *_ro command.");
     }
+    if (declaration.has(ScriptFlag.NO_CLUSTER) && call.settings().clustered) {
+      throw new CommandException("Can not run script on cluster, 'no-cluster' flag is set.");
+    }
     watchdog.begin(call, script);
     bridge.begin(call, declaration);
     try {

@@ -11,7 +11,10 @@ public final class EngineSettings {
   /// What `HELLO` and `INFO` say that the server is.
   public String mode = "standalone";
 
-  /// Read once, at the start.
+  /// Read once, at the start. Whether keys are in slots, as on a node of a cluster. It does not
+  /// change.
+  public boolean clustered;
+
   public int databases = 16;
 
   /// The default user's password; empty for none.

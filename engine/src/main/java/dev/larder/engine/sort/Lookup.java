@@ -6,6 +6,7 @@ import dev.larder.engine.command.Call;
 import dev.larder.engine.hash.HashView;
 import dev.larder.engine.keyspace.Entry;
 import dev.larder.engine.keyspace.Key;
+import dev.larder.engine.keyspace.Slots;
 import dev.larder.engine.keyspace.TypeCode;
 import dev.larder.store.Bytes;
 import dev.larder.store.NativeBuffer;
@@ -36,6 +37,12 @@ final class Lookup {
   /// Whether it names another key for each element.
   boolean hasStar() {
     return star >= 0;
+  }
+
+  /// Whether a whole hash tag comes before the star, and puts every key in that slot.
+  boolean staysIn(int slot) {
+    var start = new String(prefix, ISO_8859_1);
+    return start.matches("(?s)[^{]*\\{[^}]+}.*") && Slots.of(start) == slot;
   }
 
   /// The value for an element, until the next lookup; null if there is none.

@@ -10,6 +10,7 @@ import dev.larder.engine.command.CommandException;
 import dev.larder.engine.command.LongArg;
 import dev.larder.engine.command.Syntax;
 import dev.larder.engine.command.WordCursor;
+import dev.larder.engine.keyspace.Slots;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
@@ -53,17 +54,28 @@ final class SortRequest {
       } else if (words.take("BY", 1)) {
         by = new Lookup(words.next().text());
         ordered &= by.hasStar();
+        requireSlotOfKey(call, by, "BY");
         if (by.hasStar() && !mayReadAnyKey.test(call)) {
           throw denied("BY");
         }
       } else if (words.take("GET", 1)) {
         gets.add(new Lookup(words.next().text()));
+        requireSlotOfKey(call, gets.getLast(), "GET");
         if (!mayReadAnyKey.test(call)) {
           throw denied("GET");
         }
       } else {
         throw CommandException.syntax();
       }
+    }
+  }
+
+  private static void requireSlotOfKey(Call call, Lookup lookup, String option) {
+    if (call.settings().clustered && lookup.hasStar() && !lookup.staysIn(Slots.of(call.word(1)))) {
+      throw new CommandException(
+          option
+              + " option of SORT denied in Cluster mode when keys formed by the pattern may be in"
+              + " different slots.");
     }
   }
 

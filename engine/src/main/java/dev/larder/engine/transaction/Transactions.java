@@ -61,9 +61,11 @@ public final class Transactions {
       Session session, @Nullable Command command, CommandException reason) {
     if (command != null && isExec(command)) {
       end(session);
-      return new CommandException(
-          "EXECABORT",
-          "Transaction discarded because of: " + reason.reply().replaceFirst("^ERR ", ""));
+      return reason.isAboutSlots()
+          ? reason
+          : new CommandException(
+              "EXECABORT",
+              "Transaction discarded because of: " + reason.reply().replaceFirst("^ERR ", ""));
     }
     if (session.queueing) {
       of(session).spoil();
@@ -80,7 +82,7 @@ public final class Transactions {
     watches.clear(session);
   }
 
-  private static boolean isExec(Command command) {
+  public static boolean isExec(Command command) {
     return command.isUnqueued() && command.name().equals("exec");
   }
 }

@@ -155,15 +155,12 @@ final class Upstream implements Follower.Destination, Gate {
             "psync2",
             "capa",
             RUN_CAPABILITY + engine.info().read(InfoSection.SERVER).text("run_id")));
-    List<String> login =
-        settings.user.isEmpty()
-            ? List.of(settings.password)
-            : List.of(settings.user, settings.password);
+
     return new PrimaryLink.Dial(
         settings.primary.orElseThrow(),
         settings.sourceAddress,
         tls.outgoing(),
-        settings.password.isEmpty() ? List.of() : login,
+        settings.login(),
         introductions,
         handover != null);
   }

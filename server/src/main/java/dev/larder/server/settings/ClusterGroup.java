@@ -11,11 +11,12 @@ import static dev.larder.server.config.Types.YES_NO;
 import static dev.larder.server.config.Types.integer;
 import static dev.larder.server.config.Types.oneOf;
 
+import dev.larder.engine.settings.EngineSettings;
 import dev.larder.server.config.Configuration;
 import dev.larder.server.config.SettingGroup;
 import dev.larder.server.config.SettingType;
 
-/// Cluster mode, which Larder does not have.
+/// Cluster mode. The sentinels do what Redis's nodes agree on among themselves.
 final class ClusterGroup {
   private static final SettingType<String> HOST_NAME =
       TEXT.requiring(
@@ -24,24 +25,33 @@ final class ClusterGroup {
 
   private ClusterGroup() {}
 
-  static void declare(Configuration configuration) {
+  static void declare(Configuration configuration, EngineSettings engine, ClusterSettings cluster) {
     SettingGroup group = configuration.group("Cluster");
-    group.unsupported("cluster-enabled", YES_NO, "no", "cluster mode").with(FIXED);
     group
-        .kept(
+        .obeyed(
+            "cluster-enabled",
+            YES_NO,
+            () -> engine.clustered,
+            on -> engine.clustered = on,
+            "Whether the server is a node of a cluster.")
+        .with(FIXED);
+    group
+        .obeyed(
             "cluster-config-file",
             PATH,
-            "nodes.conf",
-            "Where a node stores its view of the cluster.")
+            () -> cluster.fileName,
+            value -> cluster.fileName = value,
+            "Where a node stores its id and its slot map.")
         .with(FIXED);
     group
         .kept("cluster-port", PORT, "0", "The port on which nodes talk to each other.")
         .with(FIXED);
-    group.kept(
+    group.obeyed(
         "cluster-node-timeout",
         COUNT,
-        "15000",
-        "The milliseconds of silence that make a node suspect.");
+        () -> cluster.timeoutMillis,
+        value -> cluster.timeoutMillis = value,
+        "The milliseconds that a node waits for another, in a move or with a message.");
     group
         .kept(
             "cluster-replica-validity-factor",
@@ -78,23 +88,42 @@ final class ClusterGroup {
         YES_NO,
         "yes",
         "Whether a stopped cluster serves shard channels.");
-    group.kept(
-        "cluster-link-sendbuf-limit", BYTES, "0", "What may wait to be sent to another node.");
+    group.obeyed(
+        "cluster-link-sendbuf-limit",
+        BYTES,
+        () -> cluster.relayLimitBytes,
+        value -> cluster.relayLimitBytes = value,
+        "The published messages that may wait for another node; 0 for 32 MB.");
     group.kept(
         "cluster-compatibility-sample-ratio",
         integer(0, 100),
         "0",
         "The percentage of commands checked for crossing slots.");
-    group.kept(
+    group.obeyed(
         "cluster-preferred-endpoint-type",
         oneOf("ip", "hostname", "unknown-endpoint"),
-        "ip",
+        () -> cluster.endpointType,
+        value -> cluster.endpointType = value,
         "How redirects name a node.");
-    group.kept("cluster-announce-ip", TEXT, "", "The address that a node gives as its own.");
-    group.kept(
-        "cluster-announce-hostname", HOST_NAME, "", "The host name that a node gives as its own.");
+    group.obeyed(
+        "cluster-announce-ip",
+        TEXT,
+        () -> cluster.announcedHost,
+        value -> cluster.announcedHost = value,
+        "The address that a node gives as its own.");
+    group.obeyed(
+        "cluster-announce-hostname",
+        HOST_NAME,
+        () -> cluster.announcedHostname,
+        value -> cluster.announcedHostname = value,
+        "The host name that a node gives as its own.");
     group.kept("cluster-announce-human-nodename", TEXT, "", "A node's name in logs.");
-    group.kept("cluster-announce-port", PORT, "0", "The port that a node gives to clients.");
+    group.obeyed(
+        "cluster-announce-port",
+        PORT,
+        () -> cluster.announcedPort,
+        value -> cluster.announcedPort = value,
+        "The port that a node gives to clients.");
     group.kept(
         "cluster-announce-tls-port", PORT, "0", "The TLS port that a node gives to clients.");
     group.kept(

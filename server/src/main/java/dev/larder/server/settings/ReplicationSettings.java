@@ -1,5 +1,6 @@
 package dev.larder.server.settings;
 
+import java.util.List;
 import java.util.Optional;
 
 /// Guarded by the engine lock, but for the volatile fields. An empty text, or 0, stands for none.
@@ -29,4 +30,11 @@ public final class ReplicationSettings {
   public int leastToAcknowledge;
   public int mostLagSeconds = 10;
   public int shutdownSeconds = 10;
+
+  /// The words after `AUTH` for another server, if any.
+  public List<String> login() {
+    return password.isEmpty()
+        ? List.of()
+        : user.isEmpty() ? List.of(password) : List.of(user, password);
+  }
 }

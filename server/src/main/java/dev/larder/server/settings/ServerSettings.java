@@ -16,6 +16,7 @@ public final class ServerSettings {
 
   public final TlsSettings tls = new TlsSettings();
   public final ReplicationSettings replication = new ReplicationSettings();
+  public final ClusterSettings cluster = new ClusterSettings();
   public final ConsoleSettings console = new ConsoleSettings();
 
   /// `*` and `::*` are every IPv4 and IPv6 address. One that starts with `-` may be unavailable.

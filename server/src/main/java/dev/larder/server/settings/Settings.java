@@ -28,7 +28,7 @@ public final class Settings {
     SnapshotGroup.declare(configuration, engine, snapshots);
     PersistenceGroup.declare(configuration, log);
     ReplicationGroup.declare(configuration, engine, server.replication);
-    ClusterGroup.declare(configuration);
+    ClusterGroup.declare(configuration, engine, server.cluster);
     TlsGroup.declare(configuration, server.tls);
     ExtensionGroup.declare(configuration, engine);
     InternalsGroup.declare(configuration);

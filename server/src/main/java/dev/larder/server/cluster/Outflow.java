@@ -1,0 +1,192 @@
+package dev.larder.server.cluster;
+
+import dev.larder.engine.client.MemoryLink;
+import dev.larder.engine.client.Session;
+import dev.larder.engine.command.Batch;
+import dev.larder.engine.command.Call;
+import dev.larder.engine.command.CommandException;
+import dev.larder.engine.keyspace.Deadline;
+import dev.larder.engine.keyspace.EffectSink;
+import dev.larder.engine.keyspace.Entry;
+import dev.larder.engine.keyspace.Slots;
+import dev.larder.engine.keyspace.SnapshotSink;
+import dev.larder.engine.keyspace.TypeCode;
+import dev.larder.resp.RequestParser;
+import dev.larder.resp.RespBuffer;
+import dev.larder.resp.RespWriter;
+import dev.larder.server.cluster.map.SlotSet;
+import dev.larder.store.Bytes;
+import dev.larder.store.MemoryRefusedException;
+
+/// What a source has to send: the keys of some slots as they were at one instant, and then each
+/// effect on those slots. Its methods need the engine lock.
+final class Outflow implements SnapshotSink, EffectSink, AutoCloseable {
+  private static final int WALK_AHEAD_BYTES = 512 << 10;
+
+  /// Requests, and their number.
+  static final class Parcel implements AutoCloseable {
+    final RespBuffer bytes = new RespBuffer();
+    long requests;
+
+    @Override
+    public void close() {
+      bytes.close();
+    }
+  }
+
+  private final Context context;
+  private final SlotSet slots;
+  private final RequestParser parser = new RequestParser();
+  private final MemoryLink link = new MemoryLink();
+  private final Bytes view = new Bytes();
+  private final Session reader;
+  private final Batch batch;
+  private Parcel keys = new Parcel();
+  private Parcel effects = new Parcel();
+  private long keysAtStart;
+  private long keysWalked;
+  private boolean walked;
+  private String problem = "";
+
+  Outflow(Context context, SlotSet slots) {
+    this.context = context;
+    this.slots = slots;
+    reader = context.engine().sessions().unlisted(link);
+    batch = context.engine().runner().newNestedBatch();
+    parser.limit(Long.MAX_VALUE, true);
+    context.keyspace().snapshots().request(this);
+  }
+
+  /// The next requests, which the caller closes. Effects come only after all keys, since one may
+  /// read a key that it does not change.
+  Parcel take() {
+    Parcel taken = keys;
+    if (walked && keys.requests == 0) {
+      taken = effects;
+      effects = new Parcel();
+    } else {
+      keys = new Parcel();
+    }
+    return taken;
+  }
+
+  boolean hasOnlyEffects() {
+    return walked && keys.requests == 0;
+  }
+
+  long effectBytes() {
+    return effects.bytes.written();
+  }
+
+  int percentWalked() {
+    return walked ? 100 : (int) (100 * keysWalked / Math.max(1, keysAtStart));
+  }
+
+  /// Why it is not whole, or empty.
+  String problem() {
+    return problem;
+  }
+
+  @Override
+  public void begin() {
+    keysAtStart = context.keysIn(slots);
+    context.keyspace().effects().subscribe(this);
+  }
+
+  @Override
+  public void accept(int database, long entry) {
+    if (slots.contains(Slots.of(Entry.key(entry, view)))) {
+      try {
+        writeRestoration(entry, keys.bytes);
+      } catch (CommandException tooLarge) {
+        fail(tooLarge);
+      }
+      keys.requests++;
+      keysWalked++;
+    }
+  }
+
+  /// The target serves nothing before the end, so transactions need not stay whole.
+  @Override
+  public void accept(long address, long bytes) {
+    long limit = context.server().effectiveReplicaOutputLimit().hardBytes();
+    if (limit > 0 && effectBytes() > limit) {
+      problem = "writes outran the move by more than the replicas' client-output-buffer-limit";
+    }
+    try {
+      for (long at = address; at < address + bytes && problem.isEmpty(); ) {
+        at = sift(at, address + bytes);
+      }
+    } catch (MemoryRefusedException e) {
+      fail(e);
+    }
+  }
+
+  @Override
+  public boolean isBusy() {
+    return keys.bytes.written() >= WALK_AHEAD_BYTES;
+  }
+
+  /// A slow target fails the move, and never stops writers.
+  @Override
+  public boolean isFull() {
+    return false;
+  }
+
+  @Override
+  public void end() {
+    walked = true;
+  }
+
+  @Override
+  public void fail(Throwable cause) {
+    problem = String.valueOf(cause.getMessage());
+  }
+
+  @Override
+  public void close() {
+    context.keyspace().snapshots().cancel(this);
+    context.keyspace().effects().unsubscribe(this);
+    keys.close();
+    effects.close();
+    batch.close();
+    link.close();
+  }
+
+  private void writeRestoration(long entry, RespWriter request) {
+    boolean plain = Entry.is(entry, TypeCode.STRING) && Entry.deadline(entry) == Deadline.NONE;
+    if (Entry.is(entry, TypeCode.STRING)) {
+      request.array(plain ? 3 : 5);
+      request.bulk("SET");
+      request.bulk(Entry.key(entry, view));
+      request.bulk(Entry.value(entry, view));
+      if (!plain) {
+        request.bulk("PXAT");
+        request.bulkDecimal(Entry.deadline(entry));
+      }
+    } else {
+      request.array(5);
+      request.bulk("RESTORE");
+      request.bulk(Entry.key(entry, view));
+      request.bulkDecimal(Entry.deadline(entry) == Deadline.NONE ? 0 : Entry.deadline(entry));
+      context.engine().rdb().payloads().writeValue(entry, request);
+      request.bulk("ABSTTL");
+    }
+  }
+
+  /// Keeps one request if it concerns the slots, and returns where the next starts.
+  private long sift(long start, long end) {
+    batch.clear();
+    long next = parser.parse(start, end, batch.requests());
+    batch.accept(reader);
+    Call call = batch.call(0);
+    int slot = batch.command(0) == null ? Slots.CROSSED : call.slot();
+    if (slot == Slots.CROSSED || call.word(0).is("FLUSHALL") || call.word(0).is("FLUSHDB")) {
+      problem = "the source ran " + call.word(0);
+    } else if (slot != Slots.NONE && slots.contains(slot)) {
+      effects.bytes.raw(start, next - start);
+      effects.requests++;
+    }
+    return next;
+  }
+}

@@ -1,0 +1,150 @@
+package dev.larder.server.cluster;
+
+import dev.larder.engine.Engine;
+import dev.larder.engine.client.PerSession;
+import dev.larder.engine.client.Session;
+import dev.larder.engine.command.Call;
+import dev.larder.engine.command.CommandException;
+import dev.larder.engine.command.CommandFlag;
+import dev.larder.engine.command.Gate;
+import dev.larder.engine.command.Traits;
+import dev.larder.engine.keyspace.Slots;
+import dev.larder.engine.transaction.Transactions;
+import dev.larder.server.cluster.map.SlotMap;
+import dev.larder.server.cluster.map.SlotMap.Node;
+import dev.larder.server.cluster.map.SlotSet;
+import dev.larder.server.settings.ClusterSettings;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/// Lets through the requests for this node's slots, and sends the others where they belong.
+final class Router implements Gate {
+  /// What a session has asked for so far.
+  private static final class Habits {
+    boolean readsReplicas;
+    int transactionSlot = Slots.NONE;
+  }
+
+  private final Engine engine;
+  private final ClusterSettings settings;
+  private final PerSession<Habits> habits;
+  private final Switchover switchover;
+  private final boolean[] led = new boolean[Slots.COUNT];
+
+  /// Null where no other node is known to serve the slot.
+  private final @Nullable Node[] elsewhere = new Node[Slots.COUNT];
+
+  private SlotSet copied = SlotSet.NONE;
+  private boolean mapped;
+
+  Router(Engine engine, ClusterSettings settings, Switchover switchover) {
+    this.engine = engine;
+    this.settings = settings;
+    this.switchover = switchover;
+    habits = engine.sessions().perSession(_ -> {});
+  }
+
+  void follow(Standing standing) {
+    Arrays.fill(led, false);
+    standing.led().stream().forEach(slot -> led[slot] = true);
+    copied = standing.copied();
+    mapped = !standing.map().shards().isEmpty();
+    for (SlotMap.Shard shard : standing.map().shards()) {
+      Node owner = standing.isSelf(shard.primary()) ? null : shard.primary();
+      shard.slots().stream().forEach(slot -> elsewhere[slot] = owner);
+    }
+  }
+
+  void setReadsReplicas(Session session, boolean reads) {
+    habitsOf(session).readsReplicas = reads;
+  }
+
+  /// The error for a request in a slot that this node does not serve.
+  CommandException redirection(int slot) {
+    Node owner = elsewhere[slot];
+    if (owner == null) {
+      return new CommandException(
+          "CLUSTERDOWN", mapped ? "The cluster is down" : "Hash slot not served");
+    }
+    return new CommandException(
+        "MOVED",
+        slot
+            + " "
+            + Topology.endpoint(owner, settings).orElse("")
+            + ":"
+            + owner.announced().port());
+  }
+
+  @Override
+  public Stage stage() {
+    return Stage.ROUTING;
+  }
+
+  /// A script waits whatever its keys are, since it may touch others.
+  @Override
+  public boolean holdsBack(Call call, Traits traits) {
+    return switchover.isBrief()
+        && !call.session().replaying
+        && (traits.any(CommandFlag.RUNS_SCRIPT) || switchover.concerns(slotOf(call), traits));
+  }
+
+  @Override
+  public void check(Call call, Traits traits) {
+    Session session = call.session();
+    // A transaction's commands were checked together, at EXEC.
+    if (session.replaying || (call.isNested() && session.caller == null)) {
+      return;
+    }
+    int slot = slotOf(call);
+    if (switchover.isOn() && switchover.concerns(slot, traits)) {
+      throw new CommandException("TRYAGAIN", "The slot is being handed to another shard");
+    }
+    if (slot != Slots.NONE && (slot == Slots.CROSSED || !led[slot])) {
+      refuseUnlessCopied(call, traits, slot);
+    }
+    if (session.queueing && !call.command().isUnqueued()) {
+      habitsOf(session).transactionSlot = Slots.join(slotOfTransaction(session), slot);
+    }
+  }
+
+  private int slotOf(Call call) {
+    Session session = call.session();
+    return session.queueing && Transactions.isExec(call.command())
+        ? slotOfTransaction(session)
+        : call.slot();
+  }
+
+  private int slotOfTransaction(Session session) {
+    return engine.transactions().queued(session) == 0
+        ? Slots.NONE
+        : habitsOf(session).transactionSlot;
+  }
+
+  private void refuseUnlessCopied(Call call, Traits traits, int slot) {
+    if (slot == Slots.CROSSED) {
+      throw call.isNested()
+          ? new CommandException(
+              "Command '"
+                  + call.command()
+                  + "' in script attempted to access keys that don't hash to the same slot")
+          : new CommandException("CROSSSLOT", "Keys in request don't hash to the same slot");
+    }
+    if (!copied.contains(slot) || !suitsReplica(call, traits)) {
+      throw call.isNested()
+          ? new CommandException("Script attempted to access a non local key in a cluster node")
+          : redirection(slot);
+    }
+  }
+
+  private boolean suitsReplica(Call call, Traits traits) {
+    if (call.command().is(CommandFlag.PUBSUB)) {
+      return !traits.any(CommandFlag.MAY_REPLICATE);
+    }
+    return call.isNested()
+        || (habitsOf(call.session()).readsReplicas && !traits.any(CommandFlag.WRITE));
+  }
+
+  private Habits habitsOf(Session session) {
+    return habits.getOrCreate(session, _ -> new Habits());
+  }
+}
