@@ -1,6 +1,8 @@
 package dev.larder.store;
 
 import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
 
 /// Hands out native memory in 8-byte-aligned blocks, and counts it.
 ///
@@ -21,6 +23,10 @@ public final class Allocator implements AutoCloseable {
   private final SizeClass[] classes = new SizeClass[BlockSizes.COUNT];
   private long usedBytes;
   private long mappedAloneBytes;
+
+  /// The size of each block that is mapped alone.
+  private final Map<Long, Long> mappedAlone = new HashMap<>();
+
   private long refusalBytes = Long.MAX_VALUE;
 
   public Allocator() {
@@ -76,6 +82,7 @@ public final class Allocator implements AutoCloseable {
     } else {
       SystemMemory.unmap(block, blockBytes);
       mappedAloneBytes -= blockBytes;
+      mappedAlone.remove(block);
     }
   }
 
@@ -136,12 +143,14 @@ public final class Allocator implements AutoCloseable {
     refusalBytes = bytes;
   }
 
-  /// Unmaps everything. Owners free their blocks first.
+  /// Unmaps everything. In checked mode owners free their blocks first, so that a leak shows.
   @Override
   public void close() {
     slabPages.close();
     runPages.close();
-    assert usedBytes == 0 : usedBytes + " bytes leaked";
+    mappedAlone.forEach(SystemMemory::unmap);
+    mappedAlone.clear();
+    assert !Memory.CHECKED || usedBytes == 0 : usedBytes + " bytes leaked";
   }
 
   private long takePages(long bytes) {
@@ -153,6 +162,7 @@ public final class Allocator implements AutoCloseable {
     }
     long block = SystemMemory.map(bytes);
     mappedAloneBytes += bytes;
+    mappedAlone.put(block, bytes);
     return block;
   }
 }

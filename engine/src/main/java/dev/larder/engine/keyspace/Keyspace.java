@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.larder.store.Allocator;
 import dev.larder.store.Hasher;
+import dev.larder.store.Memory;
 import dev.larder.store.MemoryRefusedException;
 import dev.larder.store.NativeBuffer;
 import dev.larder.store.index.IndexContext;
@@ -276,10 +277,13 @@ public final class Keyspace implements AutoCloseable {
   @Override
   public void close() {
     snapshots.abandon();
-    for (Database database : databases) {
-      reclaimer.add(database.table());
+    // Only the check for leaks needs each entry freed: the allocator unmaps them all at once.
+    if (Memory.CHECKED) {
+      for (Database database : databases) {
+        reclaimer.add(database.table());
+      }
+      reclaimer.finish();
     }
-    reclaimer.finish();
     entries.closeTypes();
     effects.close();
     peekedBytes.close();
