@@ -403,6 +403,9 @@ public final class LarderServer implements AutoCloseable {
     RenamedCommands.apply(settings.server().renameLines, engine.commands());
     userFiles.loadAtStart();
     network.start(tls::secure);
+    if (consolePort() != 0) {
+      console = new Console(engine, settings.server(), this::runUnlessStopping, log);
+    }
     if (snapshotPlace.exists()) {
       lock.run(supervisable::useFolder);
     }
