@@ -3,7 +3,6 @@ package dev.larder.bench.scenario;
 import dev.larder.bench.harness.Bench;
 import dev.larder.bench.harness.Contender;
 import dev.larder.bench.harness.Load;
-import dev.larder.bench.harness.LoadResult;
 import dev.larder.bench.harness.Samples;
 import dev.larder.bench.harness.Server;
 import dev.larder.bench.report.Report;
@@ -11,6 +10,7 @@ import dev.larder.bench.report.Target;
 import dev.larder.bench.report.Unit;
 import dev.larder.resp.RespClient;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
@@ -21,6 +21,7 @@ import java.util.random.RandomGenerator;
 /// a limit on the stream that waits for it, so that no server has to start its sync again.
 final class Replicating implements Scenario {
   private static final long KEYS = 5_000_000;
+  private static final int MOST_SYNCS = 3;
   private static final Load SET = Load.of("SET key:%k %v").valueBytes(100);
   private static final String SYNC = "Full sync under writes";
   private static final String MEMORY = "The primary's extra memory then, beside the backlog";
@@ -46,18 +47,20 @@ final class Replicating implements Scenario {
   public void run(Bench bench) {
     Report report = bench.report();
     if (bench.wants(SYNC) || bench.wants(MEMORY)) {
-      Samples<Sync> samples = bench.inRounds(contender -> sync(bench, contender));
+      Samples<Sync> samples =
+          Samples.interleaved(
+              bench.contenders(),
+              Math.min(bench.effort().rounds(), MOST_SYNCS),
+              contender -> sync(bench, contender));
       report.add(samples.figure(SYNC, Unit.MILLISECONDS, new Target.Ratio(0.5), Sync::millis));
       report.add(samples.figure(MEMORY, Unit.PERCENT, new Target.Absolute(5), Sync::extraPercent));
     }
     if (bench.wants(WRITES)) {
-      Samples<LoadResult> samples = bench.inRounds(contender -> write(bench, contender));
+      Samples<Double> samples =
+          Samples.interleaved(bench.contenders(), 1, contender -> write(bench, contender));
       report.add(
           samples.figure(
-              WRITES,
-              Unit.REQUESTS_PER_SECOND,
-              new Target.Ratio(2),
-              result -> 1e9 / result.serverNanosPerRequest()));
+              WRITES, Unit.REQUESTS_PER_SECOND, new Target.Ratio(2), nanos -> 1e9 / nanos));
     }
   }
 
@@ -91,7 +94,8 @@ final class Replicating implements Scenario {
     }
   }
 
-  private static LoadResult write(Bench bench, Contender contender) {
+  /// The median of the rounds, in nanoseconds of the primary's CPU for each write.
+  private static double write(Bench bench, Contender contender) {
     long keys = bench.effort().scaled(Standard.KEYS);
     Load load = SET.keys(keys).pipeline(16);
     try (Server primary = bench.startCold(contender, SETTINGS);
@@ -101,11 +105,16 @@ final class Replicating implements Scenario {
         LockSupport.parkNanos(POLL.toNanos());
       }
       primary.fill(load.forEachKey());
-      primary.run(load, bench.effort().warmUp());
+      // Two JVMs warm up here, each on a core that is full.
+      primary.run(load, bench.effort().warmUp().multipliedBy(3));
+      var nanos = new double[bench.effort().rounds()];
+      for (int round = 0; round < nanos.length; round++) {
+        requireCopy(primary, replica, keys);
+        nanos[round] = primary.run(load, bench.effort().round()).serverNanosPerRequest();
+      }
       requireCopy(primary, replica, keys);
-      LoadResult result = primary.run(load, bench.effort().round());
-      requireCopy(primary, replica, keys);
-      return result;
+      Arrays.sort(nanos);
+      return nanos[nanos.length / 2];
     }
   }
 

@@ -174,11 +174,13 @@ final class Downstream implements EffectSink {
   }
 
   void tendIfDue() {
-    if (!history.isRecorded() || tendedAt.millisAgo() < TEND_EVERY_MILLIS) {
+    if ((!history.isRecorded() && replicas.isEmpty()) || tendedAt.millisAgo() < TEND_EVERY_MILLIS) {
       return;
     }
     tendedAt = Moment.now();
-    history.backlog().trim();
+    if (history.isRecorded()) {
+      history.backlog().trim();
+    }
     if (!replicas.isEmpty()) {
       neededAt = tendedAt;
       tendReplicas();
@@ -227,6 +229,7 @@ final class Downstream implements EffectSink {
   }
 
   private void tendReplicas() {
+    offsets.forgetBefore(replicas.stream().mapToLong(Replica::acknowledged).min().orElseThrow());
     boolean keepingAlive = keptAliveAt.millisAgo() >= KEEP_ALIVE_MILLIS;
     keptAliveAt = keepingAlive ? tendedAt : keptAliveAt;
     for (Replica replica : List.copyOf(replicas)) {
@@ -253,6 +256,7 @@ final class Downstream implements EffectSink {
     for (String word : words) {
       request.bulk(word);
     }
+    offsets.mark(history.offset(), context.effects().offset());
     accept(request.address(), request.written());
     return true;
   }

@@ -6,40 +6,52 @@ import java.util.NavigableMap;
 import java.util.TreeMap;
 
 /// Turns offsets of a primary's replication stream into those of its effect stream. The two run
-/// side by side, but for what only one of them gets, such as pings.
+/// side by side, but for what only one of them gets, such as pings and messages. Where it is not
+/// sure, it errs low.
 final class OffsetMap {
-  /// A replica that is further behind counts as having nothing.
-  private static final int MOST_SHIFTS = 1024;
+  /// More than there can be clients that wait for an answer each.
+  private static final int MOST_MARKS = 1 << 16;
 
-  /// Both offsets at each place where their difference has changed.
-  private final NavigableMap<Long, Long> shifts = new TreeMap<>();
+  /// Both offsets, at each place where replicas were asked how far they are.
+  private final NavigableMap<Long, Long> marks = new TreeMap<>();
 
+  /// How far the two have been apart, and since which offset.
   private long difference;
 
+  private long since;
+
   void restart(long offset, long effectsOffset) {
-    shifts.clear();
-    shift(offset, effectsOffset);
+    marks.clear();
+    marks.put(offset, effectsOffset);
+    difference = offset - effectsOffset;
+    since = offset;
   }
 
   void note(long offset, long effectsOffset) {
     if (offset - effectsOffset != difference) {
-      shift(offset, effectsOffset);
+      difference = offset - effectsOffset;
+      since = offset;
+    }
+  }
+
+  void mark(long offset, long effectsOffset) {
+    marks.put(offset, effectsOffset);
+    if (marks.size() > MOST_MARKS) {
+      marks.pollFirstEntry();
+    }
+  }
+
+  void forgetBefore(long offset) {
+    Long needed = marks.floorKey(offset);
+    if (needed != null) {
+      marks.headMap(needed).clear();
     }
   }
 
   long effectsAt(long offset) {
-    Map.Entry<Long, Long> before = shifts.floorEntry(offset);
-    if (before == null) {
-      return Holds.NOTHING;
-    }
-    return before.getValue() + (offset - before.getKey());
-  }
-
-  private void shift(long offset, long effectsOffset) {
-    difference = offset - effectsOffset;
-    shifts.put(offset, effectsOffset);
-    if (shifts.size() > MOST_SHIFTS) {
-      shifts.pollFirstEntry();
-    }
+    Map.Entry<Long, Long> mark = marks.floorEntry(offset);
+    return Math.max(
+        offset >= since ? offset - difference : Holds.NOTHING,
+        mark == null ? Holds.NOTHING : mark.getValue());
   }
 }

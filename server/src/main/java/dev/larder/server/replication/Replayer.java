@@ -90,10 +90,12 @@ final class Replayer extends MemoryLink {
         return false;
       }
     }
-    input.dropFront(applied);
-    ran -= applied;
-    parsed -= applied;
-    applied = 0;
+    if (applied > 0) {
+      input.dropFront(applied);
+      ran -= applied;
+      parsed -= applied;
+      applied = 0;
+    }
     if (input.size() == 0 && input.capacity() > KEPT_INPUT_BYTES) {
       input.close();
     }

@@ -110,6 +110,24 @@ class RolesTest {
   }
 
   @Test
+  void waitEndsAmidAFloodOfMessages() throws IOException {
+    Cable cable = servers.cableTo(primary);
+    servers.replicaOf(cable.port());
+    cable.allow(0);
+    RespClient waiter = primary.larder().connect();
+    waiter.run("SET k 1");
+    waiter.sendRaw("WAIT 1 0\r\n");
+    waiter.flush();
+    primary.await("blocked_clients", "1");
+    primary.larder().server.catchUp();
+    for (int i = 0; i < 2000; i++) {
+      primary.run("PUBLISH news " + i);
+    }
+    cable.allow(10_000);
+    assertThat(waiter.receive()).hasToString(":1");
+  }
+
+  @Test
   void writesNeedEnoughReplicas() {
     primary.run("CONFIG SET min-replicas-to-write 1");
     assertThat(primary.run("SET k 1")).startsWith("-NOREPLICAS");
