@@ -18,6 +18,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 
 /// Times the rows of the tables, and then lists those that fare worst.
 final class Commands implements Scenario {
@@ -28,6 +29,9 @@ final class Commands implements Scenario {
 
   /// With slower commands than this, full pipelines would outlast a round.
   private static final double HEAVY_NANOS = 100_000;
+
+  /// One probe may coincide with a server's upkeep.
+  private static final int PROBES = 3;
 
   @Override
   public String title() {
@@ -126,10 +130,13 @@ final class Commands implements Scenario {
     private static boolean isHeavy(Load load, Lineup lineup) {
       return lineup
           .those(server -> server.contender().isPeer())
-          .ask(server -> server.run(load.connections(1), Duration.ofMillis(10)))
-          .values()
-          .stream()
-          .anyMatch(probe -> probe.serverNanosPerRequest() > HEAVY_NANOS);
+          .ask(server -> IntStream.range(0, PROBES).allMatch(_ -> seemsHeavy(load, server)))
+          .containsValue(true);
+    }
+
+    private static boolean seemsHeavy(Load load, Server server) {
+      LoadResult probe = server.run(load.connections(1), Duration.ofMillis(10));
+      return probe.serverNanosPerRequest() > HEAVY_NANOS;
     }
 
     private List<Reply> lengths(Server server) {
