@@ -101,13 +101,10 @@ final class UseLog {
   }
 
   void fitToKeyspace() {
-    long keys = keyspace.size();
-    if (level > LEVEL_ONCE_FULL && keys >> level < FEWEST_KEYS) {
+    if (level > LEVEL_ONCE_FULL && keyspace.size() >> level < FEWEST_KEYS) {
       restart();
     }
-    while (keys >> level > MOST_KEYS) {
-      setLevel(level + 1);
-    }
+    raiseLevel(level);
   }
 
   void restart() {
@@ -156,7 +153,7 @@ final class UseLog {
         oldest == null
             ? Math.min(pages.size() / PAGES_PER_EARLY_LEVEL, LEVEL_UNTIL_FULL)
             : LEVEL_ONCE_FULL;
-    setLevel(Math.max(level, leastLevel));
+    raiseLevel(leastLevel);
     LogPage page = oldest == null || oldest.lent ? new LogPage() : oldest;
     page.hitsBefore = keyspace.stats().hits() - (first == Use.HIT ? 1 : 0);
     page.missesBefore = keyspace.stats().misses() - (first == Use.MISS ? 1 : 0);
@@ -167,6 +164,14 @@ final class UseLog {
     return entry == Entry.ABSENT || Entry.deadline(entry) == Deadline.NONE
         ? Miniature.FOREVER
         : Math.max(1, Entry.deadline(entry) - keyspace.now());
+  }
+
+  private void raiseLevel(int least) {
+    int raised = Math.max(level, least);
+    while (keyspace.size() >> raised > MOST_KEYS) {
+      raised++;
+    }
+    setLevel(raised);
   }
 
   private void setLevel(int newLevel) {
