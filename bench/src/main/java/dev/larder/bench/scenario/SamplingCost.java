@@ -16,7 +16,7 @@ import java.util.Map;
 /// turns, since two would differ by more than that in how they were compiled.
 final class SamplingCost implements Scenario {
   private static final int PAIRS_PER_ROUND = 4;
- private static final long READS_TO_FILL = 2_000_000;
+  private static final long READS_TO_FILL = 2_000_000;
 
   @Override
   public String title() {
@@ -53,8 +53,8 @@ final class SamplingCost implements Scenario {
   private static double nanos(Server server, String sampling, Load load, Duration time) {
     server.call("CONFIG", "SET", "insight-sampling", sampling);
     // Switching it on starts the sample anew, and it is denser until it has filled once.
- server.fill(load.times(READS_TO_FILL));
- double nanos = server.run(load, time).serverNanosPerRequest();
+    server.fill(load.times(READS_TO_FILL));
+    double nanos = server.run(load, time).serverNanosPerRequest();
     boolean sampled = server.call("INSIGHT", "TRAFFIC").field("total").field("reads").asLong() > 0;
     server.require(sampled == sampling.equals("yes"), "did not obey insight-sampling " + sampling);
     return nanos;
