@@ -1,7 +1,9 @@
 package dev.larder.cli;
 
 import dev.larder.resp.Reply;
+import dev.larder.resp.RespClient;
 import dev.larder.resp.Words;
+import dev.larder.server.cluster.map.Report;
 import dev.larder.server.config.Arguments;
 import dev.larder.server.config.ByteText;
 import dev.larder.server.config.FileErrors;
@@ -50,6 +52,12 @@ final class LocalCommand implements Callable<Integer> {
   int replicas = 1;
 
   @Option(
+      names = "--shards",
+      paramLabel = "N",
+      description = "Runs a cluster of so many primaries, each with its replicas.")
+  int shards;
+
+  @Option(
       names = "--port",
       description =
           "The first server's; ${DEFAULT-VALUE} by default. The other servers follow it, and then"
@@ -80,9 +88,13 @@ final class LocalCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws InterruptedException {
-    if (replicas < 0 || port < 1 || port > LAST_PORT - SENTINELS - replicas) {
+    if (replicas < 0
+        || shards < 0
+        || port < 1
+        || port + Math.max(1, shards) * (replicas + 1L) + SENTINELS - 1 > LAST_PORT) {
       throw new IllegalArgumentException(
-          "--replicas cannot be negative, and all ports must be from 1 to " + LAST_PORT);
+          "--shards and --replicas cannot be negative, and all ports must be from 1 to "
+              + LAST_PORT);
     }
     Signals.onTermination(stopped::complete);
     try {
@@ -104,7 +116,12 @@ final class LocalCommand implements Callable<Integer> {
 
   /// The files in a folder hold each server's role and each sentinel's peers.
   private void claimFolder() throws IOException {
-    String layout = "--replicas " + replicas + " --port " + port + " --name " + name;
+    String layout =
+        "--replicas "
+            + replicas
+            + " --port "
+            + port
+            + (shards == 0 ? " --name " + name : " --shards " + shards);
     Path file = dir.resolve("layout");
     try {
       Files.createDirectories(dir);
@@ -122,11 +139,15 @@ final class LocalCommand implements Callable<Integer> {
   }
 
   private void start() throws IOException {
-    for (int own = port; own <= port + replicas; own++) {
+    for (int own = port; own < port + serverCount(); own++) {
+      int primary = own - (own - port) % (replicas + 1);
       Path file = folderOf(own).resolve("redis.conf");
       if (!Files.exists(file)) {
         TextFiles.replace(
-            file, common(own) + (own == port ? "" : "replicaof " + HOST + " " + port + "\n"));
+            file,
+            common(own)
+                + (shards == 0 ? "" : "cluster-enabled yes\n")
+                + (own == primary ? "" : "replicaof " + HOST + " " + primary + "\n"));
       }
       var arguments = new ArrayList<>(List.of(file.toString(), "--dir", folderOf(own).toString()));
       arguments.addAll(
@@ -155,16 +176,30 @@ final class LocalCommand implements Callable<Integer> {
         + "\n";
   }
 
+  private int serverCount() {
+    return names().size() * (replicas + 1);
+  }
+
+  /// Those under which the sentinels watch the primaries.
+  private List<String> names() {
+    return shards == 0
+        ? List.of(ByteText.encode(name))
+        : IntStream.rangeClosed(1, shards).mapToObj(n -> "shard-" + n).toList();
+  }
+
   private String sentinelLines() {
-    String quoted = Words.quote(ByteText.encode(name));
-    return "sentinel peers "
-        + sentinelAddresses(" ")
-        + "\nsentinel monitor "
+    return IntStream.range(0, names().size())
+        .mapToObj(n -> monitorLines(Words.quote(names().get(n)), port + n * (replicas + 1)))
+        .collect(Collectors.joining("", "sentinel peers " + sentinelAddresses(" ") + "\n", ""));
+  }
+
+  private String monitorLines(String quoted, int primary) {
+    return "sentinel monitor "
         + quoted
         + " "
         + HOST
         + " "
-        + port
+        + primary
         + " 2"
         + "\nsentinel down-after-milliseconds "
         + quoted
@@ -191,7 +226,8 @@ final class LocalCommand implements Callable<Integer> {
       for (Child child : Stream.concat(servers.stream(), sentinels.stream()).toList()) {
         child.requireAlive();
       }
-      if (sentinels.stream().map(this::primaryAsSeenBy).allMatch(this::isSound)) {
+      if (sentinels.stream().flatMap(this::primariesAsSeenBy).allMatch(this::isSound)
+          && (shards == 0 || formCluster())) {
         return true;
       }
       if (System.nanoTime() - startedAt > START_LIMIT.toNanos()) {
@@ -207,19 +243,44 @@ final class LocalCommand implements Callable<Integer> {
         && Integer.toString(replicas).equals(primary.get("num-promotable"));
   }
 
-  private Map<String, String> primaryAsSeenBy(Child sentinel) {
-    return sentinel
-        .ask("SENTINEL", "MASTER", ByteText.encode(name))
-        .map(Reply::asFields)
-        .orElse(Map.of());
+  /// Tells whether every node serves. Shards that the cluster has already stay as they are.
+  private boolean formCluster() {
+    String[] request =
+        Stream.concat(Stream.of("SENTINEL", "CLUSTER-ADD"), names().stream())
+            .toArray(String[]::new);
+    return sentinels.getFirst().ask(request).isPresent()
+        && servers.stream().allMatch(this::isServing);
+  }
+
+  private boolean isServing(Child server) {
+    try (var client = new RespClient(server.port())) {
+      if (!password().isEmpty()) {
+        client.call("AUTH", password());
+      }
+      return Report.isServing(client.call("CLUSTER", "INFO").asText(), servers.size());
+    } catch (UncheckedIOException notListening) {
+      return false;
+    }
+  }
+
+  private Stream<Map<String, String>> primariesAsSeenBy(Child sentinel) {
+    return names().stream()
+        .map(
+            each -> sentinel.ask("SENTINEL", "MASTER", each).map(Reply::asFields).orElse(Map.of()));
   }
 
   private void describe() {
-    String primary = primaryAsSeenBy(sentinels.getFirst()).getOrDefault("port", "");
+    List<String> primaries =
+        primariesAsSeenBy(sentinels.getFirst())
+            .map(fields -> fields.getOrDefault("port", ""))
+            .toList();
     servers.forEach(
-        server -> describe(primary.equals("" + server.port()) ? "primary" : "replica", server));
+        server -> describe(primaries.contains("" + server.port()) ? "primary" : "replica", server));
     sentinels.forEach(sentinel -> describe("sentinel", sentinel));
-    System.out.println("Ready: redis-sentinel://" + sentinelAddresses(",") + "#" + name);
+    System.out.println(
+        shards == 0
+            ? "Ready: redis-sentinel://" + sentinelAddresses(",") + "#" + name
+            : "Ready: redis-cli -c -p " + port);
   }
 
   private static void describe(String role, Child child) {
@@ -234,7 +295,7 @@ final class LocalCommand implements Callable<Integer> {
   }
 
   private IntStream sentinelPorts() {
-    return IntStream.rangeClosed(port + replicas + 1, port + replicas + SENTINELS);
+    return IntStream.range(port + serverCount(), port + serverCount() + SENTINELS);
   }
 
   private String sentinelAddresses(String separator) {

@@ -20,6 +20,7 @@ import picocli.CommandLine.Parameters;
       DoctorCommand.class,
       SimulateCommand.class,
       SentinelCommand.class,
+      ClusterCommand.class,
       LocalCommand.class
     },
     description = "Runs a Larder server, which speaks Redis's protocol.",

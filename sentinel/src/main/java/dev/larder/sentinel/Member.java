@@ -1,5 +1,6 @@
 package dev.larder.sentinel;
 
+import dev.larder.sentinel.cluster.Coordinator;
 import dev.larder.sentinel.file.SentinelFile;
 import dev.larder.sentinel.front.Desk;
 import dev.larder.sentinel.front.Front;
@@ -27,6 +28,7 @@ import java.util.Optional;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -48,6 +50,8 @@ final class Member implements World, AutoCloseable {
   private final Group group;
   private final Watch watch;
   private final Advice advice;
+  private final Semaphore ledgerChanges = new Semaphore(0);
+  private final Coordinator coordinator;
   private volatile Map<String, Long> primariesDown = Map.of();
   private volatile boolean open;
   private Ledger linkedFor = Ledger.EMPTY;
@@ -62,22 +66,17 @@ final class Member implements World, AutoCloseable {
     advice = new Advice(seat, host.log());
     scripts = new Scripts(file, server.dir, host.log());
     try {
-      group = new Group(seat, () -> primariesDown, () -> inBackground(() -> stepThen(() -> {})));
+      group = new Group(seat, () -> primariesDown, this::noteLedgerChange);
     } catch (IOException e) {
       scripts.close();
       throw e;
     }
     watch = new Watch(this, self, group::consensus);
+    coordinator = new Coordinator(group, ledgerChanges, host.tls()::outgoing, host.log());
     Front.open(
         new Desk(
-            host.engine(),
-            watch,
-            group,
-            file,
-            self,
-            this::now,
-            this::inBackground,
-            this::stepThen));
+            host.engine(), watch, group, file, self, this::now, this::inBackground, this::stepThen),
+        coordinator.administration());
     host.engine().addChore(this::step);
     open = true;
     inBackground(this::fileMonitors);
@@ -120,6 +119,7 @@ final class Member implements World, AutoCloseable {
   public void close() {
     open = false;
     background.shutdownNow();
+    coordinator.close();
     scripts.close();
     try {
       group.close();
@@ -128,6 +128,11 @@ final class Member implements World, AutoCloseable {
     }
     background.close();
     links.close();
+  }
+
+  private void noteLedgerChange() {
+    ledgerChanges.release();
+    inBackground(() -> stepThen(() -> {}));
   }
 
   private long step() {

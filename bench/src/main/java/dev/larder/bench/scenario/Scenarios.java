@@ -28,6 +28,7 @@ public final class Scenarios {
     all.put("snapshots", new Snapshotting());
     all.put("log", new Logging());
     all.put("failover", new Failovers());
+    all.put("cluster", new Sharding());
     all.put("replication", new Replicating());
     all.put("scripts", new Scripts());
     all.put("redisson", new RedissonScripts());

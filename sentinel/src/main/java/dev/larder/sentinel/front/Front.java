@@ -11,6 +11,7 @@ import dev.larder.engine.command.Call;
 import dev.larder.engine.command.Command;
 import dev.larder.engine.info.Fields;
 import dev.larder.engine.info.InfoSection;
+import dev.larder.sentinel.cluster.Administration;
 import dev.larder.sentinel.state.Address;
 import dev.larder.sentinel.watch.Council;
 import dev.larder.sentinel.watch.Event;
@@ -47,12 +48,12 @@ public final class Front {
     this.desk = desk;
   }
 
-  public static void open(Desk desk) {
+  public static void open(Desk desk, Administration cluster) {
     var front = new Front(desk);
     Engine engine = desk.engine();
     engine.settings().mode = "sentinel";
     engine.commands().retain(KEPT);
-    engine.commands().add("sentinel", front.commands());
+    engine.commands().add("sentinel", front.commands(cluster));
     engine
         .info()
         .offer(
@@ -76,16 +77,18 @@ public final class Front {
     }
   }
 
-  private List<Command> commands() {
+  private List<Command> commands(Administration cluster) {
     return List.of(
         Command.named("SENTINEL")
             .since("2.8.4")
             .complexity("Depends on the subcommand")
             .summary("Describes and changes what the sentinels watch.")
             .subcommands(
-                Stream.concat(
-                        new QueryCommands(desk).all().stream(),
-                        new ChangeCommands(desk).all().stream())
+                Stream.of(
+                        new QueryCommands(desk).all(),
+                        new ChangeCommands(desk).all(),
+                        new SlotCommands(desk, cluster).all())
+                    .flatMap(List::stream)
                     .toArray(Command[]::new))
             .container(),
         Command.named("ROLE")

@@ -6,6 +6,7 @@ import dev.larder.sentinel.state.Ledger;
 import dev.larder.sentinel.state.Shard;
 import dev.larder.sentinel.watch.Consensus;
 import dev.larder.sentinel.watch.Opinion;
+import dev.larder.server.cluster.map.SlotMap;
 import dev.larder.server.config.FileErrors;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -20,6 +21,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.apache.ratis.protocol.Message;
 import org.apache.ratis.protocol.RaftClientReply;
@@ -112,11 +114,35 @@ public final class Group implements AutoCloseable {
   ///
   /// @throws IOException if it is in doubt
   public boolean propose(Shard next) throws IOException {
+    return append(Format.write(List.of(next)));
+  }
+
+  /// The same, for a slot map.
+  public boolean propose(SlotMap next) throws IOException {
+    return append(Format.write(List.of(), next));
+  }
+
+  /// As [#amend], for the slot map. It stores nothing if `change` returns what it is given.
+  public void amendSlotMap(UnaryOperator<SlotMap> change) throws IOException {
+    long startedAt = System.nanoTime();
+    SlotMap before = machine.ledger().slotMap();
+    SlotMap next = change.apply(before);
+    while (!next.equals(before) && !propose(next)) {
+      pause(startedAt);
+      before = machine.ledger().slotMap();
+      next = change.apply(before);
+    }
+    while (machine.ledger().slotMap().epoch() < next.epoch()) {
+      pause(startedAt);
+    }
+  }
+
+  private boolean append(String entry) throws IOException {
     Peer leader = leader().orElse(null);
     if (leader == null) {
       return false;
     }
-    RaftClientRequest request = courier.write(leader, Format.write(List.of(next)));
+    RaftClientRequest request = courier.write(leader, entry);
     RaftClientReply reply =
         leader.id().equals(seat.self().id())
             ? server.submitClientRequest(request)

@@ -2,14 +2,13 @@ package dev.larder.sentinel.raft;
 
 import dev.larder.sentinel.state.Format;
 import dev.larder.sentinel.state.Ledger;
-import dev.larder.sentinel.state.Shard;
+import dev.larder.server.cluster.map.SlotMap;
 import dev.larder.server.config.ByteText;
 import dev.larder.server.config.TextFiles;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
@@ -88,9 +87,11 @@ final class LedgerMachine extends BaseStateMachine {
   public CompletableFuture<Message> applyTransaction(TransactionContext transaction) {
     LogEntryProto entry = transaction.getLogEntry();
     try {
-      List<Shard> changed =
-          Format.read(entry.getStateMachineLogEntry().getLogData().toStringUtf8());
-      Optional<Ledger> next = ledger.with(changed).filter(_ -> failure.isEmpty());
+      String text = entry.getStateMachineLogEntry().getLogData().toStringUtf8();
+      Optional<SlotMap> map = Format.readSlotMap(text);
+      Optional<Ledger> next =
+          (map.isPresent() ? ledger.with(map.get()) : ledger.with(Format.read(text)))
+              .filter(_ -> failure.isEmpty());
       ledger = next.orElse(ledger);
       updateLastAppliedTermIndex(entry.getTerm(), entry.getIndex());
       onChange.run();
@@ -113,7 +114,8 @@ final class LedgerMachine extends BaseStateMachine {
       return super.takeSnapshot();
     }
     File file = storage.getSnapshotFile(last.getTerm(), last.getIndex());
-    TextFiles.replace(file.toPath(), ByteText.encode(Format.write(ledger.shards().values())));
+    TextFiles.replace(
+        file.toPath(), ByteText.encode(Format.write(ledger.shards().values(), ledger.slotMap())));
     MD5Hash digest = MD5FileUtil.computeAndSaveMd5ForFile(file);
     storage.updateLatestSnapshot(
         new SingleFileSnapshotInfo(new FileInfo(file.toPath(), digest), last));
@@ -130,7 +132,10 @@ final class LedgerMachine extends BaseStateMachine {
     if (digest != null && !digest.equals(MD5FileUtil.computeMd5ForFile(file.toFile()))) {
       throw new IOException(file + " is damaged");
     }
-    ledger = Ledger.of(Format.read(Files.readString(file)));
+    String text = Files.readString(file);
+    ledger =
+        new Ledger(
+            Ledger.of(Format.read(text)).shards(), Format.readSlotMap(text).orElse(SlotMap.NONE));
     setLastAppliedTermIndex(snapshot.getTermIndex());
   }
 }

@@ -1,5 +1,6 @@
 package dev.larder.sentinel.state;
 
+import dev.larder.server.cluster.map.SlotMap;
 import java.util.Collection;
 import java.util.Map;
 import java.util.Optional;
@@ -7,8 +8,8 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /// All that the sentinels agree on.
-public record Ledger(Map<String, Shard> shards) {
-  public static final Ledger EMPTY = new Ledger(Map.of());
+public record Ledger(Map<String, Shard> shards, SlotMap slotMap) {
+  public static final Ledger EMPTY = new Ledger(Map.of(), SlotMap.NONE);
 
   public Optional<Shard> find(String name) {
     return Optional.ofNullable(shards.get(name));
@@ -27,12 +28,19 @@ public record Ledger(Map<String, Shard> shards) {
         return Optional.empty();
       }
     }
-    return Optional.of(new Ledger(next));
+    return Optional.of(new Ledger(next, slotMap));
+  }
+
+  /// The ledger with another slot map; or nothing, unless that is the very next.
+  public Optional<Ledger> with(SlotMap next) {
+    return next.epoch() == slotMap.epoch() + 1
+        ? Optional.of(new Ledger(shards, next))
+        : Optional.empty();
   }
 
   public static Ledger of(Collection<Shard> shards) {
     var byName = new TreeMap<String, Shard>();
     shards.forEach(shard -> byName.put(shard.name(), shard));
-    return new Ledger(byName);
+    return new Ledger(byName, SlotMap.NONE);
   }
 }

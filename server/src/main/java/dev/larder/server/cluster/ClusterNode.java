@@ -23,14 +23,13 @@ import org.jspecify.annotations.Nullable;
 /// A node's map, and all that follows from it.
 final class ClusterNode {
   private static final int ID_BYTES = 20;
-  private static final int TENURE_BYTES = 8;
 
   final Router router;
   final Import arrivals;
   final SlotSearches searches;
   private final Context context;
   private final Replication replication;
-  private final SecureRandom random = new SecureRandom();
+
   private final Switchover switchover = new Switchover();
   private final Purge purge;
   private final Relay relay;
@@ -38,14 +37,13 @@ final class ClusterNode {
   private @Nullable Export export;
   private @Nullable NodeFile file;
   private boolean stopped;
+  private long roleChanges;
 
   ClusterNode(Context context, Replication replication) {
     this.context = context;
     this.replication = replication;
     Engine engine = context.engine();
-    standing =
-        new Standing(
-            SlotMap.NONE, randomName(ID_BYTES), randomName(TENURE_BYTES), replication.isPrimary());
+    standing = new Standing(SlotMap.NONE, randomId(), nextTenure(), replication.isPrimary());
     router = new Router(engine, context.settings(), switchover);
     purge = new Purge(context);
     arrivals = new Import(context, switchover, purge);
@@ -60,10 +58,7 @@ final class ClusterNode {
         () ->
             adopt(
                 new Standing(
-                    standing.map(),
-                    standing.id(),
-                    randomName(TENURE_BYTES),
-                    replication.isPrimary())));
+                    standing.map(), standing.id(), nextTenure(), replication.isPrimary())));
   }
 
   void keepIn(Path path) throws IOException {
@@ -199,9 +194,14 @@ final class ClusterNode {
         settings.announcedHostname);
   }
 
-  private String randomName(int bytes) {
-    var name = new byte[bytes];
-    random.nextBytes(name);
+  private String nextTenure() {
+    return Identity.tenureOf(
+        context.engine().info().read(InfoSection.SERVER).text("run_id"), roleChanges++);
+  }
+
+  private static String randomId() {
+    var name = new byte[ID_BYTES];
+    new SecureRandom().nextBytes(name);
     return HexFormat.of().formatHex(name);
   }
 }

@@ -24,6 +24,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import redis.clients.jedis.util.JedisClusterCRC16;
 
 /// Two nodes, to which the test is what the sentinels would be. `b` is in slot 3300, `a` in 15495.
 class ClusterNodeTest {
@@ -60,7 +61,7 @@ class ClusterNodeTest {
               .collect(Collectors.joining());
       assertThat(Slots.of(key))
           .as(key)
-          .isEqualTo(redis.clients.jedis.util.JedisClusterCRC16.getSlot(key.getBytes(ISO_8859_1)));
+          .isEqualTo(JedisClusterCRC16.getSlot(key.getBytes(ISO_8859_1)));
     }
   }
 

@@ -39,6 +39,25 @@ public record Report(
         new Transfer(line.number(), Stage.valueOf(line.word()), line.integer(), line.word()));
   }
 
+  /// Whether an answer to `CLUSTER INFO` is from a node that serves, and knows of so many or more.
+  public static boolean isServing(String info, int nodes) {
+    return info.contains("cluster_state:ok")
+        && Integer.parseInt(info.replaceFirst("(?s).*known_nodes:(\\d+).*", "$1")) >= nodes;
+  }
+
+  /// Keys that it has would be removed, or would mix with the cluster's.
+  ///
+  /// @throws IllegalArgumentException if it is in a cluster, or holds data
+  public void requireFreeToJoin(String address) {
+    if (!cluster.isEmpty() || keys > 0) {
+      throw new IllegalArgumentException(
+          address
+              + (cluster.isEmpty()
+                  ? " holds data, and only an empty server can join"
+                  : " is in a cluster already"));
+    }
+  }
+
   public String spelled() {
     return identity.spelled()
         + " "
