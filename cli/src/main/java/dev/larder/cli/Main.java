@@ -73,12 +73,10 @@ public final class Main implements Callable<Integer> {
         new CommandLine(new Main())
             .setExpandAtFiles(false)
             .setExecutionExceptionHandler((failure, _, _) -> report(failure));
-    // Not through the setters, which would do the same to the subcommands.
-    commandLine
-        .getCommandSpec()
-        .parser()
-        .unmatchedOptionsArePositionalParams(true)
-        .stopAtPositional(true);
+    // Not through the setters, which would do the same to every subcommand.
+for (CommandLine command : List.of(commandLine, commandLine.getSubcommands().get("sentinel"))) {
+command.getCommandSpec().parser().unmatchedOptionsArePositionalParams(true).stopAtPositional(true);
+}
     commandLine.getCommandSpec().version("Larder " + Versions.LARDER);
     return commandLine;
   }

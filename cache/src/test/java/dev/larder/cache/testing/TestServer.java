@@ -20,6 +20,9 @@ import java.util.stream.Stream;
 public final class TestServer implements AutoCloseable {
   static final String PROGRAM_PROPERTY = "larder.test.server";
 
+/// Names another program for sentinels.
+private static final String SENTINEL_PROPERTY = "larder.test.sentinel";
+
   private static final RedisClient CLIENT;
 
   private final Path folder = Scratch.folder();
@@ -102,9 +105,9 @@ public final class TestServer implements AutoCloseable {
 
   private Runnable spawn(String settings, String... flags) {
     Path file = Scratch.write(folder.resolve("server.conf"), settings);
-    var command =
-        Stream.concat(
-            Stream.of(System.getProperty(PROGRAM_PROPERTY), file.toString()), Stream.of(flags));
+    String server = System.getProperty(PROGRAM_PROPERTY);
+String program = flags.length == 0 ? server : System.getProperty(SENTINEL_PROPERTY, server);
+var command = Stream.concat(Stream.of(program, file.toString()), Stream.of(flags));
     var builder =
         new ProcessBuilder(command.toList())
             .redirectErrorStream(true)
