@@ -135,7 +135,7 @@ class OutageTest {
     try (var replica = TestServer.start("replicaof 127.0.0.1 " + server.port())) {
       Eventually.holds(() -> server.commands().info("replication").contains("state=online"));
       try (var sentinel = TestServer.startSentinel("shop", server)) {
-Eventually.holds(() -> sentinel.commands().info("sentinel").contains("slaves=1"));
+        Eventually.holds(() -> sentinel.commands().info("sentinel").contains("slaves=1"));
         table.save(1, "old");
         Larder client =
             fleet.adopt(

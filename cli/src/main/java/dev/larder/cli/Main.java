@@ -1,5 +1,7 @@
 package dev.larder.cli;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.larder.engine.info.Versions;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -73,12 +75,20 @@ public final class Main implements Callable<Integer> {
         new CommandLine(new Main())
             .setExpandAtFiles(false)
             .setExecutionExceptionHandler((failure, _, _) -> report(failure));
-    // Not through the setters, which would do the same to every subcommand.
-for (CommandLine command : List.of(commandLine, commandLine.getSubcommands().get("sentinel"))) {
-command.getCommandSpec().parser().unmatchedOptionsArePositionalParams(true).stopAtPositional(true);
-}
+    takeSettings(commandLine);
+    CommandLine sentinel = commandLine.getSubcommands().get("sentinel");
+    takeSettings(requireNonNull(sentinel));
     commandLine.getCommandSpec().version("Larder " + Versions.LARDER);
     return commandLine;
+  }
+
+  /// Not through the command's setters, which would do the same to every subcommand.
+  private static void takeSettings(CommandLine command) {
+    command
+        .getCommandSpec()
+        .parser()
+        .unmatchedOptionsArePositionalParams(true)
+        .stopAtPositional(true);
   }
 
   @Override

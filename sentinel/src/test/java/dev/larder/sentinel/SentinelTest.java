@@ -96,6 +96,12 @@ class SentinelTest {
         () ->
             assertThat(ask(restarted, "SENTINEL MASTER shop").asFields())
                 .containsEntry("port", "" + second.port()));
+    eventually(
+        () ->
+            assertThat(ask(restarted, "SENTINEL MASTER shop").asFields())
+                .containsKey("role-reported"));
+    eventually(
+        () -> assertThat(ask(restarted, "INFO sentinel").asText()).contains("raft_role:leader"));
     assertThat(ask(restarted, "SENTINEL REMOVE shop")).hasToString("+OK");
     assertThat(ask(restarted, "SENTINEL MASTERS")).hasToString("*[]");
     eventually(() -> assertThat(ask(second, "INFO replication").asText()).contains("duty=none"));

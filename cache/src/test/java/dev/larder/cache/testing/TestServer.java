@@ -20,8 +20,8 @@ import java.util.stream.Stream;
 public final class TestServer implements AutoCloseable {
   static final String PROGRAM_PROPERTY = "larder.test.server";
 
-/// Names another program for sentinels.
-private static final String SENTINEL_PROPERTY = "larder.test.sentinel";
+  /// Names another program for sentinels.
+  private static final String SENTINEL_PROPERTY = "larder.test.sentinel";
 
   private static final RedisClient CLIENT;
 
@@ -106,8 +106,8 @@ private static final String SENTINEL_PROPERTY = "larder.test.sentinel";
   private Runnable spawn(String settings, String... flags) {
     Path file = Scratch.write(folder.resolve("server.conf"), settings);
     String server = System.getProperty(PROGRAM_PROPERTY);
-String program = flags.length == 0 ? server : System.getProperty(SENTINEL_PROPERTY, server);
-var command = Stream.concat(Stream.of(program, file.toString()), Stream.of(flags));
+    String program = flags.length == 0 ? server : System.getProperty(SENTINEL_PROPERTY, server);
+    var command = Stream.concat(Stream.of(program, file.toString()), Stream.of(flags));
     var builder =
         new ProcessBuilder(command.toList())
             .redirectErrorStream(true)

@@ -61,7 +61,7 @@ public final class Supervision {
 
   /// Whoever changes the role by hand has taken over, at least until the sentinels' next order.
   public void roleChanged() {
-    if (!obeying) {
+    if (!obeying && duty != Duty.NONE) {
       release();
     }
   }
