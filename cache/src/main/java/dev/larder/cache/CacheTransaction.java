@@ -1,6 +1,7 @@
 package dev.larder.cache;
 
 import dev.larder.cache.codec.KeyText;
+import dev.larder.cache.lease.Evidence;
 import dev.larder.cache.lease.Sighting;
 import dev.larder.cache.store.KeyNames;
 import java.util.ArrayDeque;
@@ -59,6 +60,11 @@ public final class CacheTransaction {
   /// Whether this transaction's view of the row is known to be current.
   boolean seesLatest(Sighting seen) {
     return beganAtNanos.isPresent() && !seen.mayHaveChangedSince(beganAtNanos.getAsLong());
+  }
+
+  /// Only for a transaction that [#seesLatest].
+  Evidence evidence() {
+    return new Evidence(beganAtNanos.orElseThrow());
   }
 
   void noteChange(KeyNames cache, String keyText) {

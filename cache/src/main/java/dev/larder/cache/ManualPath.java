@@ -2,6 +2,7 @@ package dev.larder.cache;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
+import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.function.Supplier;
@@ -38,14 +39,12 @@ record ManualPath<K, V>(
 
   @Override
   public Claim<V> write(K key) {
-    return writes.begin(key, Caller.onThisThread(transactions.get()), seen -> true);
+    return writes.begin(key, Caller.onThisThread(transactions.get()), OptionalLong.empty());
   }
 
   @Override
   public Claim<V> wrote(K key, long beganAtNanos) {
     return writes.begin(
-        key,
-        Caller.onThisThread(transactions.get()),
-        seen -> !seen.mayHaveChangedSince(beganAtNanos));
+        key, Caller.onThisThread(transactions.get()), OptionalLong.of(beganAtNanos));
   }
 }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.larder.cache.Probe.Step;
 import dev.larder.cache.guard.Guard;
 import dev.larder.cache.lease.Content;
+import dev.larder.cache.lease.Evidence;
 import dev.larder.cache.lease.Lease;
 import dev.larder.cache.lease.Sighting;
 import dev.larder.cache.store.Reply;
@@ -21,7 +22,7 @@ final class Prober<K, V> {
   }
 
   /// Takes each probe from [Step#READ] to [Step#DONE], [Step#WAIT] or [Step#LOAD], in at most three
-  /// round trips for them all.
+  /// round trips for them all, or four in a transaction.
   void advance(List<Probe<K, V>> probes, Caller caller) {
     read(probes, caller);
     Guard guard = parts.guard();
@@ -37,6 +38,10 @@ final class Prober<K, V> {
             bypass(probe);
           }
         });
+    CacheTransaction transaction = caller.transaction();
+    if (transaction != null) {
+      dropDoubtfulLeases(probes, transaction);
+    }
   }
 
   /// The first of those round trips, which changes nothing on the server.
@@ -114,6 +119,24 @@ final class Prober<K, V> {
           }
         },
         this::bypass);
+  }
+
+  /// Keeps a transaction from filling a key that may have changed under its snapshot unnoticed.
+  private void dropDoubtfulLeases(List<Probe<K, V>> probes, CacheTransaction transaction) {
+    var leased = Probe.at(Step.LOAD, probes).stream().filter(probe -> probe.lease != null).toList();
+    if (leased.isEmpty()) {
+      return;
+    }
+    Evidence evidence = transaction.evidence();
+    Reply.pipeline(
+        leased,
+        probe -> evidence.isWhole(requireNonNull(probe.seen)),
+        (probe, whole) -> {
+          if (!whole) {
+            Filler.endLease(probe, Lease::doubt);
+          }
+        },
+        probe -> Filler.endLease(probe, Lease::doubt));
   }
 
   private void contended(Probe<K, V> probe, Optional<Lease> won) {

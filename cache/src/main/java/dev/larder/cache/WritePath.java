@@ -2,13 +2,14 @@ package dev.larder.cache;
 
 import dev.larder.cache.codec.KeyText;
 import dev.larder.cache.lease.Content;
+import dev.larder.cache.lease.Evidence;
 import dev.larder.cache.lease.Lease;
 import dev.larder.cache.lease.Sighting;
 import dev.larder.cache.store.ServerUnavailableException;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Predicate;
+import java.util.OptionalLong;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -35,24 +36,32 @@ final class WritePath<K, V> {
     CacheTransaction.afterCompletion(transaction, committed -> parts.invalidations().clear());
   }
 
-  /// Begins a write-through by taking the lease, if the entry is found as `allowed` requires.
-  Claim<V> begin(K key, Caller caller, Predicate<Sighting> allowed) {
+  /// Begins a write-through by taking the lease.
+  ///
+  /// @param beganAtNanos for a change that is already made, when it began. There is then no lease
+  ///   if the key may have been written since.
+  Claim<V> begin(K key, Caller caller, OptionalLong beganAtNanos) {
     String keyText = KeyText.of(key);
     CacheTransaction transaction = caller.transaction();
     if (transaction != null) {
       transaction.noteChange(parts.names(), keyText);
     }
-    Optional<Lease> lease;
+    Optional<Lease> lease = Optional.empty();
+    boolean mayFill = false;
     try {
       Sighting seen = parts.entries().read(keyText).join();
-      lease =
-          allowed.test(seen)
-              ? parts.leases().tryTakeToWrite(seen, caller.owner()).join()
-              : Optional.empty();
+      if (beganAtNanos.isEmpty() || !seen.mayHaveChangedSince(beganAtNanos.getAsLong())) {
+        lease = parts.leases().tryTakeToWrite(seen, caller.owner()).join();
+        mayFill =
+            beganAtNanos.isEmpty() || new Evidence(beganAtNanos.getAsLong()).isWhole(seen).join();
+      }
     } catch (ServerUnavailableException e) {
-      lease = Optional.empty();
+      // The claim ends in an invalidation.
     }
-    return new WriteClaim(key, keyText, lease.orElse(null), transaction);
+    if (!mayFill) {
+      lease.ifPresent(Lease::release);
+    }
+    return new WriteClaim(key, keyText, mayFill ? lease.orElse(null) : null, transaction);
   }
 
   /// Ends in a fill if it has the lease and a row, and in an invalidation in every other case.

@@ -3,6 +3,7 @@ package dev.larder.cache;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.larder.cache.codec.Codec;
+import dev.larder.cache.testing.Eventually;
 import dev.larder.cache.testing.Table;
 import dev.larder.cache.testing.TestServer;
 import dev.larder.cache.testing.Threads;
@@ -11,6 +12,8 @@ import java.util.concurrent.atomic.AtomicReference;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class TransactionTest {
   @AutoClose private static final TestServer SERVER = TestServer.start();
@@ -118,6 +121,34 @@ class TransactionTest {
     cache.get(1L);
     transaction.complete(true);
     assertThat(cache.remainingLifetime(1L)).isEmpty();
+  }
+
+  @ParameterizedTest
+  @CsvSource({"allkeys-lru,false", "allkeys-lru,true", "noeviction,false", "noeviction,true"})
+  void fullServerDoesNotHideThatASnapshotIsOld(String policy, boolean clear) {
+    try (var server = TestServer.start("maxmemory-policy " + policy);
+        var full = Fleet.on(server.url())) {
+      var reader =
+          Fleet.names(full.client(full.builder().transactions(current::get))).build(table::find);
+      var writer = full.names().build(table::find);
+      Runnable change = clear ? writer::clear : () -> writer.invalidate(1L);
+      var old = begin();
+      change.run();
+      server.commands().configSet("maxmemory", "1");
+      change.run();
+      server.commands().configSet("maxmemory", "0");
+      reader.get(1L);
+      old.complete(true);
+      assertThat(reader.remainingLifetime(1L)).isEmpty();
+
+      Eventually.holds(
+          () -> {
+            var later = begin();
+            reader.get(1L);
+            later.complete(true);
+            return reader.remainingLifetime(1L).isPresent();
+          });
+    }
   }
 
   private CacheTransaction begin() {

@@ -20,6 +20,8 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class WriteBehindTest {
   @AutoClose private static final TestServer SERVER = TestServer.start();
@@ -88,6 +90,57 @@ class WriteBehindTest {
         .hasSize(2)
         .isSorted()
         .doesNotHaveDuplicates();
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void newerWriteOutlastsThatOfAnOvertakenWriter(boolean stillQueued) {
+    var stalled = new CountDownLatch(1);
+    var overtaken = new CountDownLatch(1);
+    var overwritten = new CountDownLatch(1);
+    var slow =
+        fleet
+            .names()
+            .writeBehindLimits(100, DELAY, 100)
+            .writeBehind(
+                batch -> {
+                  stalled.countDown();
+                  Threads.await(overtaken);
+                  new NameWriter(table).write(batch);
+                  overwritten.countDown();
+                })
+            .build(table::find);
+    slow.writeBehind().put(1L, "older");
+    Threads.await(stalled);
+    slow.writeBehind().put(1L, "newer");
+    SERVER.commands().del(fleet.keyNames().pinned("drainer")); // As when its hold runs out.
+
+    var queue =
+        fleet
+            .names()
+            .writeBehindLimits(100, DELAY, 100)
+            .writeBehind(
+                batch -> {
+                  new NameWriter(table).write(batch);
+                  if (stillQueued) {
+                    overtaken.countDown();
+                    Threads.await(overwritten);
+                  }
+                })
+            .build(table::find)
+            .writeBehind();
+    Eventually.holds(() -> queue.pending() == 0);
+    overtaken.countDown();
+    Threads.await(overwritten);
+
+    Eventually.passes(() -> assertThat(table.rows()).isEqualTo(Map.of(1L, "newer")));
+    Eventually.passes(() -> assertThat(slow.get(1L)).contains("newer"));
+    Eventually.holds(
+        () ->
+            SERVER
+                    .commands()
+                    .exists(fleet.keyNames().pinned("writers"), fleet.keyNames().pinned("written"))
+                == 0);
   }
 
   @Test

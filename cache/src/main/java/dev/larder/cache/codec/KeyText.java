@@ -87,10 +87,7 @@ public final class KeyText {
     if (Fields.isPartlyOpaque(key.getClass()) || Fields.capturesVariables(key.getClass())) {
       throw unusable(key, "has state that cannot be read");
     }
-    Stream<String> fields =
-        Fields.of(key.getClass()).stream()
-            .filter(field -> !Fields.isTransient(field))
-            .map(field -> spell(Fields.read(field, key), depth));
+    Stream<String> fields = KeyFields.of(key).stream().map(value -> spell(value, depth));
     return join(key.getClass().getName() + "(", fields, ")");
   }
 
@@ -114,7 +111,7 @@ public final class KeyText {
     return quoted.append('"').toString();
   }
 
-  private static IllegalArgumentException unusable(Object key, String reason) {
+  static IllegalArgumentException unusable(Object key, String reason) {
     return new IllegalArgumentException(
         "A %s cannot be a cache key: it %s. Use strings, numbers, or records and lists of them."
             .formatted(key.getClass().getName(), reason));

@@ -60,7 +60,8 @@ final class Generations {
           return new Generation(in.getLong(), in.getLong(), shard, watch);
         }
       }
-      shard.await(shard.swap(key, stored, fresh(shard, 0), Shard.FOREVER));
+      long mayHaveBeenClearedAt = shard.await(shard.lastEviction());
+      shard.await(shard.swap(key, stored, fresh(shard, mayHaveBeenClearedAt), Shard.FOREVER));
     }
     throw new ServerUnavailableException("The cache server does not keep " + key);
   }

@@ -80,6 +80,12 @@ public final class Lease {
     var unused = end(entry.leasedUntil(0));
   }
 
+  /// Ends the lease on a row whose past is unknown. The entry now notes a change, so transactions
+  /// that begin later can fill it however much the server evicts.
+  public synchronized void doubt() {
+    var unused = end(Entry.changed(entry.stamp(), entry.nonce(), now()).holding(entry.content()));
+  }
+
   /// Ends a load that is not one to cache. Unless there is still a value to serve, all readers then
   /// load side by side.
   public synchronized void decline() {

@@ -65,7 +65,7 @@ public final class Sighting {
   }
 
   /// Whether the row may have changed since a moment, so that what was read from the database as of
-  /// that moment must not be stored.
+  /// that moment must not be stored. The note of a change can be evicted, so ask [Evidence] too.
   public boolean mayHaveChangedSince(long nanos) {
     long since = earliest(shard, nanos);
     return entry.changedAt() >= since
@@ -80,7 +80,7 @@ public final class Sighting {
     watch.await(Math.min(maxNanos, untilLapse));
   }
 
-  private static long earliest(Shard shard, long nanos) {
+  static long earliest(Shard shard, long nanos) {
     ServerClock clock = shard.clock();
     return clock.millisAt(nanos) - clock.errorMillis();
   }

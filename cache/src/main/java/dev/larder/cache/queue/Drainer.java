@@ -27,6 +27,7 @@ public final class Drainer implements AutoCloseable {
   private final Strikes strikes = new Strikes();
   private final ReentrantLock draining = new ReentrantLock();
   private @Nullable Hold hold;
+  private List<QueuedWrite> unreported = List.of();
   private volatile boolean closed;
 
   /// Returns only once the database has committed all the writes.
@@ -52,10 +53,13 @@ public final class Drainer implements AutoCloseable {
   public void drain() {
     draining.lock();
     try {
+      report();
       boolean more = takeTurn();
       while (more) {
-        List<QueuedWrite> batch = queue.peek(batchSize);
+        List<QueuedWrite> batch = queue.take(batchSize);
+        unreported = batch;
         more = deliver(batch) && batch.size() == batchSize;
+        report();
       }
     } finally {
       draining.unlock();
@@ -73,6 +77,19 @@ public final class Drainer implements AutoCloseable {
         }
       } finally {
         draining.unlock();
+      }
+    }
+  }
+
+  /// Owed even after the turn is lost: it is what repairs the writes of a drainer that stalled.
+  private void report() {
+    if (!unreported.isEmpty()) {
+      List<String> requeued = queue.report(unreported);
+      unreported = List.of();
+      if (!requeued.isEmpty()) {
+        LOG.warn(
+            "This writer was overtaken, so {} newer writes will be made again", requeued.size());
+        invalidations.invalidate(requeued);
       }
     }
   }

@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import java.util.concurrent.CompletionStage;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -22,9 +23,13 @@ import java.util.stream.IntStream;
 ///     writes   hash         key -> 16 digits of version, then the body
 ///     dead     hash         key -> the same, for a write that the database keeps refusing
 ///     causes   hash         key -> why
+///     writers  hash         key -> the ids of the drainers that were handed it, and have not reported
+///     written  hash         key -> the last write that left the queue while another drainer had the key
+///     spoiled  set          keys whose queued write must be made again, even if it is being made now
 public final class WriteQueue {
   private static final long RISK_CHECK_NANOS = Duration.ofSeconds(5).toNanos();
-  private static final String NAMES = "local order, writes, dead, causes, counter = unpack(KEYS)\n";
+  private static final String NAMES =
+      "local order, writes, dead, causes, counter, writers, written, spoiled = unpack(KEYS)\n";
 
   private static final Script OFFER =
       Script.withRise(
@@ -42,41 +47,88 @@ public final class WriteQueue {
               return 1
               """);
 
-  private static final Script PEEK =
+  /// Hands the first writes in line to a drainer.
+  private static final Script TAKE =
       new Script(
-          NAMES
-              + """
-              local found = {}
-              for _, key in ipairs(redis.call('ZRANGE', order, 0, ARGV[1] - 1)) do
-                found[#found + 1] = key
-                found[#found + 1] = redis.call('HGET', writes, key)
-              end
-              return found
-              """);
+              NAMES
+                  + """
+                  local found = {}
+                  for _, key in ipairs(redis.call('ZRANGE', order, 0, ARGV[1] - 1)) do
+                    local ids = redis.call('HGET', writers, key) or ''
+                    if not string.find(ids, ARGV[2], 1, true) then
+                      redis.call('HSET', writers, key, ids .. ARGV[2])
+                    end
+                    redis.call('SREM', spoiled, key)
+                    found[#found + 1] = key
+                    found[#found + 1] = redis.call('HGET', writes, key)
+                  end
+                  return found
+                  """)
+          .evenWhenFull();
+
+  /// Notes that a drainer has finished with some writes. Where another drainer overtook it, it may
+  /// have undone a newer write, which is therefore made again. Returns the keys put back in line.
+  private static final Script REPORT =
+      Script.withRise(
+              NAMES
+                  + """
+                  local requeued = {}
+                  for i = 2, #ARGV, 2 do
+                    local key = ARGV[i]
+                    local function isNewer(write)
+                      return write and tonumber(string.sub(write, 1, 16)) > tonumber(ARGV[i + 1])
+                    end
+                    local ids = redis.call('HGET', writers, key) or ''
+                    local from, to = string.find(ids, ARGV[1], 1, true)
+                    if from then
+                      local others = string.sub(ids, 1, from - 1) .. string.sub(ids, to + 1)
+                      local queued = redis.call('HGET', writes, key)
+                      local last = redis.call('HGET', written, key)
+                      if not queued and isNewer(last) then
+                        redis.call('HSET', writes, key, last)
+                        redis.call('ZADD', order, rise(counter), key)
+                        requeued[#requeued + 1] = key
+                      end
+                      if others == '' then
+                        redis.call('HDEL', writers, key)
+                        redis.call('HDEL', written, key)
+                      else
+                        redis.call('HSET', writers, key, others)
+                        if isNewer(queued or last) then redis.call('SADD', spoiled, key) end
+                      end
+                    end
+                  end
+                  return requeued
+                  """)
+          .evenWhenFull();
 
   /// Removes each write that is still the version given, burying it if there is a cause. A key that
   /// has a newer write goes to the back, so that busy keys cannot starve the rest.
   private static final Script SETTLE =
       Script.withRise(
-          NAMES
-              + """
-              for i = 2, #ARGV, 2 do
-                local key = ARGV[i]
-                local write = redis.call('HGET', writes, key)
-                if write and tonumber(string.sub(write, 1, 16)) == tonumber(ARGV[i + 1]) then
-                  redis.call('HDEL', writes, key)
-                  redis.call('ZREM', order, key)
-                  if ARGV[1] ~= '' then
-                    redis.call('HSET', dead, key, write)
-                    redis.call('HSET', causes, key, ARGV[1])
+              NAMES
+                  + """
+                  for i = 2, #ARGV, 2 do
+                    local key = ARGV[i]
+                    local write = redis.call('HGET', writes, key)
+                    if write and tonumber(string.sub(write, 1, 16)) == tonumber(ARGV[i + 1])
+                        and redis.call('SISMEMBER', spoiled, key) == 0 then
+                      redis.call('HDEL', writes, key)
+                      redis.call('ZREM', order, key)
+                      if ARGV[1] ~= '' then
+                        redis.call('HSET', dead, key, write)
+                        redis.call('HSET', causes, key, ARGV[1])
+                      elseif redis.call('HSTRLEN', writers, key) > 36 then -- More than one UUID.
+                        redis.call('HSET', written, key, write)
+                      end
+                    elseif write then
+                      redis.call('ZREM', order, key)
+                      redis.call('ZADD', order, rise(counter), key)
+                    end
                   end
-                elseif write then
-                  redis.call('ZREM', order, key)
-                  redis.call('ZADD', order, rise(counter), key)
-                end
-              end
-              return 1
-              """);
+                  return 1
+                  """)
+          .evenWhenFull();
 
   private static final Script REVIVE =
       Script.withRise(
@@ -91,6 +143,7 @@ public final class WriteQueue {
               return keys
               """);
 
+  private final String drainerId = UUID.randomUUID().toString();
   private final RedisStore store;
   private final String writes;
   private final String causes;
@@ -105,7 +158,14 @@ public final class WriteQueue {
     causes = names.pinned("causes");
     keys =
         List.of(
-            names.pinned("order"), writes, names.pinned("dead"), causes, names.pinned("version"));
+            names.pinned("order"),
+            writes,
+            names.pinned("dead"),
+            causes,
+            names.pinned("version"),
+            names.pinned("writers"),
+            names.pinned("written"),
+            names.pinned("spoiled"));
   }
 
   /// Fails if the server might evict the queue.
@@ -155,22 +215,24 @@ public final class WriteQueue {
 
   /// Queues every dead letter again, and returns their keys.
   public List<String> revive() {
-    return ask(session -> REVIVE.strings(session, keys, List.of())).stream()
-        .map(key -> new String(key, UTF_8))
-        .toList();
+    return keysFrom(REVIVE, List.of());
   }
 
-  List<QueuedWrite> peek(int count) {
-    List<byte[]> pairs = ask(session -> PEEK.strings(session, keys, List.of(count)));
+  /// Returns the first writes in line, which stay queued. Follow it with [#report].
+  List<QueuedWrite> take(int count) {
+    List<byte[]> pairs = ask(session -> TAKE.strings(session, keys, List.of(count, drainerId)));
     return IntStream.range(0, pairs.size() / 2)
         .mapToObj(i -> QueuedWrite.parse(new String(pairs.get(2 * i), UTF_8), pairs.get(2 * i + 1)))
         .toList();
   }
 
+  /// Says that this process no longer writes what it took. Returns the keys that are queued again.
+  List<String> report(List<QueuedWrite> taken) {
+    return keysFrom(REPORT, arguments(drainerId, taken));
+  }
+
   void remove(List<QueuedWrite> written) {
-    var arguments = new ArrayList<Object>(List.of(""));
-    written.forEach(write -> arguments.addAll(List.of(write.keyText(), write.version())));
-    settle(arguments);
+    settle(arguments("", written));
   }
 
   void bury(QueuedWrite write, String cause) {
@@ -179,6 +241,18 @@ public final class WriteQueue {
 
   void postpone(QueuedWrite write) {
     settle(List.of("", write.keyText(), 0)); // No write has version 0.
+  }
+
+  private static List<Object> arguments(String first, List<QueuedWrite> batch) {
+    var arguments = new ArrayList<Object>(List.of(first));
+    batch.forEach(write -> arguments.addAll(List.of(write.keyText(), write.version())));
+    return arguments;
+  }
+
+  private List<String> keysFrom(Script script, List<?> arguments) {
+    return ask(session -> script.strings(session, keys, arguments)).stream()
+        .map(key -> new String(key, UTF_8))
+        .toList();
   }
 
   private void settle(List<?> arguments) {

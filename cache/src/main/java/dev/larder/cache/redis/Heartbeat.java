@@ -14,7 +14,12 @@ import java.util.concurrent.CompletableFuture;
 record Heartbeat(ServerInfo info, long sentAtNanos, long roundTripMillis) {
   static CompletableFuture<Heartbeat> send(StatefulRedisConnection<String, byte[]> connection) {
     long sentAt = System.nanoTime();
-    var sections = new CommandArgs<>(Session.CODEC).add("server").add("replication");
+    var sections =
+        new CommandArgs<>(Session.CODEC)
+            .add("server")
+            .add("replication")
+            .add("stats")
+            .add("errorstats");
     return connection
         .async()
         .dispatch(CommandType.INFO, new StatusOutput<>(Session.CODEC), sections)

@@ -22,6 +22,12 @@ record ServerInfo(Map<String, String> fields) {
         .hashCharsToLong(field("run_id") + fields.getOrDefault("master_replid2", ""));
   }
 
+  /// Counts evictions, and writes refused for lack of room, after which we delete the key instead.
+  long evictions() {
+    return Long.parseLong(field("evicted_keys"))
+        + Long.parseLong(fields.getOrDefault("errorstat_OOM", "0").replace("count=", ""));
+  }
+
   boolean isPrimary() {
     return field("role").equals("master");
   }

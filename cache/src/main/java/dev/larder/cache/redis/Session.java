@@ -47,6 +47,7 @@ public final class Session implements Shard {
           """);
 
   private final Watches watches = new Watches();
+  private final Evictions evictions = new Evictions();
   private final AtomicBoolean closed = new AtomicBoolean();
   private final StatefulRedisConnection<String, byte[]> connection;
   private final LinkSettings settings;
@@ -69,6 +70,7 @@ public final class Session implements Shard {
     this.hasSetIfEqual = hasSetIfEqual;
     serverRun = first.info().run();
     clock = first.clock();
+    evictions.note(first.info());
     intactSinceNanos = System.nanoTime();
     settledAtNanos = intactSinceNanos + settling.toNanos();
     trustedUntilNanos = first.sentAtNanos() + settings.trustNanos();
@@ -91,6 +93,11 @@ public final class Session implements Shard {
   @Override
   public long intactSinceNanos() {
     return intactSinceNanos;
+  }
+
+  @Override
+  public CompletableFuture<Long> lastEviction() {
+    return Heartbeat.send(connection).thenApply(beat -> evictions.note(beat.info()));
   }
 
   @Override
@@ -174,6 +181,7 @@ public final class Session implements Shard {
                 close();
                 return;
               }
+              evictions.note(beat.info());
               trustedUntilNanos = beat.sentAtNanos() + settings.trustNanos();
               if (beat.clock().errorMillis()
                   <= Math.max(clock.errorMillis(), GOOD_CLOCK_ERROR_MILLIS)) {

@@ -5,12 +5,14 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.Expiry;
+import com.github.benmanes.caffeine.cache.RemovalCause;
 import com.github.benmanes.caffeine.cache.Ticker;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /// The store of local-only mode: a bounded map that behaves as one server that is never down.
@@ -20,6 +22,7 @@ public final class MemoryStore implements Store, Shard {
   private final Watches watches = new Watches();
   private final ServerClock clock;
   private final Map<String, Stored> values;
+  private final AtomicLong lastEviction = new AtomicLong();
 
   @SuppressWarnings("ArrayRecordComponent") // Never compared.
   private record Stored(byte[] bytes, long ttlMillis) {
@@ -42,7 +45,13 @@ public final class MemoryStore implements Store, Shard {
             .maximumWeight(maxBytes)
             .weigher((String key, Stored value) -> value.weight(key))
             .expireAfter(Expiry.writing((String key, Stored value) -> value.timeToLive()))
-            .evictionListener((key, value, cause) -> watches.fire(requireNonNull(key)))
+            .evictionListener(
+                (key, value, cause) -> {
+                  if (cause == RemovalCause.SIZE) {
+                    lastEviction.accumulateAndGet(clock.millisAt(ticker.read()), Math::max);
+                  }
+                  watches.fire(requireNonNull(key));
+                })
             .build()
             .asMap();
   }
@@ -75,6 +84,11 @@ public final class MemoryStore implements Store, Shard {
   @Override
   public long intactSinceNanos() {
     return clock.askedAtNanos();
+  }
+
+  @Override
+  public CompletableFuture<Long> lastEviction() {
+    return completedFuture(lastEviction.get());
   }
 
   @Override

@@ -18,6 +18,10 @@ public interface Shard {
   /// written before then may be gone.
   long intactSinceNanos();
 
+  /// Asks for a time, by the server's clock, since which it has dropped nothing for lack of room.
+  /// Zero if it never has.
+  CompletableFuture<Long> lastEviction();
+
   Watches watches();
 
   /// Whether the server was heard from so recently that a silent watch means an unchanged key.

@@ -23,6 +23,42 @@ import org.junit.jupiter.api.Test;
 class KeyTextTest {
   record Pair(Object left, Object right) {}
 
+  record Labelled(long id, String label) {
+    @Override
+    public boolean equals(Object other) {
+      return other instanceof Labelled that && id == that.id;
+    }
+
+    @Override
+    public int hashCode() {
+      return Long.hashCode(id);
+    }
+  }
+
+  static final class Account {
+    final String login;
+    final int visits;
+    final transient int tenant;
+
+    Account(String login, int visits, int tenant) {
+      this.login = login;
+      this.visits = visits;
+      this.tenant = tenant;
+    }
+
+    @Override
+    public boolean equals(Object other) {
+      return other instanceof Account that
+          && login.equalsIgnoreCase(that.login)
+          && tenant == that.tenant;
+    }
+
+    @Override
+    public int hashCode() {
+      return tenant;
+    }
+  }
+
   record Couple(Object left, Object right) {}
 
   @Test
@@ -73,6 +109,22 @@ class KeyTextTest {
         .isEqualTo(KeyText.of(new LinkedHashSet<>(List.of("b", "a"))));
     assertThat(KeyText.of(new Pair(new byte[] {1}, "x")))
         .isEqualTo("dev.larder.cache.codec.KeyTextTest$Pair([1],\"x\")");
+  }
+
+  @Test
+  void keyIsSpelledByWhatItsEqualsCompares() {
+    assertThat(KeyText.of(new Account("Ann", 1, 0)))
+        .isEqualTo(KeyText.of(new Account("ANN", 2, 0)))
+        .isNotEqualTo(KeyText.of(new Account("Bob", 1, 0)));
+    assertThat(KeyText.of(new Labelled(1, "tea")))
+        .isEqualTo(KeyText.of(new Labelled(1, "coffee")))
+        .isNotEqualTo(KeyText.of(new Labelled(2, "tea")));
+  }
+
+  @Test
+  void keyWhoseEqualsComparesATransientFieldIsRefused() {
+    assertThatThrownBy(() -> KeyText.of(new Account("Ann", 1, 7)))
+        .hasMessageContainingAll("cannot be a cache key", "tenant");
   }
 
   @Test

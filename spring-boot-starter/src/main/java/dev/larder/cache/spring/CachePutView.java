@@ -29,6 +29,10 @@ final class CachePutView extends CallView {
 
   @Override
   public void put(Object key, @Nullable Object value) {
+    if (isInReactiveTransaction()) {
+      evict(key);
+      return;
+    }
     // The method may have changed the key, as a save does when it assigns an id.
     Claim<TypedValue> claim = KeyText.of(key).equals(leasedKey) ? takeClaim() : null;
     complete(claim != null ? claim : access.wrote(key, beganAtNanos), value);

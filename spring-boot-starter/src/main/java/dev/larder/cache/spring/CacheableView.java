@@ -13,6 +13,10 @@ final class CacheableView extends CallView {
   /// A result that never completes must not keep its place in the gate.
   private static final Duration LONGEST_ASYNC_CALL = Duration.ofMinutes(1);
 
+  @SuppressWarnings("NullAway") // Spring takes null for a miss.
+  private static final CompletableFuture<@Nullable ValueWrapper> MISS =
+      CompletableFuture.completedFuture(null);
+
   private volatile @Nullable CompletableFuture<Boolean> deadline;
 
   /// Spring looks up a `Mono` as it is made, but the lease must wait until it is wanted: many are
@@ -25,7 +29,8 @@ final class CacheableView extends CallView {
   }
 
   @Override
-  void subscribed() {
+  void subscribed(@Nullable ReactiveTransaction within) {
+    super.subscribed(within);
     wanted.complete(true);
   }
 
@@ -36,8 +41,12 @@ final class CacheableView extends CallView {
 
   @Override
   public CompletableFuture<?> retrieve(Object key) {
-    return wanted
-        .thenCompose(unused -> access.readAsync(key))
+    return wanted.thenCompose(unused -> isInReactiveTransaction() ? MISS : lookUp(key)).copy();
+  }
+
+  private CompletableFuture<@Nullable ValueWrapper> lookUp(Object key) {
+    return access
+        .readAsync(key)
         .thenApply(
             claim -> {
               if (!claim.isHit()) {
@@ -48,14 +57,15 @@ final class CacheableView extends CallView {
                 deadline = timer;
               }
               return holdOrWrap(claim);
-            })
-        .copy();
+            });
   }
 
   @Override
   public void put(Object key, @Nullable Object value) {
     Claim<TypedValue> claim = takeClaim();
-    if (claim != null) {
+    if (claim != null && isInReactiveTransaction()) {
+      claim.close();
+    } else if (claim != null) {
       complete(claim, value);
     }
   }

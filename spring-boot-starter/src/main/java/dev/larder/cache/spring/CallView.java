@@ -5,9 +5,10 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.core.ResolvableType;
 
 /// A cache as one annotation of one call sees it. It may hold a claim until the call ends.
-abstract class CallView extends SpringCache {
+class CallView extends SpringCache {
   private @Nullable Claim<TypedValue> claim;
   private boolean ended;
+  private volatile @Nullable ReactiveTransaction transaction;
 
   CallView(Backing backing, ResolvableType declaredType) {
     super(backing, declaredType);
@@ -17,7 +18,31 @@ abstract class CallView extends SpringCache {
   void beforeMethod() {}
 
   /// Called when somebody subscribes to the `Mono` or `Flux` that the call returned.
-  void subscribed() {}
+  void subscribed(@Nullable ReactiveTransaction within) {
+    transaction = within;
+  }
+
+  final boolean isInReactiveTransaction() {
+    return transaction != null;
+  }
+
+  @Override
+  public void evict(Object key) {
+    nowAndAfterTransaction(() -> super.evict(key));
+  }
+
+  @Override
+  public void clear() {
+    nowAndAfterTransaction(super::clear);
+  }
+
+  private void nowAndAfterTransaction(Runnable eviction) {
+    ReactiveTransaction within = transaction;
+    if (within != null) {
+      within.afterEnd(eviction);
+    }
+    eviction.run();
+  }
 
   /// Keeps a claim for the put that should follow; an asynchronous call may have ended by now.
   final void hold(Claim<TypedValue> taken) {

@@ -1,6 +1,7 @@
 package dev.larder.cache.spring;
 
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import org.springframework.core.ResolvableType;
 
 /// The view of `@CacheEvict(beforeInvocation = true)`. It evicts again when the call ends, since
@@ -25,10 +26,18 @@ final class EarlyEvictView extends CallView {
   }
 
   @Override
+  void subscribed(@Nullable ReactiveTransaction within) {
+    if (within != null) {
+      within.afterEnd(eviction);
+    }
+  }
+
+  @Override
   void end() {
     // A call that evicts in order to fill this cache afresh must keep its fill.
     if (viewsOfCall.stream()
-        .allMatch(view -> view instanceof EarlyEvictView || !view.backing.equals(backing))) {
+        .filter(view -> view instanceof CacheableView || view instanceof CachePutView)
+        .noneMatch(view -> view.backing.equals(backing))) {
       eviction.run();
     }
   }

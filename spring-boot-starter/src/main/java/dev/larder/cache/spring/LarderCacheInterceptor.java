@@ -60,9 +60,7 @@ final class LarderCacheInterceptor extends CacheInterceptor {
       CacheOperationInvocationContext<CacheOperation> context, CacheResolver resolver) {
     Collection<? extends Cache> caches = super.getCaches(context, resolver);
     List<CallView> views = VIEWS.get();
-    if (views == null
-        || (context.getOperation() instanceof CacheEvictOperation evict
-            && !evict.isBeforeInvocation())) {
+    if (views == null) {
       return caches;
     }
     var seen = new ArrayList<Cache>(caches.size());
@@ -82,8 +80,10 @@ final class LarderCacheInterceptor extends CacheInterceptor {
       SpringCache.Backing backing,
       CacheOperationInvocationContext<CacheOperation> context,
       List<CallView> views) {
-    if (context.getOperation() instanceof CacheEvictOperation) {
-      return new EarlyEvictView(backing, views);
+    if (context.getOperation() instanceof CacheEvictOperation evict) {
+      return evict.isBeforeInvocation()
+          ? new EarlyEvictView(backing, views)
+          : new CallView(backing, ResolvableType.NONE);
     }
     Method method = context.getMethod();
     Class<?> targetClass = context.getTarget().getClass();
@@ -132,14 +132,19 @@ final class LarderCacheInterceptor extends CacheInterceptor {
     }
   }
 
+  private static Mono<?> announceSubscriber(List<CallView> views) {
+    return ReactiveTransaction.join()
+        .doOnSuccess(within -> views.forEach(view -> view.subscribed(within)));
+  }
+
   private static @Nullable Object endAfter(@Nullable Object result, List<CallView> views) {
     if (result instanceof CompletableFuture<?> future) {
       var unused = future.whenComplete((value, failure) -> views.forEach(CallView::end));
     } else if (result instanceof Mono<?> mono) {
-      return mono.doFirst(() -> views.forEach(CallView::subscribed))
-          .doFinally(signal -> views.forEach(CallView::end));
+      return announceSubscriber(views).then(mono).doFinally(signal -> views.forEach(CallView::end));
     } else if (result instanceof Flux<?> flux) {
-      return flux.doFirst(() -> views.forEach(CallView::subscribed))
+      return announceSubscriber(views)
+          .thenMany(flux)
           .doFinally(signal -> views.forEach(CallView::end));
     } else {
       views.forEach(CallView::end);

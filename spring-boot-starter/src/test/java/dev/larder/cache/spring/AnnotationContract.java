@@ -29,6 +29,7 @@ import org.springframework.transaction.TransactionDefinition;
 import org.springframework.transaction.support.TransactionTemplate;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
+import reactor.core.scheduler.Schedulers;
 
 /// What the annotations do on any store. One application serves all tests, each with its own ids.
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
@@ -313,6 +314,45 @@ abstract class AnnotationContract {
 
     assertThat(products.mono(id, Mono.just(product)).block()).isEqualTo(product);
     assertThat(loads()).isOne();
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void reactiveTransactionEvictsAfterItsCommit(boolean early) {
+    var changed = Mono.just(new Product(id, "new"));
+    Runnable readThenCommit =
+        () -> {
+          elsewhere(() -> assertThat(name()).isEqualTo("old"));
+          shop.store(id, "new");
+        };
+    (early ? products.evictBeforeMono(id, changed) : products.evictMono(id, changed))
+        .then(Mono.fromRunnable(readThenCommit).subscribeOn(Schedulers.boundedElastic()))
+        .as(EmptyTransactions.OPERATOR::transactional)
+        .block();
+    assertThat(name()).isEqualTo("new");
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void reactiveTransactionThatRollsBackCachesNothing(boolean put) {
+    var uncommitted = Mono.just(new Product(id, "never"));
+    EmptyTransactions.OPERATOR
+        .execute(
+            status -> {
+              status.setRollbackOnly();
+              return put ? products.putMono(id, uncommitted) : products.mono(id, uncommitted);
+            })
+        .blockLast();
+    assertThat(name()).isEqualTo("old");
+  }
+
+  @Test
+  void reactiveTransactionReadsItsOwnView() {
+    name();
+    var own = new Product(id, "uncommitted");
+    assertThat(
+            products.mono(id, Mono.just(own)).as(EmptyTransactions.OPERATOR::transactional).block())
+        .isEqualTo(own);
   }
 
   @Test

@@ -104,6 +104,21 @@ class Products {
     return find(id, () -> {});
   }
 
+  @CachePut(key = "#id")
+  public Mono<Product> putMono(long id, Mono<Product> result) {
+    return result;
+  }
+
+  @CacheEvict(key = "#id")
+  public Mono<Product> evictMono(long id, Mono<Product> result) {
+    return result;
+  }
+
+  @CacheEvict(key = "#id", beforeInvocation = true)
+  public Mono<Product> evictBeforeMono(long id, Mono<Product> result) {
+    return result;
+  }
+
   @CacheEvict(allEntries = true)
   public void deleteAll() {
     jdbc.update("DELETE FROM products");
