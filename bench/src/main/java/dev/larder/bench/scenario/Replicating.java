@@ -33,6 +33,8 @@ final class Replicating implements Scenario {
   /// to catch up on.
   private static final int WRITES_PER_POLL = 500;
 
+private static final int POLLS_PER_INFO = 20;
+
   private static final Map<String, String> SETTINGS =
       Map.of("repl-diskless-sync-delay", "0", "client-output-buffer-limit", "replica 0 0 0");
 
@@ -69,17 +71,19 @@ final class Replicating implements Scenario {
     long keys = bench.effort().scaled(KEYS);
     try (Server primary = bench.startCold(contender, SETTINGS);
         Server replica = bench.startBesideLoad(contender, SETTINGS);
-        var writer = new RespClient(primary.port())) {
+        var writer = new RespClient(primary.port());
+var watcher = new RespClient(replica.port())) {
       primary.fill(SET.keys(keys).forEachKey());
       long before = primary.residentBytes();
       long backlogBytes = 0;
       var random = new SplittableRandom(1);
       long startedAt = System.nanoTime();
       follow(primary, replica);
-      for (long due = startedAt; !isLinked(replica); due += POLL.toNanos()) {
-        writeSome(writer, random, keys);
-        backlogBytes = Math.max(backlogBytes, primary.info("mem_total_replication_buffers"));
-        LockSupport.parkNanos(due - System.nanoTime());
+      for (long poll = 1; !isLinked(watcher); poll++) { writeSome(writer, random, keys);
+if (poll % POLLS_PER_INFO == 0) {
+backlogBytes = Math.max(backlogBytes, primary.info("mem_total_replication_buffers"));
+}
+LockSupport.parkNanos(startedAt + poll * POLL.toNanos() - System.nanoTime());
       }
       primary.require(writer.call("WAIT", "1", "0").asLong() == 1, "lost its replica");
       double millis = (System.nanoTime() - startedAt) / 1e6;
@@ -99,9 +103,8 @@ final class Replicating implements Scenario {
     long keys = bench.effort().scaled(Standard.KEYS);
     Load load = SET.keys(keys).pipeline(16);
     try (Server primary = bench.startCold(contender, SETTINGS);
-        Server replica = bench.startBesideLoad(contender, SETTINGS)) {
-      follow(primary, replica);
-      while (!isLinked(replica)) {
+        Server replica = bench.startBesideLoad(contender, SETTINGS);
+var watcher = new RespClient(replica.port())) { follow(primary, replica); while (!isLinked(watcher)) {
         LockSupport.parkNanos(POLL.toNanos());
       }
       primary.fill(load.forEachKey());
@@ -122,8 +125,7 @@ final class Replicating implements Scenario {
     replica.call("REPLICAOF", "127.0.0.1", Integer.toString(primary.port()));
   }
 
-  private static boolean isLinked(Server replica) {
-    return replica.call("INFO", "replication").asText().contains("master_link_status:up");
+  private static boolean isLinked(RespClient replica) { return replica.call("ROLE").asList().get(3).asText().equals("connected");
   }
 
   private static void writeSome(RespClient writer, RandomGenerator random, long keys) {
