@@ -33,7 +33,7 @@ final class Replicating implements Scenario {
   /// to catch up on.
   private static final int WRITES_PER_POLL = 500;
 
-private static final int POLLS_PER_INFO = 20;
+  private static final int POLLS_PER_INFO = 20;
 
   private static final Map<String, String> SETTINGS =
       Map.of("repl-diskless-sync-delay", "0", "client-output-buffer-limit", "replica 0 0 0");
@@ -72,18 +72,19 @@ private static final int POLLS_PER_INFO = 20;
     try (Server primary = bench.startCold(contender, SETTINGS);
         Server replica = bench.startBesideLoad(contender, SETTINGS);
         var writer = new RespClient(primary.port());
-var watcher = new RespClient(replica.port())) {
+        var watcher = new RespClient(replica.port())) {
       primary.fill(SET.keys(keys).forEachKey());
       long before = primary.residentBytes();
       long backlogBytes = 0;
       var random = new SplittableRandom(1);
       long startedAt = System.nanoTime();
       follow(primary, replica);
-      for (long poll = 1; !isLinked(watcher); poll++) { writeSome(writer, random, keys);
-if (poll % POLLS_PER_INFO == 0) {
-backlogBytes = Math.max(backlogBytes, primary.info("mem_total_replication_buffers"));
-}
-LockSupport.parkNanos(startedAt + poll * POLL.toNanos() - System.nanoTime());
+      for (long poll = 1; !isLinked(watcher); poll++) {
+        writeSome(writer, random, keys);
+        if (poll % POLLS_PER_INFO == 0) {
+          backlogBytes = Math.max(backlogBytes, primary.info("mem_total_replication_buffers"));
+        }
+        LockSupport.parkNanos(startedAt + poll * POLL.toNanos() - System.nanoTime());
       }
       primary.require(writer.call("WAIT", "1", "0").asLong() == 1, "lost its replica");
       double millis = (System.nanoTime() - startedAt) / 1e6;
@@ -104,7 +105,9 @@ LockSupport.parkNanos(startedAt + poll * POLL.toNanos() - System.nanoTime());
     Load load = SET.keys(keys).pipeline(16);
     try (Server primary = bench.startCold(contender, SETTINGS);
         Server replica = bench.startBesideLoad(contender, SETTINGS);
-var watcher = new RespClient(replica.port())) { follow(primary, replica); while (!isLinked(watcher)) {
+        var watcher = new RespClient(replica.port())) {
+      follow(primary, replica);
+      while (!isLinked(watcher)) {
         LockSupport.parkNanos(POLL.toNanos());
       }
       primary.fill(load.forEachKey());
@@ -125,7 +128,8 @@ var watcher = new RespClient(replica.port())) { follow(primary, replica); while 
     replica.call("REPLICAOF", "127.0.0.1", Integer.toString(primary.port()));
   }
 
-  private static boolean isLinked(RespClient replica) { return replica.call("ROLE").asList().get(3).asText().equals("connected");
+  private static boolean isLinked(RespClient replica) {
+    return replica.call("ROLE").asList().get(3).asText().equals("connected");
   }
 
   private static void writeSome(RespClient writer, RandomGenerator random, long keys) {

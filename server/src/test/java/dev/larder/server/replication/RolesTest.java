@@ -142,6 +142,7 @@ class RolesTest {
     primary.run("CONFIG SET min-replicas-to-ack 1");
     Cable cable = servers.cableTo(primary);
     Node replica = servers.replicaOf(cable.port());
+    primary.await("min_slaves_good_slaves", "1");
     for (int n = 1; n <= 100; n++) {
       assertThat(primary.run("INCR n")).isEqualTo(":" + n);
       assertThat(replica.run("GET n")).isEqualTo("\"" + n + "\"");

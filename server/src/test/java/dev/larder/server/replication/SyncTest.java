@@ -91,6 +91,7 @@ class SyncTest {
     cable.allow(50_000);
     replica.run("REPLICAOF 127.0.0.1 " + cable.port());
     eventually(() -> assertThat(replica.info("master_sync_read_bytes")).hasSize(5));
+    cable.allow(0);
     cable.cut();
     replica.await("master_sync_in_progress", "0");
     assertThat(replica.run("KEYS *")).isEqualTo("*[\"old\"]");
