@@ -151,11 +151,13 @@ public final class LarderServer implements AutoCloseable {
     snapshotWriters = new SnapshotWriters(engine, builder.disk, settings.snapshots());
     saver = new Saver(engine, settings.snapshots(), snapshotPlace, snapshotWriters, log);
     migration = new Migration(engine);
-    var saveCommands = new SaveCommands(engine, saver, snapshotPlace);
+    appendLog = new AppendLog(engine, settings, logPlace, snapshotWriters, lock::run, log);
+    saver.onEachSave(appendLog::noteSave);
+    var saveCommands = new SaveCommands(engine, saver, snapshotPlace, appendLog::restart);
     engine.commands().add("server", saveCommands.all());
     engine.commands().extend("debug", saveCommands.debugSubcommands());
-    appendLog = new AppendLog(engine, settings, logPlace, snapshotWriters, lock::run, log);
-    logLoader = new LogLoader(engine, settings.log(), logPlace, appendLog, snapshotLoads, log);
+
+    logLoader = new LogLoader(engine, settings, logPlace, appendLog, snapshotLoads, log);
     new LogCommands(engine, appendLog, logLoader).declare();
     shutdown = new Shutdown(engine, saver, appendLog, log);
     engine.commands().add("server", new ShutdownCommand(log, shutdown, this::closeSoon).all());

@@ -6,11 +6,16 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.larder.engine.snapshot.Samples;
 import dev.larder.resp.RespClient;
 import dev.larder.server.aof.LogCheck;
+import dev.larder.server.config.Arguments;
+import dev.larder.server.config.Directive;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class AppendLogTest extends LogTests {
   @Test
@@ -154,6 +159,108 @@ class AppendLogTest extends LogTests {
   }
 
   @Test
+  void aReplicasFileHasAWriteOnceItSaysThatIsOnItsDisk() throws IOException {
+    try (var primary = new TestServer(builder -> builder.set("loglevel", "nothing"));
+        var _ =
+            start("appendfsync always", "hz 1", "replicaof 127.0.0.1 " + primary.server.port())) {
+      RespClient client = primary.connect();
+      for (int i = 0; i < 50; i++) {
+        client.run("SET k " + i);
+        assertThat(client.run("WAITAOF 0 1 0")).hasToString("*[:0, :1]");
+        // The first may be in the base.
+        assertThat(i == 0 || read("appendonly.aof.2.incr.aof").endsWith(resp("SET k " + i)))
+            .isTrue();
+      }
+    }
+  }
+
+  @Test
+  void aTransactionWithRenamedCommandsLoads() {
+    for (String expected : List.of("*[:1, :2]", "*[:3, :4]")) {
+      try (var larder = startIn(dir, builder -> builder.arguments(renaming("INCR", "up")))) {
+        RespClient client = larder.connect();
+        List.of("MULTI", "up n", "up n").forEach(client::run);
+        assertThat(client.run("EXEC")).hasToString(expected);
+      }
+    }
+  }
+
+  @Test
+  void aLogThatLacksWritesOfTheSnapshotStopsTheStartUntilOneIsMoved() throws IOException {
+    try (var larder = start("save 3600 1")) {
+      List.of("SET k logged", "CONFIG SET appendonly no", "SET k saved")
+          .forEach(larder.connect()::run);
+    }
+    start("appendonly no", "save 3600 1").close();
+    assertThatThrownBy(() -> start("save 3600 1"))
+        .hasMessageContainingAll("dump.rdb was saved while the log was off", "appendonlydir");
+    Path aside = Files.move(dir.resolve("dump.rdb"), dir.resolve("aside"));
+    start().close();
+    Files.move(aside, dir.resolve("dump.rdb"));
+    try (var larder = start()) {
+      assertThat(larder.connect().run("GET k").asText()).isEqualTo("logged");
+    }
+    try (var larder = start("appendonly no")) {
+      List.of("APPEND k !", "SAVE").forEach(larder.connect()::run);
+    }
+    assertThatThrownBy(this::start).hasMessageContaining("while the log was off");
+    try (var larder = start("appendonly no")) {
+      larder.connect().run("CONFIG SET appendonly yes");
+    }
+    try (var larder = start()) {
+      assertThat(larder.connect().run("GET k").asText()).isEqualTo("saved!");
+    }
+  }
+
+  @Test
+  void aSnapshotWithoutNewWritesLeavesTheLogInCharge() {
+    try (var larder = start()) {
+      larder.connect().run("SET k logged");
+    }
+    start("appendonly no", "save 3600 1").close();
+    try (var larder = start()) {
+      assertThat(larder.connect().run("GET k").asText()).isEqualTo("logged");
+    }
+  }
+
+  @Test
+  void theFolderStaysWhileTheLogIsOn(@TempDir Path other) {
+    try (var larder = start("enable-protected-configs yes")) {
+      RespClient client = larder.connect();
+      client.run("SET k v");
+      assertThat(client.run("CONFIG SET dir " + other).asText()).contains("while the log is on");
+      assertThat(client.run("CONFIG SET dir " + dir)).hasToString("+OK");
+      assertThat(client.run("CONFIG SET dir " + other + " appendonly no")).hasToString("+OK");
+      client.run("CONFIG SET appendonly yes");
+    }
+    try (var larder = startIn(other, _ -> {})) {
+      assertThat(larder.connect().run("GET k").asText()).isEqualTo("v");
+    }
+  }
+
+  @Test
+  void aShutdownWritesALogAnewThatHasBeenMovedAway() throws IOException {
+    try (var larder = start()) {
+      Files.move(dir.resolve("appendonlydir"), dir.resolve("moved"));
+      larder.connect().run("SET k v");
+    }
+    try (var larder = start()) {
+      assertThat(larder.connect().run("GET k").asText()).isEqualTo("v");
+    }
+  }
+
+  @Test
+  void theLogFollowsAReloadOfAnOlderSnapshot() {
+    try (var larder = start()) {
+      List.of("INCR n", "SAVE", "INCR n", "DEBUG RELOAD NOSAVE", "INCR n")
+          .forEach(larder.connect()::run);
+    }
+    try (var larder = start()) {
+      assertThat(larder.connect().run("GET n").asText()).isEqualTo("2");
+    }
+  }
+
+  @Test
   void withoutAFolderThereIsNoLog() {
     assertThatThrownBy(() -> LarderServer.builder().port(0).appendOnly().start())
         .hasMessageContaining("only if it is given a dir");
@@ -164,6 +271,11 @@ class AppendLogTest extends LogTests {
       }
       assertThat(client.run("INFO persistence").asText()).contains("aof_enabled:0");
     }
+  }
+
+  private static Arguments renaming(String name, String newName) {
+    var line = new Directive("test", 1, "rename-command", List.of(name, newName));
+    return new Arguments(Optional.empty(), List.of(line));
   }
 
   private static void sendAndAwaitBlock(RespClient client, RespClient other, String request) {

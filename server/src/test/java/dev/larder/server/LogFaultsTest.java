@@ -94,6 +94,23 @@ class LogFaultsTest extends LogTests {
   }
 
   @Test
+  void aFirstRewriteThatFailsStopsWritesUntilOneSucceeds() {
+    var faulty = new FaultyDisk();
+    disk = faulty;
+    try (var larder = start("appendonly no")) {
+      RespClient client = larder.connect();
+      faulty.failing = "rename";
+      client.run("CONFIG SET appendonly yes");
+      awaitInfo(client, "aof_last_bgrewrite_status:err");
+      assertThat(client.run("INCR n").asText()).startsWith("MISCONF");
+      faulty.failing = "";
+      larder.clock.advance(Duration.ofSeconds(5));
+      awaitInfo(client, "aof_last_write_status:ok");
+      assertThat(client.run("INCR n")).hasToString(":1");
+    }
+  }
+
+  @Test
   void everySecondFlushesUnasked() {
     var power = new PowerLossDisk();
     disk = power;

@@ -76,6 +76,7 @@ class LogLoadingTest extends LogTests {
         Arguments.of(resp("EXEC"), "has no place in a log"),
         Arguments.of(resp("SET k"), "wrong number of arguments"),
         Arguments.of(resp("SET k v NEWOPTION"), "syntax error"),
+        Arguments.of(resp("EVALSHA " + "0".repeat(40) + " 0"), "NOSCRIPT"),
         Arguments.of(resp("SELECT 16"), "DB index is out of range"));
   }
 
@@ -105,6 +106,23 @@ class LogLoadingTest extends LogTests {
     write("torn", "*2");
     write(MANIFEST, lines.replace(';', '\n'));
     assertThatThrownBy(this::start).hasMessageContaining(problem);
+  }
+
+  /// A base is whole before a manifest names it, so no crash can have done this.
+  @ParameterizedTest
+  @CsvSource({"a.1.base.rdb, ''", "a.1.base.rdb, RED", "a.1.base.aof, *2"})
+  void aBaseThatIsCutShortStopsTheStart(String name, String content) throws IOException {
+    Path base = write(name, content);
+    write("empty", "");
+    write(MANIFEST, "file " + name + " seq 1 type b\nfile empty seq 1 type i\n");
+    assertThatThrownBy(this::start).hasMessageContaining(base + ": at byte 0 ");
+  }
+
+  @Test
+  void aCommandThatFailsOnItsDataStopsTheStartIfThatIsAskedFor() throws IOException {
+    writeLog(SOUND + resp("LPUSH n x"));
+    assertThatThrownBy(() -> start("propagation-error-behavior panic"))
+        .hasMessageContainingAll(FIRST_INCREMENT, "at byte 21", "WRONGTYPE");
   }
 
   @Test

@@ -75,6 +75,14 @@ public final class Holds {
     return inForce;
   }
 
+  /// For a thread that runs commands and is no event loop. Returns what [delivers][Hold#deliver]
+  /// the changes up to `offset`, to be run once it has let go of the lock.
+  public Runnable prepare(long offset) {
+    List<Hold> holds = inForce;
+    holds.forEach(Hold::prepare);
+    return () -> holds.forEach(hold -> hold.deliver(offset));
+  }
+
   /// Whether replies with the offsets of a [Debt] may leave. Needs no lock.
   public boolean allow(long written, long seen) {
     List<Hold> holds = inForce;

@@ -44,6 +44,15 @@ public final class AppendLog {
   private @Nullable FailingLogGate refusal;
   private boolean running;
 
+  /// Why the first rewrite has failed, until there is a log.
+  private @Nullable String firstFailure;
+
+  /// The keyspace's count of changes when the log last had them all, and in the last snapshot that
+  /// was saved while it was off.
+  private long changesLogged;
+
+  private long changesSaved;
+
   /// What the log held before [#live] added to it, and what its growth is measured from.
   private long earlierBytes;
 
@@ -65,6 +74,7 @@ public final class AppendLog {
     this.log = log;
     record = new RewriteRecord(engine.keyspace()::now);
     settings.configuration().onChange(this::switchOnOrOff, "appendonly");
+    settings.configuration().onChange(place::refuseToMove, "dir");
     settings.configuration().onChange(this::hurry, "appendfsync");
     engine.addChore(this::keepUp);
     engine.info().add(InfoSection.PERSISTENCE, this::describe);
@@ -79,8 +89,19 @@ public final class AppendLog {
     }
   }
 
+  /// Hears of the instant of each save, which may leave a log that is off behind.
+  public void noteSave() {
+    if (!settings.enabled) {
+      changesSaved = engine.keyspace().changeCount();
+      markIfOutdated();
+    }
+  }
+
   /// Before a shutdown: completes a log that has just been turned on, or needs a rewrite to heal.
   public void makeWhole() throws IOException {
+    if (running && live != null && rewrite == null && !place.stands()) {
+      live.lose("its folder is gone");
+    }
     if (running && isWanting() && !engine.loading().isOn()) {
       if (engine.gates().isBusy()) {
         log.log(Level.WARNING, "Cannot complete the log while a script is half done");
@@ -94,6 +115,7 @@ public final class AppendLog {
   public void stop() {
     running = false;
     abandonRewrite();
+    markIfOutdated();
     flush();
   }
 
@@ -118,6 +140,7 @@ public final class AppendLog {
   /// @param resuming whether the data is that of the log's folder
   void open(boolean resuming) throws IOException {
     running = true;
+    changesLogged = engine.keyspace().changeCount();
     if (!settings.enabled) {
       place.release();
     } else if (resuming) {
@@ -137,6 +160,9 @@ public final class AppendLog {
       rewrite = new Rewrite(place.claim(), writers, this::newAppender, threads, log);
       return rewrite;
     } catch (IOException e) {
+      if (live == null) {
+        place.release();
+      }
       throw new IOException(noteFailure(FileErrors.reason(e)), e);
     }
   }
@@ -165,6 +191,7 @@ public final class AppendLog {
       try {
         startRewrite();
       } catch (IOException e) {
+        firstFailure = null;
         throw new SettingException(ByteText.encode(String.valueOf(e.getMessage())), "");
       }
     }
@@ -207,6 +234,7 @@ public final class AppendLog {
         startRewrite();
         return 0;
       } catch (IOException noted) {
+        refresh();
         return Long.MAX_VALUE;
       }
     }
@@ -274,12 +302,20 @@ public final class AppendLog {
     if (!settings.enabled) {
       end();
       place.release();
+      markIfOutdated();
     }
     refresh();
   }
 
+  private void markIfOutdated() {
+    if (!settings.enabled && rewrite == null && changesSaved > changesLogged) {
+      place.noteOutdated();
+    }
+  }
+
   private String noteFailure(String reason) {
     record.noteEnd(false);
+    firstFailure = settings.enabled && live == null ? reason : null;
     log.log(Level.WARNING, failureText(reason));
     return failureText(reason);
   }
@@ -292,9 +328,11 @@ public final class AppendLog {
     abandonRewrite();
     flush();
     if (live != null) {
+      changesLogged = live.failure() == null ? engine.keyspace().changeCount() : changesLogged;
       live.stop();
       live = null;
     }
+    firstFailure = null;
     refresh();
   }
 
@@ -312,7 +350,7 @@ public final class AppendLog {
 
   /// Tells the engine how far the log is, and whether it fails.
   private void refresh() {
-    String reason = live == null ? null : live.failure();
+    String reason = live == null ? firstFailure : live.failure();
     if (!Objects.equals(reason, refusal == null ? null : refusal.reason())) {
       setRefusal(reason);
     }

@@ -112,22 +112,24 @@ final class Appender implements EffectSink, Hold {
 
   @Override
   public void prepare() {
-    unwritten.publish();
+    long offset = keyspace.effects().offset();
+    if (offset != published) {
+      unwritten.publish();
+      published = offset;
+    }
   }
 
   /// Sees to the effects that no event loop delivers. Needs the engine lock.
   void keepUp() {
-    long offset = keyspace.effects().offset();
-    if (offset != published) {
-      prepare();
-      published = offset;
-      String reason = writeFailure;
-      if (reason != null && unwritten.bytes() > MOST_STRANDED_BYTES) {
-        lose(reason);
-      }
-      if (offset > written && (isEager() || unwritten.bytes() > MOST_IDLE_BYTES)) {
-        LockSupport.unpark(thread);
-      }
+    prepare();
+    if (published == written || loss != null) {
+      return;
+    }
+    String reason = writeFailure;
+    if (reason != null && unwritten.bytes() > MOST_STRANDED_BYTES) {
+      lose(reason);
+    } else if (reason == null && (isEager() || unwritten.bytes() > MOST_IDLE_BYTES)) {
+      LockSupport.unpark(thread);
     }
   }
 
@@ -143,7 +145,7 @@ final class Appender implements EffectSink, Hold {
     if (offset <= written || failure() != null) {
       return;
     }
-    write(offset);
+    write();
     if (failure() != null) {
       onProgress.run();
     }
@@ -172,7 +174,7 @@ final class Appender implements EffectSink, Hold {
 
   /// Puts all that it has been given on the disk, whatever `appendfsync` says.
   void flush() throws IOException {
-    write(published);
+    write();
     sync();
     LockSupport.unpark(thread);
     String reason = failure();
@@ -226,15 +228,16 @@ final class Appender implements EffectSink, Hold {
     }
   }
 
-  /// @param offset where the effect stream stood at some time before
-  private void write(long offset) {
+  private void write() {
     synchronized (writing) {
       if (stopped || loss != null) {
         return;
       }
       try {
+        // Read first: only what had been published by now is sure to be drained.
+        long offset = published;
         unwritten.drainTo(file);
-        written = Math.max(written, offset);
+        written = offset;
         writeFailure = null;
       } catch (IOException e) {
         writeFailure = FileErrors.reason(e);
@@ -273,7 +276,7 @@ final class Appender implements EffectSink, Hold {
         hurried = false;
         dueAt = now + SYNC_EVERY_NANOS;
       }
-      write(published);
+      write();
       if (isEager() || (due && settings.fsync != Fsync.NO)) {
         sync();
       }

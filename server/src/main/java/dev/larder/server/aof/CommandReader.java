@@ -151,7 +151,7 @@ final class CommandReader implements Closeable {
       }
       scouted.clear();
       scout = Memory.getByte(scout) == '#' ? afterLine(scout) : parse(scout, scouted);
-      if (scouted.size() > 0 && commands.find(scouted.word(0, view)) == null) {
+      if (scouted.size() > 0 && commands.findDeclared(scouted.word(0, view)) == null) {
         throw new DamageException(lastOffset(), unknown(view));
       }
     }
@@ -208,7 +208,7 @@ final class CommandReader implements Closeable {
   private boolean isLastCommand(long start) {
     try {
       scouted.clear();
-      return parse(start, scouted) == end && commands.find(scouted.word(0, view)) != null;
+      return parse(start, scouted) == end && commands.findDeclared(scouted.word(0, view)) != null;
     } catch (DamageException e) {
       return false;
     }

@@ -18,7 +18,7 @@ public final class LogCheck {
     return Files.isDirectory(path)
         || path.toString().endsWith(Manifest.SUFFIX)
         || path.toString().endsWith(".aof")
-        || LogFiles.head(path).matches("(?s)[*#].*");
+        || LogFiles.startsWithCommands(path);
   }
 
   /// Says what a log holds, in lines for people.

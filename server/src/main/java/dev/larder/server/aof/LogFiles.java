@@ -22,11 +22,17 @@ record LogFiles(List<Path> paths) {
             : List.of(file));
   }
 
+  /// Or should by its name, so that one that has been emptied does not pass for no commands.
   static boolean startsWithSnapshot(Path file) throws IOException {
-    return head(file).matches("(?s)REDIS.|VALKEY");
+    return head(file).matches("(?s)REDIS.|VALKEY")
+        || (file.toString().endsWith(".base.rdb") && !startsWithCommands(file));
   }
 
-  static String head(Path file) throws IOException {
+  static boolean startsWithCommands(Path file) throws IOException {
+    return head(file).matches("(?s)[*#].*");
+  }
+
+  private static String head(Path file) throws IOException {
     try (var in = Files.newInputStream(file)) {
       return new String(in.readNBytes(MAGIC_BYTES), ISO_8859_1);
     } catch (IOException e) {
@@ -34,10 +40,10 @@ record LogFiles(List<Path> paths) {
     }
   }
 
-  /// A crash tears only the very end of a log.
+  /// A crash tears only the very end of a log, and never a base that a rewrite has made.
   void refuseTearBeforeEnd(Path file, Replay replayed) throws IOException {
     for (Path later : paths.subList(paths.indexOf(file) + 1, paths.size())) {
-      if (replayed.isTorn() && !head(later).isEmpty()) {
+      if (replayed.isTorn() && (file.toString().endsWith(".base.aof") || !head(later).isEmpty())) {
         throw replayed.failure(replayed.position(), "it breaks off, and another file follows");
       }
     }

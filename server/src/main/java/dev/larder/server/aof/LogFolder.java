@@ -3,8 +3,10 @@ package dev.larder.server.aof;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.Objects.requireNonNull;
 
+import dev.larder.resp.Words;
 import dev.larder.server.aof.Manifest.Kind;
 import dev.larder.server.aof.Manifest.Part;
+import dev.larder.server.config.ByteText;
 import dev.larder.server.config.FileErrors;
 import dev.larder.server.disk.Claim;
 import dev.larder.server.disk.Disk;
@@ -67,7 +69,11 @@ final class LogFolder implements Closeable {
 
   /// Whether it is still the folder of this manifest. It may have been moved or removed.
   boolean isAt(Path manifestFile) {
-    return claim.file().equals(manifestFile) && claim.stands();
+    return manifestFile().equals(manifestFile) && claim.stands();
+  }
+
+  Path manifestFile() {
+    return claim.file();
   }
 
   /// The one on the disk, or an empty one.
@@ -140,14 +146,25 @@ final class LogFolder implements Closeable {
 
   /// After a failure, [#manifest] tells whether the new one is in place, though not yet safely.
   void replaceManifest(Manifest next) throws IOException {
-    try (var replacement = new Replacement(disk, claim.file(), false)) {
-      replacement.append(ByteBuffer.wrap(next.text().getBytes(ISO_8859_1)));
-      replacement.commit();
+    try {
+      writeManifest(next.text());
       manifest = next;
     } catch (IOException e) {
       manifest = isOnDisk(next) ? next : manifest;
       throw e;
     }
+  }
+
+  /// Notes that a snapshot has changes that the log lacks. The note is a comment in the manifest,
+  /// and so ends in the very step that makes the log current again.
+  void noteOutdatedBy(Path snapshot) throws IOException {
+    if (!isOutdatedBy(snapshot)) {
+      writeManifest(manifest.text() + outdatedNote(snapshot));
+    }
+  }
+
+  boolean isOutdatedBy(Path snapshot) throws IOException {
+    return textOnDisk().contains(outdatedNote(snapshot));
   }
 
   void deleteHistory() throws IOException {
@@ -184,7 +201,23 @@ final class LogFolder implements Closeable {
   }
 
   private boolean isOnDisk(Manifest expected) throws IOException {
-    return Files.exists(claim.file())
-        && Files.readString(claim.file(), ISO_8859_1).equals(expected.text());
+    return textOnDisk().equals(expected.text());
+  }
+
+  private String textOnDisk() throws IOException {
+    return Files.exists(claim.file()) ? Files.readString(claim.file(), ISO_8859_1) : "";
+  }
+
+  private void writeManifest(String text) throws IOException {
+    try (var replacement = new Replacement(disk, claim.file(), false)) {
+      replacement.append(ByteBuffer.wrap(text.getBytes(ISO_8859_1)));
+      replacement.commit();
+    }
+  }
+
+  private static String outdatedNote(Path snapshot) {
+    return "# outdated by "
+        + Words.quote(ByteText.encode(snapshot.getFileName().toString()))
+        + "\n";
   }
 }

@@ -3,6 +3,8 @@ package dev.larder.server.aof;
 import dev.larder.engine.Engine;
 import dev.larder.engine.snapshot.RdbLoader;
 import dev.larder.server.settings.LogSettings;
+import dev.larder.server.settings.ReplicationSettings;
+import dev.larder.server.settings.Settings;
 import dev.larder.server.snapshot.SnapshotLoads;
 import dev.larder.server.snapshot.SnapshotLoads.Loaded;
 import dev.larder.server.snapshot.SnapshotLoads.Turns;
@@ -22,6 +24,7 @@ public final class LogLoader {
 
   private final Engine engine;
   private final LogSettings settings;
+  private final ReplicationSettings replication;
   private final LogPlace place;
   private final AppendLog appendLog;
   private final SnapshotLoads loads;
@@ -34,13 +37,14 @@ public final class LogLoader {
 
   public LogLoader(
       Engine engine,
-      LogSettings settings,
+      Settings settings,
       LogPlace place,
       AppendLog appendLog,
       SnapshotLoads loads,
       System.Logger log) {
     this.engine = engine;
-    this.settings = settings;
+    this.settings = settings.log();
+    replication = settings.server().replication;
     this.place = place;
     this.appendLog = appendLog;
     this.loads = loads;
@@ -49,7 +53,7 @@ public final class LogLoader {
 
   /// Tells whether the start is to load a log, and not the snapshot.
   ///
-  /// @throws UncheckedIOException if the log is on, and another server has it
+  /// @throws UncheckedIOException if the log is on, and is outdated or in use by another server
   public boolean findsLog(Turns turns) {
     turns.tryRun(
         () -> {
@@ -118,6 +122,7 @@ public final class LogLoader {
 
   private void findLog() throws IOException {
     LogFolder folder = place.claim();
+    place.refuseIfOutdated();
     found = place.find().orElse(null);
     // A crash in the first rewrite leaves this too, so it must not stop the start.
     if (found == null && folder.highestSequence() > 0) {
@@ -168,7 +173,11 @@ public final class LogLoader {
                 file,
                 seconds));
       }
-      replay.failures().ifPresent(warning -> log.log(Level.WARNING, warning));
+      Optional<String> failures = replay.failures();
+      if (failures.isPresent() && replication.onError.equals("panic")) {
+        throw new IOException(failures.get() + ", and propagation-error-behavior is panic");
+      }
+      failures.ifPresent(warning -> log.log(Level.WARNING, warning));
       return true;
     }
   }

@@ -1,6 +1,7 @@
 package dev.larder.server.aof;
 
 import dev.larder.server.config.FileErrors;
+import dev.larder.server.config.SettingException;
 import dev.larder.server.disk.Disk;
 import dev.larder.server.settings.Settings;
 import java.io.IOException;
@@ -62,11 +63,53 @@ public final class LogPlace {
     return folder;
   }
 
+  /// Whether the folder that it has claimed is still there.
+  boolean stands() {
+    return folder != null && folder.isAt(manifestFile());
+  }
+
+  /// A log that moved, or one that stayed, would be missed by some later start.
+  void refuseToMove() {
+    if (folder != null && !folder.manifestFile().equals(manifestFile())) {
+      throw new SettingException("dir cannot change while the log is on or is being rewritten", "");
+    }
+  }
+
+  /// Marks any log that is there, but not in use, as lacking changes that the snapshot has.
+  void noteOutdated() {
+    try {
+      if (Files.exists(manifestFile())) {
+        claim().noteOutdatedBy(snapshotFile());
+      }
+    } catch (IOException e) {
+      log.log(
+          Level.WARNING,
+          "Cannot mark the log of %s as outdated: %s"
+              .formatted(manifestFile(), FileErrors.reason(e)));
+    } finally {
+      release();
+    }
+  }
+
+  /// Either may have writes that the other lacks, and the next save would destroy the snapshot's.
+  void refuseIfOutdated() throws IOException {
+    if (claim().isOutdatedBy(snapshotFile()) && Files.exists(snapshotFile())) {
+      throw new IOException(
+          ("Cannot start: %s was saved while the log was off, and has writes that the log lacks."
+               + " Move %s away to go on from the snapshot, or the snapshot to go on from the log.")
+              .formatted(snapshotFile(), manifestFile().getParent()));
+    }
+  }
+
   void release() {
     try (LogFolder _ = folder) {
       folder = null;
     } catch (IOException e) {
       log.log(Level.WARNING, "Cannot remove the log's lock file: " + FileErrors.reason(e));
     }
+  }
+
+  private Path snapshotFile() {
+    return settings.server().dir.resolve(settings.snapshots().fileName);
   }
 }

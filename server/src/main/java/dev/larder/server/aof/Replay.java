@@ -32,8 +32,8 @@ final class Replay implements SnapshotLoads.Source, Closeable {
   /// a sound log has them if a script has kept some of its writes out.
   private static final Pattern FATAL =
       Pattern.compile(
-          "OOM .*|ERR (syntax|internal|unknown|Unsupported|wrong number|DB index|DUMP payload"
-              + "|Bad data|invalid (first|second) DB).*");
+          "(OOM|NOSCRIPT) .*|ERR (syntax|internal|unknown|Unsupported|wrong number|DB index|DUMP"
+              + " payload|Bad data|invalid (first|second) DB).*");
 
   private final Path file;
   private final boolean running;

@@ -31,7 +31,14 @@ record Visits(Engine engine, Predicate<Runnable> turns) {
           try (var client = new LocalClient(engine, address)) {
             var visit = new Visit(engine, client);
             visit.logIn(credentials);
-            answer.set(errand.run(visit));
+            Supplier<T> result = errand.run(visit);
+            Runnable delivery =
+                engine.sessions().holds().prepare(engine.keyspace().effects().offset());
+            answer.set(
+                () -> {
+                  delivery.run();
+                  return result.get();
+                });
           }
         };
     if (!turns.test(step)) {

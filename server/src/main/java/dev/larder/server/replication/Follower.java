@@ -259,8 +259,7 @@ public final class Follower {
 
   /// Does what an event loop does between running requests and answering them.
   private Progress endTurn() throws IOException {
-    long effectsOffset = ask(() -> context.effects().offset());
-    context.holds().inForce().forEach(hold -> hold.deliver(effectsOffset));
+    ask(() -> context.holds().prepare(context.effects().offset())).run();
     return ask(
         () -> {
           context.engine().upkeep();

@@ -146,7 +146,8 @@ final class ReplicationGroup {
         () -> replication.onError,
         value -> replication.onError = value,
         "What a replica does when a command of its primary fails: it logs that, and with either"
-            + " `panic` it also syncs anew.");
+            + " `panic` it also syncs anew. With plain `panic`, a command of the log that fails"
+            + " stops the start.");
   }
 
   private static void declarePrimary(SettingGroup group, ReplicationSettings replication) {

@@ -31,8 +31,11 @@ public final class SaveCommands {
   private final Engine engine;
   private final Saver saver;
   private final SnapshotPlace place;
+  private final Runnable beforeReplacing;
 
-  public SaveCommands(Engine engine, Saver saver, SnapshotPlace place) {
+  /// @param beforeReplacing runs when other data is about to be loaded, which no effect tells of
+  public SaveCommands(Engine engine, Saver saver, SnapshotPlace place, Runnable beforeReplacing) {
+    this.beforeReplacing = beforeReplacing;
     this.engine = engine;
     this.saver = saver;
     this.place = place;
@@ -108,6 +111,7 @@ public final class SaveCommands {
       if (call.has(NOSAVE)) {
         // A file that does not load must not cost the data, or be overwritten for lack of it.
         var _ = SnapshotCheck.run(place.file());
+        beforeReplacing.run();
       } else {
         saver.save();
       }

@@ -27,6 +27,7 @@ public final class Saver {
   private final System.Logger log;
   private final Gate refusal;
   private Supplier<Map<String, String>> properties = Map::of;
+  private Runnable atInstant = () -> {};
   private @Nullable SnapshotWriter running;
 
   private boolean scheduled;
@@ -61,6 +62,11 @@ public final class Saver {
   /// Has each save note the properties that `source` gives at its instant.
   public void noteInEachSave(Supplier<Map<String, String>> source) {
     properties = source;
+  }
+
+  /// Has `action` run at the instant of each save.
+  public void onEachSave(Runnable action) {
+    atInstant = action;
   }
 
   public boolean hasSavePoints() {
@@ -195,6 +201,7 @@ public final class Saver {
     @Override
     public Map<String, String> taken() {
       changesAtInstant = keyspace.changeCount();
+      atInstant.run();
       return properties.get();
     }
 
