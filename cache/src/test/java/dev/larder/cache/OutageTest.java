@@ -103,7 +103,8 @@ class OutageTest {
 
     server.kill();
     server.restart();
-    Eventually.holds(() -> server.commands().exists(fleet.keyNames().entry("1")) == 1);
+    Eventually.passes(
+        () -> assertThat(server.commands().exists(fleet.keyNames().entry("1"))).isOne());
     for (long id : List.of(1L, 2L)) {
       Fleet.holdLocally(cache, id);
     }
@@ -123,7 +124,8 @@ class OutageTest {
     server.commands().save();
     server.kill();
     server.restart();
-    Eventually.holds(() -> server.commands().exists(fleet.keyNames().entry("1")) == 1);
+    Eventually.passes(
+        () -> assertThat(server.commands().exists(fleet.keyNames().entry("1"))).isOne());
     assertThat(instance.get().get(1L)).contains("ann");
     assertThat(table.queries()).isOne();
   }
