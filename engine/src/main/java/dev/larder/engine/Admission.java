@@ -45,7 +45,7 @@ final class Admission {
       return true;
     }
     Command command = batch.command(request);
-    boolean anythingHolds = snapshots.isRunning() || !gates.isEmpty();
+    boolean anythingHolds = snapshots.isRunning() || gates.mayHoldBack();
     if (!anythingHolds
         || command == null
         || !command.accepts(batch.requests().wordCount(request))) {

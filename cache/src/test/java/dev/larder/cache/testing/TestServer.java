@@ -10,6 +10,7 @@ import io.lettuce.core.api.StatefulRedisConnection;
 import io.lettuce.core.api.sync.RedisCommands;
 import io.lettuce.core.codec.StringCodec;
 import io.lettuce.core.output.ArrayOutput;
+import io.lettuce.core.output.StatusOutput;
 import io.lettuce.core.protocol.CommandArgs;
 import java.nio.file.Path;
 import java.util.function.Supplier;
@@ -82,6 +83,15 @@ public final class TestServer implements AutoCloseable {
         .dispatch(
             () -> command.getBytes(UTF_8),
             new ArrayOutput<>(StringCodec.UTF8),
+            new CommandArgs<>(StringCodec.UTF8).addValues(parameters));
+  }
+
+  /// The same, for a command that answers with one text.
+  public String ask(String command, String... parameters) {
+    return commands()
+        .dispatch(
+            () -> command.getBytes(UTF_8),
+            new StatusOutput<>(StringCodec.UTF8),
             new CommandArgs<>(StringCodec.UTF8).addValues(parameters));
   }
 

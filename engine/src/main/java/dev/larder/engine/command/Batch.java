@@ -9,6 +9,7 @@ import dev.larder.engine.keyspace.Entry;
 import dev.larder.engine.keyspace.Key;
 import dev.larder.engine.keyspace.KeyPrefetcher;
 import dev.larder.engine.keyspace.Keyspace;
+import dev.larder.engine.keyspace.Slots;
 import dev.larder.engine.settings.EngineSettings;
 import dev.larder.resp.Requests;
 import dev.larder.store.Bytes;
@@ -202,6 +203,10 @@ public final class Batch implements AutoCloseable {
 
   boolean isNested() {
     return nested;
+  }
+
+  int slotOf(int word) {
+    return Slots.of(requests.address(word), requests.length(word));
   }
 
   Key key(int word, Key view) {

@@ -216,7 +216,11 @@ public final class Call {
 
   /// The slot of its keys or shard channels, or [Slots#NONE] or [Slots#CROSSED].
   public int slot() {
-    Command named = command();
+    int word = command().soleKeyWord();
+    return word > 0 ? batch.slotOf(firstWord + word) : slotOfAnyKeys(command());
+  }
+
+  private int slotOfAnyKeys(Command named) {
     int slot = Slots.NONE;
     if (named.grammar().keys.length == 0 || !named.keyOptions().isEmpty()) {
       return slotOfUnusualRequest(named);

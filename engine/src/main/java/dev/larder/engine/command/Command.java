@@ -36,6 +36,7 @@ public final class Command implements Traits {
   private final List<KeyOption> keyOptions;
   private final Optional<KeyList> keyList;
   private final int arity;
+  private final int soleKeyWord;
   private final long flagBits;
   private final @Nullable ToLongFunction<Call> flagsPerRequest;
   private final Set<AclCategory> categories;
@@ -69,6 +70,12 @@ public final class Command implements Traits {
     keySpecs = List.of(grammar.keys);
     keyOptions = KeyOption.in(syntax, grammar);
     keyList = KeyList.in(syntax, grammar);
+    boolean hasSoleKey =
+        keySpecs.size() == 1
+            && keySpecs.getFirst().extent() == KeySpec.Extent.ONE
+            && keyOptions.isEmpty()
+            && keyList.isEmpty();
+    soleKeyWord = hasSoleKey ? keySpecs.getFirst().first() : 0;
     subcommands = declared.withHelp(ownSubcommands);
     hasSubcommands = !subcommands.isEmpty();
     arity =
@@ -238,6 +245,11 @@ public final class Command implements Traits {
   /// prefetching.
   @Nullable Lookups lookups() {
     return lookups;
+  }
+
+  /// Where its key is if it always has exactly one, or else 0.
+  int soleKeyWord() {
+    return soleKeyWord;
   }
 
   Grammar grammar() {

@@ -8,6 +8,7 @@ public interface Gate {
   /// Redis.
   enum Stage {
     PERMISSIONS,
+    SWITCHOVER,
     ROUTING,
     /// Memory is checked just before this stage.
     DISK,
@@ -24,6 +25,11 @@ public interface Gate {
   ///
   /// @throws CommandException to refuse it
   default void check(Call call, Traits traits) {}
+
+  /// False spares every request the question whether it must wait.
+  default boolean mayHoldBack() {
+    return true;
+  }
 
   /// Whether a request must wait. It is offered again every millisecond.
   default boolean holdsBack(Session session, Traits traits) {

@@ -9,6 +9,7 @@ public final class Gates {
   private Gate[] beforeMemory = {};
   private Gate[] afterMemory = {};
   private boolean busy;
+  private boolean holding;
 
   public void set(Gate gate, boolean inForce) {
     if (gate.stage().compareTo(Gate.Stage.DISK) < 0) {
@@ -17,12 +18,18 @@ public final class Gates {
       afterMemory = with(afterMemory, gate, inForce);
       busy = Stream.of(afterMemory).anyMatch(other -> other.stage() == Gate.Stage.BUSY);
     }
+    holding =
+        Stream.concat(Stream.of(beforeMemory), Stream.of(afterMemory)).anyMatch(Gate::mayHoldBack);
   }
 
   /// Whether a long script is half way. Whoever holds the lock must then leave the data and the
   /// time alone.
   public boolean isBusy() {
     return busy;
+  }
+
+  public boolean mayHoldBack() {
+    return holding;
   }
 
   public boolean isEmpty() {

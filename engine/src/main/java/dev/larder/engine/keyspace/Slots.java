@@ -29,6 +29,10 @@ public final class Slots {
     return of(key.address(), key.length(), true);
   }
 
+  public static int of(long address, int length) {
+    return of(address, length, true);
+  }
+
   /// For a key with a character for each byte.
   public static int of(String key) {
     try (var bytes = new NativeBuffer()) {

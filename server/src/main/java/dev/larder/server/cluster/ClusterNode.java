@@ -30,7 +30,7 @@ final class ClusterNode {
   private final Context context;
   private final Replication replication;
 
-  private final Switchover switchover = new Switchover();
+  private final Switchover switchover;
   private final Purge purge;
   private final Relay relay;
   private Standing standing;
@@ -44,7 +44,8 @@ final class ClusterNode {
     this.replication = replication;
     Engine engine = context.engine();
     standing = new Standing(SlotMap.NONE, randomId(), nextTenure(), replication.isPrimary());
-    router = new Router(engine, context.settings(), switchover);
+    router = new Router(engine, context.settings());
+    switchover = new Switchover(engine.gates(), router);
     purge = new Purge(context);
     arrivals = new Import(context, switchover, purge);
     searches = new SlotSearches(context);

@@ -28,8 +28,9 @@ final class Router implements Gate {
   private final Engine engine;
   private final ClusterSettings settings;
   private final PerSession<Habits> habits;
-  private final Switchover switchover;
-  private final boolean[] led = new boolean[Slots.COUNT];
+
+  /// A bit for each slot, so that all stay in the processor's cache.
+  private long[] led = new long[Slots.COUNT / Long.SIZE];
 
   /// Null where no other node is known to serve the slot.
   private final @Nullable Node[] elsewhere = new Node[Slots.COUNT];
@@ -37,16 +38,15 @@ final class Router implements Gate {
   private SlotSet copied = SlotSet.NONE;
   private boolean mapped;
 
-  Router(Engine engine, ClusterSettings settings, Switchover switchover) {
+  Router(Engine engine, ClusterSettings settings) {
     this.engine = engine;
     this.settings = settings;
-    this.switchover = switchover;
+
     habits = engine.sessions().perSession(_ -> {});
   }
 
   void follow(Standing standing) {
-    Arrays.fill(led, false);
-    standing.led().stream().forEach(slot -> led[slot] = true);
+    led = Arrays.copyOf(standing.led().toBits().toLongArray(), led.length);
     copied = standing.copied();
     mapped = !standing.map().shards().isEmpty();
     for (SlotMap.Shard shard : standing.map().shards()) {
@@ -80,26 +80,21 @@ final class Router implements Gate {
     return Stage.ROUTING;
   }
 
-  /// A script waits whatever its keys are, since it may touch others.
   @Override
-  public boolean holdsBack(Call call, Traits traits) {
-    return switchover.isBrief()
-        && !call.session().replaying
-        && (traits.any(CommandFlag.RUNS_SCRIPT) || switchover.concerns(slotOf(call), traits));
+  public boolean mayHoldBack() {
+    return false;
   }
 
   @Override
   public void check(Call call, Traits traits) {
     Session session = call.session();
-    // A transaction's commands were checked together, at EXEC.
-    if (session.replaying || (call.isNested() && session.caller == null)) {
+    if (isExempt(call)) {
       return;
     }
     int slot = slotOf(call);
-    if (switchover.isOn() && switchover.concerns(slot, traits)) {
-      throw new CommandException("TRYAGAIN", "The slot is being handed to another shard");
-    }
-    if (slot != Slots.NONE && (slot == Slots.CROSSED || !led[slot])) {
+
+    if (slot != Slots.NONE
+        && (slot == Slots.CROSSED || (led[slot / Long.SIZE] & (1L << slot)) == 0)) {
       refuseUnlessCopied(call, traits, slot);
     }
     if (session.queueing && !call.command().isUnqueued()) {
@@ -107,7 +102,13 @@ final class Router implements Gate {
     }
   }
 
-  private int slotOf(Call call) {
+  /// A transaction's commands were checked together, at `EXEC`.
+  static boolean isExempt(Call call) {
+    return call.session().replaying || (call.isNested() && call.session().caller == null);
+  }
+
+  /// For `EXEC`, that of the transaction.
+  int slotOf(Call call) {
     Session session = call.session();
     return session.queueing && Transactions.isExec(call.command())
         ? slotOfTransaction(session)
