@@ -250,6 +250,21 @@ class AppendLogTest extends LogTests {
   }
 
   @Test
+  void aReloadMergesOnlyIfAskedTo() {
+    try (var larder = start()) {
+      RespClient client = larder.connect();
+      List.of("SET a saved", "RPUSH b saved", "SAVE", "DEL a", "RPUSH a x", "MSET b x c new")
+          .forEach(client::run);
+      assertThat(client.run("DEBUG RELOAD NOSAVE NOFLUSH").asText()).contains("comes twice");
+      assertThat(client.run("DEBUG RELOAD MERGE NOSAVE NOFLUSH")).hasToString("+OK");
+    }
+    try (var larder = start()) {
+      assertThat(larder.connect().run("MGET a c")).hasToString("*[\"saved\", \"new\"]");
+      assertThat(larder.connect().run("LPOP b").asText()).isEqualTo("saved");
+    }
+  }
+
+  @Test
   void theLogFollowsAReloadOfAnOlderSnapshot() {
     try (var larder = start()) {
       List.of("INCR n", "SAVE", "INCR n", "DEBUG RELOAD NOSAVE", "INCR n")

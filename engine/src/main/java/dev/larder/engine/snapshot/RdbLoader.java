@@ -56,6 +56,7 @@ public final class RdbLoader implements AutoCloseable {
   private final Key key;
   private final Intake intake;
   private Database database;
+  private boolean merging;
 
   /// Of the next key.
   private long deadline = Deadline.NONE;
@@ -74,6 +75,11 @@ public final class RdbLoader implements AutoCloseable {
 
   public Inventory inventory() {
     return inventory;
+  }
+
+  /// Has keys and libraries replace those of the same name, which are otherwise an error.
+  public void allowMerging() {
+    merging = true;
   }
 
   /// Loads the next keys, and tells whether there are more. The engine lock may be released between
@@ -207,6 +213,10 @@ public final class RdbLoader implements AutoCloseable {
   private void readName() {
     Bytes name = in.string(keyBytes);
     key.moveTo(name.address(), name.length(), Key.UNHASHED);
+    if (merging) {
+      linkStrings();
+      database.arrivals().discard(key);
+    }
   }
 
   /// Counts a key, whose entry is absent if it is not kept.
@@ -262,8 +272,9 @@ public final class RdbLoader implements AutoCloseable {
   private void readLibrary() {
     String source = in.string().text();
     inventory.libraries++;
+    var policy = merging ? Libraries.Policy.REPLACE : Libraries.Policy.APPEND;
     try {
-      rdb.libraries.restore(List.of(source), Libraries.Policy.REPLACE, mode != Mode.CHECK);
+      rdb.libraries.restore(List.of(source), policy, mode != Mode.CHECK);
     } catch (CommandException e) {
       String heading = source.lines().findFirst().orElse("");
       throw new RdbException(

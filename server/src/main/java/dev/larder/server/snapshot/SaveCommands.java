@@ -27,6 +27,8 @@ import java.util.Optional;
 public final class SaveCommands {
   private static final Flag SCHEDULE = Arg.flag("SCHEDULE");
   private static final Flag NOSAVE = Arg.flag("NOSAVE");
+  private static final Flag NOFLUSH = Arg.flag("NOFLUSH");
+  private static final Flag MERGE = Arg.flag("MERGE");
 
   private final Engine engine;
   private final Saver saver;
@@ -68,7 +70,7 @@ public final class SaveCommands {
   public List<Command> debugSubcommands() {
     return List.of(
         DebugCommands.subcommand("RELOAD")
-            .args(optional(NOSAVE))
+            .args(optional(NOSAVE), optional(NOFLUSH), optional(MERGE))
             .replayedAsChanges()
             .complexity("O(size of all data)")
             .summary("Writes a snapshot, and replaces all data with what loading it gives.")
@@ -115,16 +117,28 @@ public final class SaveCommands {
       } else {
         saver.save();
       }
-      try (var reader = new SnapshotReader(engine, place.file(), RdbLoader.Mode.ALL_KEYS)) {
+      } catch (IOException e) {
+      throw refusal(e);
+    }
+    load(call);
+    call.reply().ok();
+  }
+
+  private void load(Call call) {
+    try (var reader = new SnapshotReader(engine, place.file(), RdbLoader.Mode.ALL_KEYS)) {
+      if (!call.has(NOFLUSH)) {
         call.keyspace().flush(call.keyspace().databases(), false);
         engine.scripting().libraries().restore(List.of(), Libraries.Policy.FLUSH, true);
         saver.noteReloaded();
-        while (reader.loadSome()) {}
       }
+      if (call.has(MERGE)) {
+        reader.allowMerging();
+      }
+      while (reader.loadSome()) {}
     } catch (IOException e) {
-      throw refusal(e);
+      throw new CommandException(
+          ByteText.encode("Error trying to load the RDB dump. " + e.getMessage()));
     }
-    call.reply().ok();
   }
 
   private void refuseIfRunning() {

@@ -64,6 +64,10 @@ public final class SnapshotReader implements SnapshotLoads.Source, AutoCloseable
     return fileBytes;
   }
 
+  void allowMerging() {
+    loader.allowMerging();
+  }
+
   public Inventory inventory() {
     return loader.inventory();
   }
