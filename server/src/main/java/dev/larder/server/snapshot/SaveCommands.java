@@ -117,7 +117,7 @@ public final class SaveCommands {
       } else {
         saver.save();
       }
-      } catch (IOException e) {
+    } catch (IOException e) {
       throw refusal(e);
     }
     load(call);
