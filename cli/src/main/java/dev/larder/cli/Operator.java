@@ -88,7 +88,9 @@ record Operator(List<String> sentinels, PrintStream out) {
             || status.reports.values().stream()
                 .anyMatch(report -> report.strays() > 0 || isBehind(report));
         status = status()) {
-      drawBar(slots, status.slotsToMove());
+      if (Optional.ofNullable(System.console()).filter(Console::isTerminal).isPresent()) {
+        drawBar(slots, status.slotsToMove());
+      }
       Thread.sleep(POLL_MILLIS);
     }
     if (!status.map.problem().isEmpty()) {
@@ -191,16 +193,14 @@ record Operator(List<String> sentinels, PrintStream out) {
 
   private void drawBar(int slots, double left) {
     double done = slots == 0 ? 1 : Math.clamp(1 - left / slots, 0, 1);
-    if (left == 0
-        || Optional.ofNullable(System.console()).filter(Console::isTerminal).isPresent()) {
-      out.printf(
-          Locale.ROOT,
-          "\r[%-" + BAR_WIDTH + "s] %3.0f%% of %d slots",
-          "#".repeat((int) (done * BAR_WIDTH)),
-          100 * done,
-          slots);
-      out.flush();
-    }
+
+    out.printf(
+        Locale.ROOT,
+        "\r[%-" + BAR_WIDTH + "s] %3.0f%% of %d slots",
+        "#".repeat((int) (done * BAR_WIDTH)),
+        100 * done,
+        slots);
+    out.flush();
   }
 
   private Status status() {
