@@ -118,11 +118,13 @@ public final class Engine implements AutoCloseable {
     var stalls = new Stalls(settings, environment.clock());
     stats = new CommandStats(settings);
     stopwatch = new Stopwatch(settings, environment.nanoTime(), slowLog, stalls);
-    keyspace = new Keyspace(settings.databases, environment.hasher(), recency, usage);
+    keyspace =
+        new Keyspace(
+            settings.databases, environment.hasher(), recency, usage, environment.nanoTime());
     keyspace.setTime(environment.clock().millis());
     sessions = new Sessions(settings, environment.clock());
     loading = new Loading(gates, keyspace.snapshots());
-    expirer = new Expirer(keyspace, settings, environment.nanoTime());
+    expirer = new Expirer(keyspace, settings);
     evictor = new Evictor(keyspace, settings, usage, expirer);
     compactor = new Compactor(keyspace);
     ager = new Ager(keyspace);

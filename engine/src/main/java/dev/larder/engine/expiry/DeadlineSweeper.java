@@ -2,9 +2,9 @@ package dev.larder.engine.expiry;
 
 import dev.larder.engine.keyspace.Database;
 import dev.larder.engine.keyspace.Keyspace;
+import dev.larder.engine.keyspace.SliceTimer;
 import dev.larder.store.LongList;
 import dev.larder.store.index.IndexWalker;
-import java.util.function.LongSupplier;
 
 /// Removes keys at their deadline, by sweeping the index segments that its tree shows to be due.
 ///
@@ -14,15 +14,11 @@ final class DeadlineSweeper {
   /// Removing a key, or a part of one, costs 1.
   private static final int COST_PER_SLICE = 2000;
 
-  /// Ends a slice sooner while this code is not compiled yet.
-  private static final long LONGEST_SLICE_NANOS = 500_000;
-
   private static final int COST_PER_SEGMENT = 4;
   private static final int SEGMENTS_PER_MILLI_OF_REST = 256;
   private static final int LONGEST_REST_MILLIS = 20;
 
   private final Keyspace keyspace;
-  private final LongSupplier nanoTime;
   private final LongList due = new LongList();
   private int database;
   private long cursor = IndexWalker.START;
@@ -32,8 +28,7 @@ final class DeadlineSweeper {
   /// By the last step.
   private int removed;
 
-  DeadlineSweeper(Keyspace keyspace, LongSupplier nanoTime) {
-    this.nanoTime = nanoTime;
+  DeadlineSweeper(Keyspace keyspace) {
     this.keyspace = keyspace;
   }
 
@@ -42,17 +37,20 @@ final class DeadlineSweeper {
     if (now < restingUntil && restingUntil <= now + LONGEST_REST_MILLIS) {
       return restingUntil;
     }
-    long started = nanoTime.getAsLong();
-    for (int budget = COST_PER_SLICE; step(); ) {
-      budget -= COST_PER_SEGMENT + removed;
-      if (budget <= 0 || nanoTime.getAsLong() - started > LONGEST_SLICE_NANOS) {
-        return now;
+    SliceTimer timer = keyspace.sliceTimer();
+    timer.reset();
+    for (int budget = COST_PER_SLICE; budget > 0; budget -= COST_PER_SEGMENT + removed) {
+      if (!step()) {
+        restingUntil =
+            now + Math.min(segmentsThisRound / SEGMENTS_PER_MILLI_OF_REST, LONGEST_REST_MILLIS);
+        segmentsThisRound = 0;
+        return Math.max(restingUntil, earliestExpiry());
+      }
+      if (timer.isUp()) {
+        break;
       }
     }
-    restingUntil =
-        now + Math.min(segmentsThisRound / SEGMENTS_PER_MILLI_OF_REST, LONGEST_REST_MILLIS);
-    segmentsThisRound = 0;
-    return Math.max(restingUntil, earliestExpiry());
+    return now;
   }
 
   boolean sweepOnce() {

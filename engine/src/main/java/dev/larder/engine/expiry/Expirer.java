@@ -3,7 +3,6 @@ package dev.larder.engine.expiry;
 import dev.larder.engine.keyspace.Keyspace;
 import dev.larder.engine.settings.EngineSettings;
 import dev.larder.engine.settings.ExpireStrategy;
-import java.util.function.LongSupplier;
 
 /// Reclaims expired keys by the configured strategy.
 public final class Expirer {
@@ -13,10 +12,10 @@ public final class Expirer {
   private final ExpirySampler sampler;
   private boolean active = true;
 
-  public Expirer(Keyspace keyspace, EngineSettings settings, LongSupplier nanoTime) {
+  public Expirer(Keyspace keyspace, EngineSettings settings) {
     this.settings = settings;
     this.keyspace = keyspace;
-    sweeper = new DeadlineSweeper(keyspace, nanoTime);
+    sweeper = new DeadlineSweeper(keyspace);
     sampler = new ExpirySampler(keyspace, settings);
   }
 

@@ -11,6 +11,7 @@ import dev.larder.store.index.IndexContext;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.LongSupplier;
 import java.util.stream.Stream;
 
 /// All databases, and what they share.
@@ -27,6 +28,7 @@ public final class Keyspace implements AutoCloseable {
   private final Snapshots snapshots;
   private final Entries entries;
   private final Reclaimer reclaimer;
+  private final SliceTimer sliceTimer;
   private final Recency recency;
   private final UsageModel usageModel;
   private final Database[] databases;
@@ -42,18 +44,25 @@ public final class Keyspace implements AutoCloseable {
   private boolean countingUse = true;
   private boolean noticing = true;
 
-  public Keyspace(int databaseCount, Hasher hasher, Recency recency, UsageModel usageModel) {
+  public Keyspace(
+      int databaseCount,
+      Hasher hasher,
+      Recency recency,
+      UsageModel usageModel,
+      LongSupplier nanoTime) {
+    sliceTimer = new SliceTimer(nanoTime);
     this.hasher = hasher;
     peeked = newKey();
     indexContext = new IndexContext(allocator, hasher, Entry.KEY, Entry::dueAt);
     databases = new Database[databaseCount];
     snapshots =
         new Snapshots(
+            sliceTimer,
             () -> Stream.of(databases).map(Database::table).toList(),
             this::bytesOf,
             entry -> entries().free(entry));
     entries = new Entries(allocator, snapshots);
-    reclaimer = new Reclaimer(entries, snapshots);
+    reclaimer = new Reclaimer(entries, snapshots, sliceTimer);
     this.recency = recency;
     this.usageModel = usageModel;
     Arrays.setAll(databases, number -> new Database(this, number, newTable()));
@@ -250,6 +259,10 @@ public final class Keyspace implements AutoCloseable {
 
   public Reclaimer reclaimer() {
     return reclaimer;
+  }
+
+  public SliceTimer sliceTimer() {
+    return sliceTimer;
   }
 
   public Recency recency() {

@@ -13,6 +13,7 @@ public final class Reclaimer {
 
   private final Entries entries;
   private final Snapshots snapshots;
+  private final SliceTimer timer;
   private final Queue<Table> tables = new ArrayDeque<>();
 
   /// Entries of a segment that has been freed.
@@ -22,7 +23,8 @@ public final class Reclaimer {
   private long cursor = IndexWalker.START;
   private long entriesInTables;
 
-  Reclaimer(Entries entries, Snapshots snapshots) {
+  Reclaimer(Entries entries, Snapshots snapshots, SliceTimer timer) {
+    this.timer = timer;
     this.entries = entries;
     this.snapshots = snapshots;
   }
@@ -44,7 +46,8 @@ public final class Reclaimer {
 
   /// Does a slice of work, and tells whether more is waiting.
   public boolean work() {
-    for (int i = 0; i < STEPS_PER_SLICE && hasWork(); i++) {
+    timer.reset();
+    for (int i = 0; i < STEPS_PER_SLICE && hasWork() && !timer.isUp(); i++) {
       step();
     }
     return hasWork();

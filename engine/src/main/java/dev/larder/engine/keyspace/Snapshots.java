@@ -45,6 +45,7 @@ public final class Snapshots {
   private final Supplier<List<Table>> tables;
   private final LongUnaryOperator ownedBytes;
   private final LongConsumer free;
+  private final SliceTimer timer;
 
   /// Large entries that have left the keyspace unsaved, by address.
   private final SequencedMap<Long, Removed> removed = new LinkedHashMap<>();
@@ -59,7 +60,12 @@ public final class Snapshots {
   private boolean epoch;
   private boolean held;
 
-  Snapshots(Supplier<List<Table>> tables, LongUnaryOperator ownedBytes, LongConsumer free) {
+  Snapshots(
+      SliceTimer timer,
+      Supplier<List<Table>> tables,
+      LongUnaryOperator ownedBytes,
+      LongConsumer free) {
+    this.timer = timer;
     this.free = free;
     this.ownedBytes = ownedBytes;
     this.tables = tables;
@@ -125,7 +131,8 @@ public final class Snapshots {
     if (!isRunning()) {
       return false;
     }
-    for (long budget = BYTES_PER_SLICE; budget > 0 && isRunning() && !isBusy(); ) {
+    timer.reset();
+    for (long budget = BYTES_PER_SLICE; budget > 0 && isRunning() && !isBusy() && !timer.isUp(); ) {
       if (large == Entry.ABSENT && !removed.isEmpty()) {
         Map.Entry<Long, Removed> next = removed.firstEntry();
         startSlicing(next.getValue().database, next.getKey());

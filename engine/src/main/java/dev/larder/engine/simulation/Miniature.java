@@ -44,11 +44,11 @@ public final class Miniature implements AutoCloseable {
     var random = new SplittableRandom(seed);
     var recency = new Recency();
     var usage = new Usage(settings, recency, random);
-    keyspace = new Keyspace(1, new Hasher(random), recency, usage);
+    keyspace = new Keyspace(1, new Hasher(random), recency, usage, () -> 0);
     keyspace.setTime(0);
     keyspace.listen(new Departures());
     database = keyspace.database(0);
-    evictor = new Evictor(keyspace, settings, usage, new Expirer(keyspace, settings, () -> 0));
+    evictor = new Evictor(keyspace, settings, usage, new Expirer(keyspace, settings));
     key = keyspace.newKey();
     name.extend(Integer.BYTES);
   }
