@@ -18,8 +18,12 @@ public final class Prefetcher {
 
   /// Loads the byte at each address.
   public void load(LongList addresses) {
+    load(addresses, 0);
+  }
+
+  public void load(LongList addresses, int from) {
     int sum = 0;
-    for (int i = 0; i < addresses.size(); i++) {
+    for (int i = from; i < addresses.size(); i++) {
       sum += Memory.getByte(addresses.get(i));
     }
     sink = sum;

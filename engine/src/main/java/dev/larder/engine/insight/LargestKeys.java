@@ -9,7 +9,6 @@ import dev.larder.engine.keyspace.KeyName;
 import dev.larder.engine.keyspace.Keyspace;
 import dev.larder.engine.keyspace.Pass;
 import dev.larder.store.LongList;
-import dev.larder.store.Prefetcher;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -25,7 +24,6 @@ final class LargestKeys {
   private final Keyspace keyspace;
   private final Pass pass;
   private final LongList entries = new LongList();
-  private final Prefetcher prefetcher = new Prefetcher();
 
   /// Largest first.
   private final List<KeyFacts> found = new ArrayList<>();
@@ -72,7 +70,6 @@ final class LargestKeys {
 
   private long visit(Database database, long cursor) {
     long next = database.walker().collect(cursor, entries.clear());
-    prefetcher.load(entries);
     for (int i = 0; i < entries.size(); i++) {
       long entry = entries.get(i);
       if (found.size() < KEPT || keyspace.bytesOf(entry) > found.getLast().bytes()) {

@@ -2,7 +2,6 @@ package dev.larder.engine.keyspace;
 
 import dev.larder.store.LongList;
 import dev.larder.store.MemoryRefusedException;
-import dev.larder.store.Prefetcher;
 import dev.larder.store.index.HashIndex;
 import dev.larder.store.index.IndexWalker;
 import java.util.ArrayDeque;
@@ -41,7 +40,6 @@ public final class Snapshots {
   private final List<SnapshotSink> waiting = new ArrayList<>();
   private final Queue<Table> unwalked = new ArrayDeque<>();
   private final LongList entries = new LongList();
-  private final Prefetcher prefetcher = new Prefetcher();
   private final Supplier<List<Table>> tables;
   private final LongUnaryOperator ownedBytes;
   private final LongConsumer free;
@@ -295,7 +293,6 @@ public final class Snapshots {
       return budget;
     }
     long next = table.index().walker().collect(cursor, entries.clear());
-    prefetcher.load(entries);
     long left = budget;
     for (int i = 0; i < entries.size(); i++) {
       long entry = entries.get(i);

@@ -40,18 +40,20 @@ public final class IndexWalker {
     return from >>> CURSOR_SHIFT;
   }
 
-  /// Adds all members of one segment. This is cheaper than [#scan] and misses no more, but after a
-  /// resize it may repeat some.
+  /// Adds all members of one segment, and prefetches them. This is cheaper than [#scan] and misses
+  /// no more, but after a resize it may repeat some.
   public long collect(long cursor, LongList members) {
     if (!directory.exists()) {
       return START;
     }
     long segment = directory.segmentFor(cursor << CURSOR_SHIFT);
+    int before = members.size();
     for (long bucket = Segment.start(segment);
         bucket < Segment.end(segment);
         bucket += Bucket.BYTES) {
       addMembers(bucket, members);
     }
+    context.prefetcher.load(members, before);
     return cursorAfter(segment, cursor << CURSOR_SHIFT);
   }
 
