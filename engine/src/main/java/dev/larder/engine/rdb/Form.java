@@ -33,6 +33,9 @@ public enum Form {
   TIMED_HASH_LISTPACK(25, TypeCode.HASH),
   VALKEY_TIMED_HASH(22, TypeCode.HASH);
 
+  /// The version of Redis 7.0.
+  public static final int OLDEST_WRITTEN_VERSION = 10;
+
   /// The last version that Redis and Valkey share.
   public static final int COMMON_VERSION = 11;
 
@@ -61,6 +64,15 @@ public enum Form {
       }
     }
     throw new RdbException("type " + code + " of RDB version " + version + " is unknown to Larder");
+  }
+
+  /// The form that stands for this one in a snapshot of some version.
+  public Form inVersion(int version) {
+    return switch (this) {
+      case SET_LISTPACK -> version < COMMON_VERSION ? SET : this;
+      case STREAM_3 -> version < COMMON_VERSION ? STREAM_2 : this;
+      default -> this;
+    };
   }
 
   public int code() {

@@ -19,13 +19,15 @@ public final class RdbInput implements AutoCloseable {
   private static final int LONGEST_STRING = Integer.MAX_VALUE - (1 << 10);
 
   private static final int BUFFER_BYTES = 128 << 10;
+  private static final long MOST_BYTES_TO_COME = 1 << 30;
   private static final String CUT_SHORT = "it ends early, or a length is damaged";
 
   private final NativeBuffer buffer = new NativeBuffer();
   private final NativeBuffer decoded = new NativeBuffer();
   private final Bytes view = new Bytes();
   private final Source source;
-  private final long totalBytes;
+  private long totalBytes;
+  private boolean growing;
   private long unreadBytes;
   private long at;
   private long end;
@@ -68,6 +70,18 @@ public final class RdbInput implements AutoCloseable {
 
   public long remaining() {
     return unreadBytes + (end - at);
+  }
+
+  /// For a source that is still being written, and now has so many bytes in all.
+  public void growTo(long bytes) {
+    growing = true;
+    unreadBytes += bytes - totalBytes;
+    totalBytes = bytes;
+  }
+
+  /// The bytes for which it is worth making room ahead.
+  public long expected() {
+    return remaining() + (growing ? MOST_BYTES_TO_COME : 0);
   }
 
   /// Of the bytes decoded so far.

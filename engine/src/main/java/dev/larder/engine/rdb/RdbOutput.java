@@ -18,6 +18,7 @@ public final class RdbOutput implements AutoCloseable {
   private final Lzf lzf = new Lzf();
   private NativeBuffer buffer = new NativeBuffer();
   private boolean compressing;
+  private int version = Form.COMMON_VERSION;
 
   /// The strings in a row that did not shrink. Data tends to be all of a kind, so after a few only
   /// some are tried.
@@ -29,6 +30,15 @@ public final class RdbOutput implements AutoCloseable {
     compressing = newCompressing;
     failures = 0;
     toSkip = 0;
+  }
+
+  public void setVersion(int newVersion) {
+    version = newVersion;
+  }
+
+  /// The form in which a codec must write a value of this one.
+  public Form formFor(Form form) {
+    return form.inVersion(version);
   }
 
   /// What has been written.

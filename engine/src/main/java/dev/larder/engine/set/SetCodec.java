@@ -45,7 +45,7 @@ public final class SetCodec implements Codec {
 
   @Override
   public long write(long entry, long cursor, RdbOutput out) {
-    if (stored.moveTo(entry).form() != SetView.TABLE) {
+    if (out.formFor(formOf(entry)) != Form.SET) {
       out.string(stored.address() + SetView.BODY, (int) stored.bytes() - SetView.BODY);
       return START;
     }

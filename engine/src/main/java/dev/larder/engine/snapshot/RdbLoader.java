@@ -159,7 +159,7 @@ public final class RdbLoader implements AutoCloseable {
   }
 
   private void readSizes() {
-    long keys = Math.clamp(in.number(), 0, in.remaining() / LEAST_BYTES_PER_KEY);
+    long keys = Math.clamp(in.number(), 0, in.expected() / LEAST_BYTES_PER_KEY);
     skipNumbers(1);
     if (mode != Mode.CHECK) {
       intake.expect(database, keys);

@@ -35,6 +35,11 @@ public final class RdbWriter implements SnapshotSink, AutoCloseable {
     /// The snapshot's instant has come. Returns any properties to note in it, such as `repl-id`.
     Map<String, String> begin();
 
+    /// The version to write, unless the data needs a later one.
+    default int version() {
+      return Form.COMMON_VERSION;
+    }
+
     /// Takes a buffer over, and gives an empty one in its place.
     NativeBuffer exchange(Part part, NativeBuffer chunk);
 
@@ -90,11 +95,13 @@ public final class RdbWriter implements SnapshotSink, AutoCloseable {
   public void begin() {
     long usedBytes = rdb.keyspace.allocator().usedBytes();
     allowanceBytes = Math.max(allowanceBytes, usedBytes / DATA_BYTES_PER_ALLOWED_BYTE);
-    int version = Form.COMMON_VERSION;
+    int version = destination.version();
     for (Database database : rdb.keyspace.databases()) {
       unstatedSizes.put(database.number(), new Sizes(database.size(), database.keysWithDeadline()));
       version = database.keysWithPartsDue() > 0 ? Form.TIMED_HASH_VERSION : version;
     }
+    first.out.setVersion(version);
+    second.out.setVersion(version);
     first.out.buffer().append(("REDIS00" + version).getBytes(ISO_8859_1));
     writeProperty("redis-ver", Versions.REDIS);
     writeProperty("larder-ver", Versions.LARDER);
@@ -183,7 +190,7 @@ public final class RdbWriter implements SnapshotSink, AutoCloseable {
         out.int8(rdb.frequency.applyAsInt(entry));
       }
       Codec codec = rdb.codec(Entry.type(entry));
-      out.int8(codec.formOf(entry).code());
+      out.int8(out.formFor(codec.formOf(entry)).code());
       out.string(Entry.key(entry, key));
       keysWritten++;
       return codec;

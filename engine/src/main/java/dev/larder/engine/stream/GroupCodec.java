@@ -69,7 +69,9 @@ final class GroupCodec {
       long consumer = group.consumers.at(rank);
       out.string(group.consumers.name(consumer));
       out.int64(Member.seenAt(consumer));
-      out.int64(Member.activeAt(consumer));
+      if (out.formFor(Form.STREAM_3) == Form.STREAM_3) {
+        out.int64(Member.activeAt(consumer));
+      }
       IdTree owned = group.pendingOf(consumer);
       out.number(owned.size());
       for (long one = owned.first(); one != IdTree.NONE; one = owned.next()) {

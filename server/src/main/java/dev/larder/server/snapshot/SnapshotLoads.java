@@ -88,12 +88,17 @@ public final class SnapshotLoads {
   /// @throws IOException that names the file, the offset and the problem
   public Optional<Loaded> load(Path file, RdbLoader.Mode mode, Turns turns) throws IOException {
     try (var reader = new SnapshotReader(engine, file, mode)) {
-      if (!drive(file, reader, turns) || !turns.tryRun(() -> loaded = reader.inventory())) {
-        return Optional.empty();
-      }
-      report(file);
-      return Optional.of(new Loaded(reader.inventory(), reader.position()));
+      return load(file, reader, turns);
     }
+  }
+
+  /// The same, with a reader that the caller closes.
+  public Optional<Loaded> load(Path file, SnapshotReader reader, Turns turns) throws IOException {
+    if (!drive(file, reader, turns) || !turns.tryRun(() -> loaded = reader.inventory())) {
+      return Optional.empty();
+    }
+    report(file);
+    return Optional.of(new Loaded(reader.inventory(), reader.position()));
   }
 
   /// Loads any file with reports of its progress, and tells whether it came to the end. It waits

@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 public final class SnapshotReader implements SnapshotLoads.Source, AutoCloseable {
   private final Path file;
   private final FileChannel channel;
-  private final long fileBytes;
+  private long fileBytes;
   private final RdbInput in;
   private final RdbLoader loader;
 
@@ -62,6 +62,12 @@ public final class SnapshotReader implements SnapshotLoads.Source, AutoCloseable
   @Override
   public long fileBytes() {
     return fileBytes;
+  }
+
+  /// For a file that is still being written. A slice that runs past these bytes fails.
+  public void growTo(long bytes) {
+    fileBytes = bytes;
+    in.growTo(bytes);
   }
 
   void allowMerging() {

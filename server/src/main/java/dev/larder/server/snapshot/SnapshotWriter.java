@@ -181,6 +181,11 @@ public final class SnapshotWriter implements AutoCloseable {
     }
 
     @Override
+    public int version() {
+      return listener.version();
+    }
+
+    @Override
     public NativeBuffer exchange(Part part, NativeBuffer chunk) {
       if (failure != null) {
         chunk.truncate(0);

@@ -1,6 +1,7 @@
 package dev.larder.server.snapshot;
 
 import dev.larder.engine.Engine;
+import dev.larder.engine.rdb.Form;
 import dev.larder.server.disk.Disk;
 import dev.larder.server.settings.SnapshotSettings;
 import java.nio.file.Path;
@@ -17,6 +18,11 @@ public final class SnapshotWriters implements AutoCloseable {
     /// This is the instant: the snapshot has every effect so far, and none that follows. Returns
     /// any properties to note in it, such as `repl-id`.
     Map<String, String> taken();
+
+    /// The version of RDB to write, unless the data needs a later one.
+    default int version() {
+      return Form.COMMON_VERSION;
+    }
 
     /// The file is whole.
     void written(long keys);
