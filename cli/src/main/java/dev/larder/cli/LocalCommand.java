@@ -2,15 +2,9 @@ package dev.larder.cli;
 
 import dev.larder.resp.Reply;
 import dev.larder.resp.RespClient;
-import dev.larder.resp.Words;
 import dev.larder.server.cluster.map.Report;
-import dev.larder.server.config.Arguments;
-import dev.larder.server.config.ByteText;
-import dev.larder.server.config.FileErrors;
-import dev.larder.server.config.TextFiles;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -19,8 +13,6 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -34,9 +26,6 @@ import picocli.CommandLine.Unmatched;
     footer =
         "%nAny other --name value is a setting for every server, such as --min-replicas-to-ack 1.")
 final class LocalCommand implements Callable<Integer> {
-  private static final String HOST = "127.0.0.1";
-  private static final int SENTINELS = 3;
-  private static final int LAST_PORT = 55_535;
   private static final Duration START_LIMIT = Duration.ofMinutes(5);
 
   @Option(
@@ -88,20 +77,13 @@ final class LocalCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws InterruptedException {
-    if (replicas < 0
-        || shards < 0
-        || port < 1
-        || port + Math.max(1, shards) * (replicas + 1L) + SENTINELS - 1 > LAST_PORT) {
-      throw new IllegalArgumentException(
-          "--shards and --replicas cannot be negative, and all ports must be from 1 to "
-              + LAST_PORT);
-    }
+    var layout = new LocalLayout(dir, port, shards, replicas, name, downAfterMillis, settings);
     Signals.onTermination(stopped::complete);
     try {
-      claimFolder();
-      start();
-      if (awaitReady()) {
-        describe();
+      layout.claimFolder();
+      start(layout);
+      if (awaitReady(layout)) {
+        describe(layout);
         stopped.join();
       }
       return 0;
@@ -114,120 +96,27 @@ final class LocalCommand implements Callable<Integer> {
     }
   }
 
-  /// The files in a folder hold each server's role and each sentinel's peers.
-  private void claimFolder() throws IOException {
-    String layout =
-        "--replicas "
-            + replicas
-            + " --port "
-            + port
-            + (shards == 0 ? " --name " + name : " --shards " + shards);
-    Path file = dir.resolve("layout");
-    try {
-      Files.createDirectories(dir);
-      if (!Files.exists(file)) {
-        Files.writeString(file, layout + "\n");
-      }
-    } catch (IOException e) {
-      throw new IOException("Cannot use the folder " + dir + ": " + FileErrors.reason(e), e);
+  private void start(LocalLayout layout) throws IOException {
+    for (int own : layout.serverPorts()) {
+      List<String> command = Daemon.command(List.of(), layout.prepareServer(own));
+      servers.add(Child.start(own, layout.folderOf(own), command));
     }
-    String before = Files.readString(file).strip();
-    if (!before.equals(layout)) {
-      throw new IOException(
-          dir + " holds a group that was made with " + before + ". Give those, or another --dir");
+    for (int own : layout.sentinelPorts()) {
+      List<String> command =
+          Daemon.command(List.of("-XX:TieredStopAtLevel=1"), layout.prepareSentinel(own));
+      sentinels.add(Child.start(own, layout.folderOf(own), command));
     }
-  }
-
-  private void start() throws IOException {
-    for (int own = port; own < port + serverCount(); own++) {
-      int primary = own - (own - port) % (replicas + 1);
-      Path file = folderOf(own).resolve("redis.conf");
-      if (!Files.exists(file)) {
-        TextFiles.replace(
-            file,
-            common(own)
-                + (shards == 0 ? "" : "cluster-enabled yes\n")
-                + (own == primary ? "" : "replicaof " + HOST + " " + primary + "\n"));
-      }
-      var arguments = new ArrayList<>(List.of(file.toString(), "--dir", folderOf(own).toString()));
-      arguments.addAll(
-          password().isEmpty() ? List.of() : List.of("--masterauth", ByteText.decode(password())));
-      arguments.addAll(settings);
-      servers.add(Child.start(own, folderOf(own), Daemon.command(List.of(), arguments)));
-    }
-    for (int own : sentinelPorts().toArray()) {
-      Path file = folderOf(own).resolve("sentinel.conf");
-      TextFiles.replace(file, common(own) + sentinelLines());
-      List<String> arguments =
-          List.of("sentinel", file.toString(), "--dir", folderOf(own).toString());
-      sentinels.add(
-          Child.start(
-              own, folderOf(own), Daemon.command(List.of("-XX:TieredStopAtLevel=1"), arguments)));
-    }
-  }
-
-  private String common(int own) {
-    return "bind "
-        + HOST
-        + "\nport "
-        + own
-        + "\ndir "
-        + Words.quote(ByteText.encode(dir.toAbsolutePath().resolve("" + own).toString()))
-        + "\n";
-  }
-
-  private int serverCount() {
-    return names().size() * (replicas + 1);
-  }
-
-  /// Those under which the sentinels watch the primaries.
-  private List<String> names() {
-    return shards == 0
-        ? List.of(ByteText.encode(name))
-        : IntStream.rangeClosed(1, shards).mapToObj(n -> "shard-" + n).toList();
-  }
-
-  private String sentinelLines() {
-    return IntStream.range(0, names().size())
-        .mapToObj(n -> monitorLines(Words.quote(names().get(n)), port + n * (replicas + 1)))
-        .collect(Collectors.joining("", "sentinel peers " + sentinelAddresses(" ") + "\n", ""));
-  }
-
-  private String monitorLines(String quoted, int primary) {
-    return "sentinel monitor "
-        + quoted
-        + " "
-        + HOST
-        + " "
-        + primary
-        + " 2"
-        + "\nsentinel down-after-milliseconds "
-        + quoted
-        + " "
-        + downAfterMillis
-        + "\n"
-        + (password().isEmpty()
-            ? ""
-            : "sentinel auth-pass " + quoted + " " + Words.quote(password()) + "\n");
-  }
-
-  /// That of the servers, which their replicas and sentinels need too.
-  private String password() {
-    return Arguments.parse(settings, () -> new byte[0]).directives().stream()
-        .filter(line -> line.name().equalsIgnoreCase("requirepass"))
-        .flatMap(line -> line.values().stream())
-        .reduce("", (_, last) -> last);
   }
 
   /// Tells whether the group can survive its primary, or was stopped first.
-  private boolean awaitReady() throws IOException, InterruptedException {
+  private boolean awaitReady(LocalLayout layout) throws IOException, InterruptedException {
     long startedAt = System.nanoTime();
     while (!stopped.isDone()) {
       for (Child child : Stream.concat(servers.stream(), sentinels.stream()).toList()) {
         child.requireAlive();
       }
-      if (sentinels.stream().flatMap(this::primariesAsSeenBy).allMatch(this::isSound)
-          && (shards == 0 || formCluster())) {
+      if (sentinels.stream().flatMap(it -> primariesAsSeenBy(it, layout)).allMatch(this::isSound)
+          && (shards == 0 || formCluster(layout))) {
         return true;
       }
       if (System.nanoTime() - startedAt > START_LIMIT.toNanos()) {
@@ -244,18 +133,18 @@ final class LocalCommand implements Callable<Integer> {
   }
 
   /// Tells whether every node serves. Shards that the cluster has already stay as they are.
-  private boolean formCluster() {
+  private boolean formCluster(LocalLayout layout) {
     String[] request =
-        Stream.concat(Stream.of("SENTINEL", "CLUSTER-ADD"), names().stream())
+        Stream.concat(Stream.of("SENTINEL", "CLUSTER-ADD"), layout.names().stream())
             .toArray(String[]::new);
     return sentinels.getFirst().ask(request).isPresent()
-        && servers.stream().allMatch(this::isServing);
+        && servers.stream().allMatch(server -> isServing(server, layout.password()));
   }
 
-  private boolean isServing(Child server) {
+  private boolean isServing(Child server, String password) {
     try (var client = new RespClient(server.port())) {
-      if (!password().isEmpty()) {
-        client.call("AUTH", password());
+      if (!password.isEmpty()) {
+        client.call("AUTH", password);
       }
       return Report.isServing(client.call("CLUSTER", "INFO").asText(), servers.size());
     } catch (UncheckedIOException notListening) {
@@ -263,15 +152,15 @@ final class LocalCommand implements Callable<Integer> {
     }
   }
 
-  private Stream<Map<String, String>> primariesAsSeenBy(Child sentinel) {
-    return names().stream()
+  private static Stream<Map<String, String>> primariesAsSeenBy(Child sentinel, LocalLayout layout) {
+    return layout.names().stream()
         .map(
             each -> sentinel.ask("SENTINEL", "MASTER", each).map(Reply::asFields).orElse(Map.of()));
   }
 
-  private void describe() {
+  private void describe(LocalLayout layout) {
     List<String> primaries =
-        primariesAsSeenBy(sentinels.getFirst())
+        primariesAsSeenBy(sentinels.getFirst(), layout)
             .map(fields -> fields.getOrDefault("port", ""))
             .toList();
     servers.forEach(
@@ -279,7 +168,7 @@ final class LocalCommand implements Callable<Integer> {
     sentinels.forEach(sentinel -> describe("sentinel", sentinel));
     System.out.println(
         shards == 0
-            ? "Ready: redis-sentinel://" + sentinelAddresses(",") + "#" + name
+            ? "Ready: redis-sentinel://" + layout.sentinelAddresses(",") + "#" + name
             : "Ready: redis-cli -c -p " + port);
   }
 
@@ -288,22 +177,10 @@ final class LocalCommand implements Callable<Integer> {
         Locale.ROOT,
         "%-8s  %s:%d  pid %d  %s%n",
         role,
-        HOST,
+        LocalLayout.HOST,
         child.port(),
         child.process().pid(),
         child.folder());
-  }
-
-  private IntStream sentinelPorts() {
-    return IntStream.range(port + serverCount(), port + serverCount() + SENTINELS);
-  }
-
-  private String sentinelAddresses(String separator) {
-    return sentinelPorts().mapToObj(own -> HOST + ":" + own).collect(Collectors.joining(separator));
-  }
-
-  private Path folderOf(int own) throws IOException {
-    return Files.createDirectories(dir.toAbsolutePath().resolve(Integer.toString(own)));
   }
 
   private static void stop(List<Child> children) throws InterruptedException {
