@@ -126,12 +126,23 @@ class SentinelTest {
     assertThat(isAnswered(stranger, old, "stranger")).isFalse();
     eventually(() -> assertThat(isAnswered(group.newPeer(), old, "rsa")).isTrue());
 
+    assertThat(ask(first, "SENTINEL MONITOR past %s %d 1".formatted(HOST, group.newPeer().raftPort())))
+        .hasToString("+OK");
+    for (int quorum = 1; quorum <= 20; quorum++) {
+      ask(first, "SENTINEL SET past quorum " + quorum);
+    }
+    assertThat(ask(first, "SENTINEL REMOVE past")).hasToString("+OK");
+
     LarderServer second = group.sentinel(joiner, List.of(old, joiner), identity("rsa"));
+    var events = group.adopt(new RespClient(second.port()));
+    events.run("SUBSCRIBE +monitor");
     eventually(
         () -> {
           ask(first, "SENTINEL PEERS ADD " + joiner);
           assertThat(ask(second, "SENTINEL CKQUORUM shop").asText()).startsWith("OK 2 usable");
         });
+    assertThat(events.receive().asList().getLast().asText()).startsWith("master shop ");
+    assertThat(events.run("PING").toString()).as("no replay of the past").contains("pong");
     eventually(
         () -> {
           ask(second, "SENTINEL PEERS REMOVE " + old);

@@ -1,5 +1,6 @@
 package dev.larder.sentinel.raft;
 
+import org.apache.ratis.protocol.RaftPeerId;
 import dev.larder.sentinel.state.Address;
 import dev.larder.sentinel.state.Format;
 import dev.larder.sentinel.state.Ledger;
@@ -46,6 +47,8 @@ public final class Group implements AutoCloseable {
   private final boolean foundFormed;
   private final RaftServer server;
   private final CompletableFuture<RaftServer.Division> division = new CompletableFuture<>();
+  private final Ledger ledgerAtStart;
+  private volatile boolean caughtUp;
 
   /// Waits until what this member has stored is loaded.
   ///
@@ -56,6 +59,7 @@ public final class Group implements AutoCloseable {
     this.primariesDown = primariesDown;
     // Ratis would end the JVM if its port is taken.
     ExitUtils.disableSystemExit();
+    boolean isNew = Files.notExists(seat.folder());
     makePrivateFolder(seat.folder());
     machine = new LedgerMachine(this::greeting, onChange);
     courier = new Courier(seat);
@@ -64,6 +68,7 @@ public final class Group implements AutoCloseable {
     foundFormed = formed.isPresent();
     boolean isFounder = formed.map(members -> members.contains(seat.self().address())).orElse(true);
     server = start(isFounder ? seat.founders() : List.of());
+    ledgerAtStart = isNew ? Ledger.EMPTY : machine.ledger();
   }
 
   /// Whether another member knew, at the start, of a group that had already formed.
@@ -72,12 +77,14 @@ public final class Group implements AutoCloseable {
   }
 
   /// The term is read on both sides of the ledger, so that a leader never takes another's changes
-  /// for its own.
+  /// for its own. Until this member has first caught up, the ledger stays as it was stored: the
+  /// versions in between name primaries of the past.
   public Consensus consensus() {
     DivisionInfo info = division.join().getInfo();
     long term = info.getCurrentTerm();
     boolean ready = info.isLeaderReady();
-    Ledger ledger = machine.ledger();
+    caughtUp = caughtUp || ready || hasAllOfLeader(info);
+    Ledger ledger = caughtUp ? machine.ledger() : ledgerAtStart;
     boolean leading = ready && info.isLeader() && info.getCurrentTerm() == term;
     return new Consensus(term, leading, members().stream().map(Peer::address).toList(), ledger);
   }
@@ -192,6 +199,15 @@ public final class Group implements AutoCloseable {
     try (courier) {
       server.close();
     }
+  }
+
+  private boolean hasAllOfLeader(DivisionInfo info) {
+    RaftPeerId leader = info.getLeaderId();
+    return leader != null
+        && !info.isLeader()
+        && division.join().getCommitInfos().stream()
+            .filter(commit -> commit.getServer().getId().equals(leader.toByteString()))
+            .anyMatch(commit -> commit.getCommitIndex() <= info.getLastAppliedIndex());
   }
 
   private void reconfigure(List<Peer> from, List<Peer> to) throws IOException {

@@ -55,8 +55,8 @@ record Field(Shard shard, List<Sighting> servers, boolean restarted) {
         .filter(seen -> !isIncumbent(seen) || shard.phase() == Phase.FAILING)
         .filter(seen -> wasInService(seen) || shard.phase() != Phase.SWITCHING)
         .max(
-            Comparator.comparing(
-                    (Sighting seen) -> progress(seen).isKnown() || seen.report().hasKeys())
+            Comparator.comparing(this::hasBeenHandedOver)
+                .thenComparing(seen -> progress(seen).isKnown() || seen.report().hasKeys())
                 .thenComparing(byFitness)
                 .thenComparing(seen -> seen.report().isPrimary())
                 .thenComparing(seen -> seen.address().equals(shard.primary().address()))
@@ -73,7 +73,7 @@ record Field(Shard shard, List<Sighting> servers, boolean restarted) {
       return "";
     }
     if (!isOriginalMember(best) && servers.stream().anyMatch(this::isReloading)) {
-      return "a server that has restarted is still loading its data";
+      return "a server is still loading its data";
     }
     if (incumbent()
         .filter(old -> !needsAcks() || progress(best).covers(progress(old)))
@@ -110,7 +110,7 @@ record Field(Shard shard, List<Sighting> servers, boolean restarted) {
       return restarted ? "" : "no replica was following it, so it may still be taking writes";
     }
     long compared = membersOf(roster).filter(seen -> progress(seen).isKnown()).count();
-    boolean nothingToWaitFor = restarted && membersOf(roster).count() == roster.members().size();
+    boolean nothingToWaitFor = restarted && membersOf(roster).filter(seen -> !isReloading(seen)).count() == roster.members().size();
     if (compared < roster.membersToCompare() && !nothingToWaitFor) {
       return roster.membersToCompare()
           + " of the replicas "
@@ -138,11 +138,20 @@ record Field(Shard shard, List<Sighting> servers, boolean restarted) {
         || shard.roster().memberAt(seen.address()).isPresent();
   }
 
+  /// Whether it is loading a full sync, or its own files after a restart.
   private boolean isReloading(Sighting seen) {
     return seen.report().loading()
-        && wasInService(seen)
-        && !isOriginalMember(seen)
-        && !isIncumbent(seen);
+        && (seen.report().link() == Report.Link.SYNCING
+            || (wasInService(seen) && !isOriginalMember(seen) && !isIncumbent(seen)));
+  }
+
+  /// After `FAILOVER` the primary follows this server, whose writes since then no [Progress] shows.
+  private boolean hasBeenHandedOver(Sighting seen) {
+    return seen.report().isPrimary()
+        && incumbent()
+            .map(Sighting::report)
+            .filter(old -> !old.isPrimary() && old.history().equals(seen.report().history()))
+            .isPresent();
   }
 
   /// Whether it has followed the primary without a restart.

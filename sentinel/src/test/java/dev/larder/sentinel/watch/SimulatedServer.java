@@ -65,10 +65,11 @@ final class SimulatedServer extends Network.Node implements Replicator {
     links.clear();
     unacknowledged.clear();
     startedAt = network.now;
+    String noted = marked ? supervision.history() : "";
     supervision = new Supervision(runId, this, this::clock);
     release();
     if (marked) {
-      supervision.awaitSentinels();
+      supervision.awaitSentinels(noted);
     }
     network.every(this, this::tick);
   }
@@ -140,7 +141,15 @@ final class SimulatedServer extends Network.Node implements Replicator {
   }
 
   @Override
+  public void syncOnlyWith(String wanted) {
+    allowedHistory = wanted::equals;
+  }
+
+  @Override
   public void promote() {
+    if (isPrimary()) {
+      return;
+    }
     fence();
     following = null;
     formerHistory = history;
@@ -150,7 +159,6 @@ final class SimulatedServer extends Network.Node implements Replicator {
 
   @Override
   public void follow(Order.Follow order) {
-    allowedHistory = order.history()::equals;
     var primary = new Address(order.host(), order.port());
     if (!dialling || !primary.equals(following)) {
       following = primary;

@@ -84,9 +84,10 @@ final class Downstream implements EffectSink {
     }
   }
 
-  /// While it is, no ping or probe moves the offset.
+  /// While it is, no ping, probe, expiry or eviction moves the offset.
   void setFrozen(boolean newFrozen) {
     frozen = newFrozen;
+    context.engine().keyspace().setFollowing(frozen || !leading);
   }
 
   /// Starts to record the stream, if that has not begun.

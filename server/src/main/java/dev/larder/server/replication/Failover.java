@@ -49,8 +49,6 @@ final class Failover implements Gate {
     plan = newPlan;
     state = State.WAITING_FOR_SYNC;
     downstream.setFrozen(true);
-    // Expiry and eviction would move the offset on.
-    context.engine().keyspace().setFollowing(true);
     context.engine().gates().set(this, true);
   }
 
@@ -67,7 +65,6 @@ final class Failover implements Gate {
       plan = null;
       upstream.handover = null;
       downstream.setFrozen(false);
-      context.engine().keyspace().setFollowing(!downstream.isLeading());
       context.engine().gates().set(this, false);
     }
   }

@@ -1,24 +1,18 @@
 package dev.larder.server.replication;
 
-import dev.larder.engine.snapshot.Inventory;
-import dev.larder.engine.snapshot.RdbLoader;
 import dev.larder.resp.ProtocolException;
 import dev.larder.server.config.FileErrors;
 import dev.larder.server.settings.HostAndPort;
-import dev.larder.server.snapshot.SnapshotLoads;
 import dev.larder.store.MemoryRefusedException;
-import dev.larder.store.NativeBuffer;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.lang.System.Logger.Level;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /// Keeps a destination in step with one primary, on a thread of its own, and dials again whenever
@@ -26,12 +20,11 @@ import org.jspecify.annotations.Nullable;
 public final class Follower {
   private static final long FIRST_PAUSE_MILLIS = 20;
   private static final long LONGEST_PAUSE_MILLIS = 1000;
-  private static final int HEARTBEAT_MILLIS = 1000;
+  static final int HEARTBEAT_MILLIS = 1000;
 
   /// How soon progress is reported unasked.
   private static final int REPORT_MILLIS = 10;
 
-  private static final long RETRY_NANOS = 1_000_000;
 
   /// As `ROLE` names them.
   enum State {
@@ -61,8 +54,11 @@ public final class Follower {
     /// The primary has answered the request for its stream with an error.
     void refused(String reason);
 
-    /// A whole snapshot has arrived, and is loaded next.
-    void makeWayForSnapshot();
+    /// Tells whether it has nothing to lose, and so takes a snapshot that is still on its way.
+    boolean beginLoadIfEmpty();
+
+    /// All of a snapshot is here. It is loaded next, unless that has begun.
+    void snapshotArrived();
 
     void loadFailed();
 
@@ -82,11 +78,11 @@ public final class Follower {
   private final Context context;
   private final HostAndPort primary;
   private final Destination destination;
+  private final Steps steps;
   private volatile PrimaryLink link = new PrimaryLink();
   private volatile State state = State.CONNECT;
   private volatile @Nullable Thread thread;
   private volatile @Nullable Moment acknowledgedAt;
-  private volatile boolean stopped;
 
   /// These belong to the thread.
   private long pauseMillis = FIRST_PAUSE_MILLIS;
@@ -97,6 +93,7 @@ public final class Follower {
     this.context = context;
     this.primary = primary;
     this.destination = destination;
+    steps = new Steps(context);
     context.threads().execute(this::run);
   }
 
@@ -114,7 +111,7 @@ public final class Follower {
 
   /// Does not wait for the thread, which changes and acknowledges nothing more.
   void stop() {
-    stopped = true;
+    steps.stop();
     link.close();
     LockSupport.unpark(thread);
   }
@@ -122,9 +119,9 @@ public final class Follower {
   private void run() {
     thread = Thread.currentThread();
     try {
-      while (!stopped) {
+      while (!steps.areStopped()) {
         attempt();
-        if (!stopped) {
+        if (!steps.areStopped()) {
           LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(pauseMillis));
         }
         pauseMillis = Math.min(2 * pauseMillis, LONGEST_PAUSE_MILLIS);
@@ -148,27 +145,31 @@ public final class Follower {
       link.close();
       boolean wasUp = state == State.CONNECTED;
       state = State.CONNECT;
-      var _ = wasUp && tryRun(() -> destination.linked(false));
+      var _ = wasUp && steps.tryRun(() -> destination.linked(false));
       context.lock().run(replayer::closeSession);
       replayer.close();
     }
   }
 
   private void connect(Replayer replayer) throws IOException {
-    PrimaryLink.Dial dial = ask(destination::dial);
+    PrimaryLink.Dial dial = steps.ask(destination::dial);
     state = State.CONNECTING;
     link.open(dial, Math.clamp(context.settings().timeoutSeconds * 1000L, 1, Integer.MAX_VALUE));
     state = State.HANDSHAKE;
     link.introduce(dial);
     PrimaryLink.Offer offer = request(dial);
-    if (!ask(() -> destination.accepts(offer))) {
-      throw new IOException("its offer of stream " + offer.id() + " is not wanted");
+    if (!steps.ask(() -> destination.accepts(offer))) {
+      throw new IOException(
+          "its data, of stream "
+              + offer.id()
+              + ", is not what the sentinels last named. If this server has none now, send it"
+              + " SUPERVISE RELEASE");
     }
     if (offer.startsWithSnapshot()) {
       state = State.SYNC;
       takeSnapshot(offer, replayer);
     }
-    step(
+    steps.run(
         () -> {
           replayer.open(destination.position().orElseThrow().database());
           state = State.CONNECTED;
@@ -187,39 +188,21 @@ public final class Follower {
 
   private PrimaryLink.Offer request(PrimaryLink.Dial dial) throws IOException {
     try {
-      return link.request(ask(destination::position), dial.failover());
+      return link.request(steps.ask(destination::position), dial.failover());
     } catch (PrimaryLink.RefusedException e) {
-      step(() -> destination.refused(FileErrors.reason(e)));
+      steps.run(() -> destination.refused(FileErrors.reason(e)));
       throw e;
     }
   }
 
   private void takeSnapshot(PrimaryLink.Offer offer, Replayer replayer) throws IOException {
     Path spool = context.spools().create();
-    try (Closeable _ = () -> Spools.delete(spool)) {
-      try (OutputStream file = Files.newOutputStream(spool)) {
-        link.receiveSnapshot(file);
-      }
-      step(destination::makeWayForSnapshot);
-      Inventory inventory = load(spool, new Intake(replayer.input));
-      step(
-          () ->
-              destination.loaded(
-                  new Position(offer.id(), offer.offset(), Position.databaseOf(inventory))));
-    }
-  }
-
-  private Inventory load(Path spool, Intake intake) throws IOException {
-    try {
-      return context
-          .loads()
-          .load(spool, RdbLoader.Mode.ALL_KEYS, intake)
-          .orElseThrow(Follower::stoppedException)
-          .inventory();
-    } catch (IOException e) {
-      pauseMillis = LONGEST_PAUSE_MILLIS;
-      step(destination::loadFailed);
-      throw e;
+    try (Closeable _ = () -> Spools.delete(spool);
+        OutputStream file = Files.newOutputStream(spool)) {
+      var download =
+          new Download(context, steps, destination, link, link.awaitSnapshot(file), replayer.input);
+      int database = Position.databaseOf(download.load(spool));
+      steps.run(() -> destination.loaded(new Position(offer.id(), offer.offset(), database)));
     }
   }
 
@@ -227,7 +210,7 @@ public final class Follower {
     var reported = new Progress(-1, -1, false);
     Moment listeningSince = Moment.now();
     for (boolean received = true; ; ) {
-      boolean flowing = replayer.replay(this::tryRun);
+      boolean flowing = replayer.replay(steps);
       Progress progress = endTurn();
       long quietMillis = acknowledgedAt().map(Moment::millisAgo).orElse(Long.MAX_VALUE);
       boolean news = !progress.equals(reported);
@@ -246,7 +229,7 @@ public final class Follower {
       } else if (link.isClosed()) {
         throw new IOException("the link was closed here");
       } else {
-        LockSupport.parkNanos(RETRY_NANOS);
+        LockSupport.parkNanos(Steps.RETRY_NANOS);
         listeningSince = Moment.now();
       }
       if (!received
@@ -259,8 +242,8 @@ public final class Follower {
 
   /// Does what an event loop does between running requests and answering them.
   private Progress endTurn() throws IOException {
-    ask(() -> context.holds().prepare(context.effects().offset())).run();
-    return ask(
+    steps.ask(() -> context.holds().prepare(context.effects().offset())).run();
+    return steps.ask(
         () -> {
           context.engine().upkeep();
           return destination.progress();
@@ -273,80 +256,10 @@ public final class Follower {
   }
 
   private void report(String problem) {
-    if (!stopped && !problem.equals(lastProblem)) {
+    if (!steps.areStopped() && !problem.equals(lastProblem)) {
       context.log().log(
           Level.WARNING, "Cannot follow " + primary + ": " + problem + ". Trying again.");
     }
     lastProblem = problem;
-  }
-
-  private <T> T ask(Supplier<T> query) throws IOException {
-    var answer = new ArrayList<T>(1);
-    step(() -> answer.add(query.get()));
-    return answer.getFirst();
-  }
-
-  private void step(Runnable step) throws IOException {
-    if (!tryRun(step)) {
-      throw stoppedException();
-    }
-  }
-
-  /// Runs a step under the engine lock once no script is half way, unless it is stopped first.
-  private boolean tryRun(Runnable step) {
-    context.lock().giveWay();
-    while (!context.lock().get(() -> runIfFree(step))) {
-      if (stopped) {
-        return false;
-      }
-      LockSupport.parkNanos(RETRY_NANOS);
-    }
-    return true;
-  }
-
-  private boolean runIfFree(Runnable step) {
-    boolean free = !stopped && !context.engine().gates().isBusy();
-    if (free) {
-      step.run();
-    }
-    return free;
-  }
-
-  private static IOException stoppedException() {
-    return new IOException("stopped");
-  }
-
-  /// Between the slices of a load it takes in the stream that follows, so that the primary need not
-  /// keep that. A link that breaks meanwhile does not end the load.
-  private final class Intake implements SnapshotLoads.Turns {
-    private final NativeBuffer input;
-    private @Nullable Moment greetedAt;
-
-    Intake(NativeBuffer input) {
-      this.input = input;
-    }
-
-    @Override
-    public boolean tryRun(Runnable step) {
-      try {
-        if (greetedAt == null || greetedAt.millisAgo() >= HEARTBEAT_MILLIS) {
-          greetedAt = Moment.now();
-          // This starts the stream, and claims none of the data.
-          link.acknowledge(-1, -1);
-        }
-        for (boolean more = true; more && hasRoom() && link.hasInput(); ) {
-          more = link.receive(input, 1);
-        }
-      } catch (IOException e) {
-        link.close();
-      }
-      return Follower.this.tryRun(step);
-    }
-
-    private boolean hasRoom() {
-      long limit = context.settings().syncBufferBytes;
-      long mostBytes = limit == 0 ? context.server().replicaOutputLimit.hardBytes() : limit;
-      return mostBytes == 0 || input.size() < mostBytes;
-    }
   }
 }

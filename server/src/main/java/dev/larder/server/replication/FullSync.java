@@ -1,5 +1,6 @@
 package dev.larder.server.replication;
 
+import dev.larder.engine.rdb.Form;
 import dev.larder.server.config.FileErrors;
 import dev.larder.server.snapshot.SnapshotWriter;
 import dev.larder.server.snapshot.SnapshotWriters;
@@ -73,6 +74,11 @@ final class FullSync implements SnapshotWriters.Listener {
     }
     replica.sent = position.offset();
     return position.asProperties();
+  }
+
+  @Override
+  public int version() {
+    return replica.mayBeRedis70() ? Form.OLDEST_WRITTEN_VERSION : Form.COMMON_VERSION;
   }
 
   @Override

@@ -59,11 +59,39 @@ public final class PrimaryLink implements Closeable {
   public record Offer(String id, long offset, boolean startsWithSnapshot) {}
 
   /// The primary has answered a request for the stream with an error.
-  static final class RefusedException extends IOException {
+  public static final class RefusedException extends IOException {
     private static final long serialVersionUID = 1;
 
     RefusedException(String reply) {
       super("it answered PSYNC with " + reply);
+    }
+  }
+
+  /// A snapshot on its way to a file. It ends at its length or, if it has one, with its mark.
+  final class Transfer {
+    private final OutputStream file;
+    private final long length;
+    private final String mark;
+    private String tail = "";
+
+    private Transfer(OutputStream file, long length, String mark) {
+      this.file = file;
+      this.length = length;
+      this.mark = mark;
+    }
+
+    boolean isWhole() {
+      return mark.isEmpty() ? snapshotBytes() == length : tail.endsWith(mark);
+    }
+
+    void copySome() throws IOException {
+      int bytes = read((int) Math.min(length - snapshotBytes(), READ_BYTES));
+      file.write(buffer, 0, bytes);
+      snapshotBytes.addAndGet(bytes);
+      int kept = Math.min(bytes, mark.length());
+      tail =
+          tail.substring(Math.max(0, tail.length() - mark.length()))
+              + new String(buffer, bytes - kept, kept, ISO_8859_1);
     }
   }
 
@@ -74,7 +102,7 @@ public final class PrimaryLink implements Closeable {
   private OutputStream out = OutputStream.nullOutputStream();
   private volatile Moment heardAt = Moment.now();
 
-  void open(Dial dial, int timeoutMillis) throws IOException {
+  public void open(Dial dial, int timeoutMillis) throws IOException {
     if (!dial.sourceAddress.isEmpty()) {
       socket.bind(new InetSocketAddress(dial.sourceAddress, 0));
     }
@@ -86,7 +114,7 @@ public final class PrimaryLink implements Closeable {
     out = outer.getOutputStream();
   }
 
-  void introduce(Dial dial) throws IOException {
+  public void introduce(Dial dial) throws IOException {
     String pong = call(List.of("PING"));
     if (!pong.matches("\\+.*|-NOAUTH.*|-NOPERM.*")) {
       throw new IOException("it answered PING with " + Words.quote(pong));
@@ -102,7 +130,7 @@ public final class PrimaryLink implements Closeable {
   }
 
   /// Asks for the stream from a place on, or else from a snapshot.
-  Offer request(Optional<Position> from, boolean failover) throws IOException {
+  public Offer request(Optional<Position> from, boolean failover) throws IOException {
     String id = from.map(Position::id).orElse("?");
     long offset = from.map(Position::offset).orElse(-2L);
     var words = new ArrayList<>(List.of("PSYNC", id, Long.toString(offset + 1)));
@@ -122,30 +150,26 @@ public final class PrimaryLink implements Closeable {
   }
 
   /// Writes the snapshot that an offer starts with to a file. A mark that ends it is left there.
-  void receiveSnapshot(OutputStream file) throws IOException {
+  public void receiveSnapshot(OutputStream file) throws IOException {
+    for (Transfer transfer = awaitSnapshot(file); !transfer.isWhole(); ) {
+      transfer.copySome();
+    }
+  }
+
+  /// As [#receiveSnapshot], for a caller that has other work between the pieces.
+  Transfer awaitSnapshot(OutputStream file) throws IOException {
     String line = readLine();
     Matcher header = SNAPSHOT.matcher(line);
     if (!header.matches()) {
       throw new IOException("it sent " + Words.quote(line) + " in place of a snapshot");
     }
-    if (header.group(1) != null) {
-      for (long length = Long.parseLong(header.group(1)); snapshotBytes() < length; ) {
-        var _ = copySome(file, length - snapshotBytes());
-      }
-      return;
-    }
-    String mark = header.group(2);
-    for (String tail = ""; !tail.endsWith(mark); ) {
-      int bytes = copySome(file, READ_BYTES);
-      int kept = Math.min(bytes, mark.length());
-      tail =
-          tail.substring(Math.max(0, tail.length() - mark.length()))
-              + new String(buffer, bytes - kept, kept, ISO_8859_1);
-    }
+    return header.group(1) == null
+        ? new Transfer(file, Long.MAX_VALUE, header.group(2))
+        : new Transfer(file, Long.parseLong(header.group(1)), "");
   }
 
   /// Appends what comes within a time, and tells whether anything did.
-  boolean receive(NativeBuffer into, int withinMillis) throws IOException {
+  public boolean receive(NativeBuffer into, int withinMillis) throws IOException {
     socket.setSoTimeout(withinMillis);
     try {
       int bytes = read(READ_BYTES);
@@ -157,12 +181,12 @@ public final class PrimaryLink implements Closeable {
   }
 
   /// Whether bytes have come that are yet to be received, perhaps still encrypted.
-  boolean hasInput() throws IOException {
+  public boolean hasInput() throws IOException {
     return in.available() > 0 || socket.getInputStream().available() > 0;
   }
 
   /// @param diskOffset negative if none of the stream is known to be on disk
-  void acknowledge(long offset, long diskOffset) throws IOException {
+  public void acknowledge(long offset, long diskOffset) throws IOException {
     List<String> words =
         List.of("REPLCONF", "ACK", Long.toString(offset), "FACK", Long.toString(diskOffset));
     send(diskOffset < 0 ? words.subList(0, 3) : words);
@@ -226,13 +250,6 @@ public final class PrimaryLink implements Closeable {
       }
     }
     return line.toString();
-  }
-
-  private int copySome(OutputStream file, long mostBytes) throws IOException {
-    int bytes = read((int) Math.min(mostBytes, READ_BYTES));
-    file.write(buffer, 0, bytes);
-    snapshotBytes.addAndGet(bytes);
-    return bytes;
   }
 
   private int read(int mostBytes) throws IOException {

@@ -114,6 +114,11 @@ public final class Replica implements Feed {
     return state == State.GONE ? 0 : Math.max(0, history.offset() - sent);
   }
 
+  /// Only Larder and Redis 8 make themselves known.
+  boolean mayBeRedis70() {
+    return !snapshotOnly && runId().isEmpty() && !capabilities.contains("rdb-channel-repl");
+  }
+
   void stream() {
     state = State.STREAMING;
     heardAt = Moment.now();

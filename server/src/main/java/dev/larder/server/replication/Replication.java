@@ -60,6 +60,7 @@ public final class Replication implements AutoCloseable {
   private Optional<HostAndPort> primary = Optional.empty();
 
   private boolean started;
+  private boolean fenced;
   private boolean stopped;
   private int farewellSeconds;
 
@@ -131,7 +132,7 @@ public final class Replication implements AutoCloseable {
     }
     started = true;
     loaded.flatMap(Position::of).ifPresent(this::resume);
-    primary.ifPresent(upstream::connect);
+    primary.filter(_ -> !fenced).ifPresent(upstream::connect);
   }
 
   public boolean isPrimary() {
@@ -141,6 +142,7 @@ public final class Replication implements AutoCloseable {
   /// Becomes a replica of a server, unless it is one already. It ends a `FAILOVER`.
   public void follow(HostAndPort address) {
     if (!isFollowing(address)) {
+      unfence();
       failover.end();
       demote(address);
     }
@@ -153,6 +155,7 @@ public final class Replication implements AutoCloseable {
 
   /// Becomes a primary, unless it is one already.
   public void promote() {
+    unfence();
     if (isPrimary()) {
       return;
     }
@@ -164,9 +167,12 @@ public final class Replication implements AutoCloseable {
     announceRole();
   }
 
-  /// Makes a replica hang up, and stay as it is until it is told to [#follow] or is promoted.
-  public void suspendLink() {
-    upstream.disconnect();
+  /// Makes a replica hang up, and a primary change nothing by itself, until it is told to [#follow]
+  /// or to [#promote] itself.
+  public void fence() {
+    fenced = true;
+    downstream.setFrozen(true);
+    upstream.hangUp();
   }
 
   /// The name of the stream that has led to the data.
@@ -272,6 +278,13 @@ public final class Replication implements AutoCloseable {
       upstream.connect(address);
     }
     announceRole();
+  }
+
+  private void unfence() {
+    if (fenced) {
+      fenced = false;
+      downstream.setFrozen(stopped || failover.isUnderWay());
+    }
   }
 
   private void resume(Position position) {

@@ -59,10 +59,14 @@ final class Upstream implements Follower.Destination, Gate {
   private Optional<Moment> acknowledgedEarlier = Optional.empty();
   private boolean up;
 
-  /// Whether it has dropped the data for a snapshot that has yet to load.
+  /// Whether it has dropped the data for a whole snapshot that has yet to load.
   private boolean emptied;
 
   private boolean loading;
+
+  /// Whether the follower is kept only until its load has ended.
+  private boolean parting;
+
   private long markedOffset = -1;
   private long diskOffset = -1;
   private long errors;
@@ -88,7 +92,18 @@ final class Upstream implements Follower.Destination, Gate {
     follower = new Follower(context, primary, this);
   }
 
+  /// Hangs up, but finishes a load, since that snapshot may be the only copy of the data.
+  void hangUp() {
+    if (loading && follower != null) {
+      parting = true;
+      follower.link().close();
+    } else {
+      disconnect();
+    }
+  }
+
   void disconnect() {
+    parting = false;
     if (follower != null) {
       follower.stop();
       acknowledgedEarlier = acknowledgedAt();
@@ -118,12 +133,13 @@ final class Upstream implements Follower.Destination, Gate {
   }
 
   boolean isDialling() {
-    return follower != null;
+    return follower != null && !parting;
   }
 
-  /// Whether only a load that has failed keeps the server from serving.
+  /// Whether only the primary keeps the server from serving: a load has failed, or waits for the
+  /// rest of its snapshot.
   boolean isStranded() {
-    return emptied && !loading;
+    return emptied != loading;
   }
 
   Follower.State state() {
@@ -193,21 +209,33 @@ final class Upstream implements Follower.Destination, Gate {
   }
 
   @Override
-  public void makeWayForSnapshot() {
-    emptied = true;
-    loading = true;
-    downstream.forgetHistory("this server takes a full sync itself");
-    localDeadlines.clear();
-    engine.loading().set(true);
-    beforeFullSync.run();
-    context.loads().dropAll();
+  public boolean beginLoadIfEmpty() {
+    boolean empty =
+        (!history.isRecorded() || history.offset() == 0)
+            && engine.keyspace().databases().stream().allMatch(database -> database.size() == 0)
+            && engine.scripting().libraries().sources().isEmpty();
+    if (empty) {
+      beginLoad();
+    }
+    return empty;
   }
 
-  /// It goes on answering `LOADING`, which also keeps the empty data out of its files.
+  @Override
+  public void snapshotArrived() {
+    emptied = true;
+    if (!loading) {
+      beginLoad();
+    }
+  }
+
+  /// After a whole snapshot it goes on answering `LOADING`, which also keeps the empty data out of
+  /// its files. Otherwise it is as empty as it was.
   @Override
   public void loadFailed() {
     loading = false;
     context.loads().dropAll();
+    engine.loading().set(emptied);
+    partIfAsked();
   }
 
   @Override
@@ -215,6 +243,7 @@ final class Upstream implements Follower.Destination, Gate {
     loading = false;
     history.adopt(position);
     endLoading();
+    partIfAsked();
   }
 
   @Override
@@ -337,6 +366,21 @@ final class Upstream implements Follower.Destination, Gate {
     return Optional.ofNullable(follower)
         .flatMap(Follower::acknowledgedAt)
         .or(() -> acknowledgedEarlier);
+  }
+
+  private void beginLoad() {
+    loading = true;
+    downstream.forgetHistory("this server takes a full sync itself");
+    localDeadlines.clear();
+    engine.loading().set(true);
+    beforeFullSync.run();
+    context.loads().dropAll();
+  }
+
+  private void partIfAsked() {
+    if (parting) {
+      disconnect();
+    }
   }
 
   private void endLoading() {

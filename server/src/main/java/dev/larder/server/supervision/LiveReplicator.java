@@ -61,20 +61,24 @@ record LiveReplicator(Engine engine, ReplicationSettings settings, Replication r
           .filter(session -> !session.lastCommand.startsWith("supervise"))
           .forEach(Session::kill);
     }
-    replication.allowFullSync(order.history()::equals);
     replication.follow(new HostAndPort(order.host(), order.port()));
   }
 
   @Override
+  public void syncOnlyWith(String history) {
+    replication.allowFullSync(history::equals);
+  }
+
+  @Override
   public void fence() {
-    replication.suspendLink();
+    replication.fence();
   }
 
   @Override
   public void release() {
     replication.allowFullSync(_ -> true);
     replication.countAcknowledgementsOf(_ -> true);
-    settings.primary.ifPresent(replication::follow);
+    settings.primary.ifPresentOrElse(replication::follow, replication::promote);
   }
 
   private static String nameOf(Replica replica) {

@@ -26,12 +26,17 @@ public interface Replicator {
   /// Counts towards [#acksRequired] only the replicas with these names.
   void countOnly(List<String> names);
 
+  /// Makes it a primary if it is none, and ends a [#fence].
   void promote();
+
+  /// Lets a full sync replace the data only with that of this replication id.
+  void syncOnlyWith(String history);
 
   /// Also drops the clients of a primary, so that they ask the sentinels again.
   void follow(Order.Follow order);
 
-  /// Makes a replica drop its link until the next [#promote], [#follow] or [#release].
+  /// Keeps the offset where it is, until the next [#promote], [#follow] or [#release]. A replica
+  /// drops its link for that, but loads a snapshot that it has.
   void fence();
 
   /// Takes back every restriction that was set here.

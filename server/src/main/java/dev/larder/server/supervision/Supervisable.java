@@ -1,5 +1,6 @@
 package dev.larder.server.supervision;
 
+import java.util.Optional;
 import dev.larder.engine.Engine;
 import dev.larder.engine.info.InfoSection;
 import dev.larder.server.replication.Replication;
@@ -50,8 +51,10 @@ public final class Supervisable {
   /// the port is known, and before any write.
   public void useFolder() {
     ServerSettings server = settings.server();
-    if (marker.keepIn(server.dir, server.port == 0 ? server.tls.port : server.port)) {
-      change(Supervision::awaitSentinels);
+    Optional<String> history =
+        marker.keepIn(server.dir, server.port == 0 ? server.tls.port : server.port);
+    if (history.isPresent()) {
+      change(restarted -> restarted.awaitSentinels(history.get()));
       if (replication.isPrimary()) {
         log.log(
             Level.WARNING,
@@ -67,7 +70,7 @@ public final class Supervisable {
 
   private void change(Consumer<Supervision> action) {
     action.accept(supervision);
-    marker.set(supervision.duty() != Duty.NONE);
+    marker.set(Optional.of(supervision.history()).filter(_ -> supervision.duty() != Duty.NONE));
     guard.update(supervision);
   }
 

@@ -1,5 +1,6 @@
 package dev.larder.server.supervision;
 
+import dev.larder.engine.command.CommandException;
 import static dev.larder.engine.command.CommandFlag.ADMIN;
 import static dev.larder.engine.command.CommandFlag.LOADING;
 import static dev.larder.engine.command.CommandFlag.NO_MULTI;
@@ -22,6 +23,7 @@ import java.util.stream.IntStream;
 
 /// `SUPERVISE`, which carries each [Order].
 final class SuperviseCommands {
+  private static final int SEAL_WORD = 2;
   private static final BytesArg SUPERVISOR = Arg.string("supervisor");
   private static final LongArg VERSION = Arg.integer("version");
   private static final BytesArg RUN_ID = Arg.string("run-id");
@@ -92,17 +94,20 @@ final class SuperviseCommands {
   }
 
   private void release(Call call) {
-    if (call.has(SUPERVISOR)) {
-      obey(call, new Order.Release());
-    } else {
+    if (call.wordCount() == SEAL_WORD) {
       supervision.accept(Supervision::release);
       call.reply().ok();
+    } else if (call.wordCount() == SEAL_WORD + 3) {
+      obey(call, new Order.Release());
+    } else {
+      throw CommandException.syntax();
     }
   }
 
+  /// The seal is read by its place, since an optional sequence binds no arguments.
   private void obey(Call call, Order order) {
     var seal =
-        new Order.Seal(call.get(SUPERVISOR).text(), call.get(VERSION), call.get(RUN_ID).text());
+        new Order.Seal(call.word(SEAL_WORD).text(), VERSION.parse(call.word(SEAL_WORD + 1)), call.word(SEAL_WORD + 2).text());
     supervision.accept(server -> server.obey(seal, order));
     call.reply().ok();
   }

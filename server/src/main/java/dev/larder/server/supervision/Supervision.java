@@ -10,6 +10,7 @@ public final class Supervision {
   private final LongSupplier clock;
   private Duty duty = Duty.NONE;
   private String supervisor = "";
+  private String history = "";
   private long version;
   private long orderedAt;
   private Lease lease;
@@ -29,12 +30,13 @@ public final class Supervision {
   /// Throws a [CommandException] if the order is not for this server as it is now.
   public void obey(Order.Seal seal, Order order) {
     long now = clock.getAsLong();
-    admit(seal, now);
+    admit(seal, order, now);
     obeying = true;
     try {
       switch (order) {
         case Order.Lead lead -> lead(lead, now);
         case Order.Follow follow -> {
+          syncOnlyWith(follow.history());
           replicator.follow(follow);
           takeUp(Duty.FOLLOWING);
         }
@@ -49,8 +51,9 @@ public final class Supervision {
     }
   }
 
-  /// For a server that was supervised before it restarted.
-  public void awaitSentinels() {
+  /// For a server that was supervised before it restarted, and then had that [#history].
+  public void awaitSentinels(String lastHistory) {
+    syncOnlyWith(lastHistory);
     takeUp(Duty.AWAITING);
   }
 
@@ -88,6 +91,11 @@ public final class Supervision {
     return duty;
   }
 
+  /// The only replication id for which it gives up its data; empty for none.
+  public String history() {
+    return history;
+  }
+
   /// A replica's offset moves with every probe that it reads, so the time at which that is noticed
   /// is no earlier than any that its answer stands for.
   public Status status() {
@@ -100,11 +108,14 @@ public final class Supervision {
     return new Status(duty, version, now, lease.settled(), replicator.acksRequired(), silence);
   }
 
-  private void admit(Order.Seal seal, long now) {
+  private void admit(Order.Seal seal, Order order, long now) {
     if (!seal.runId().equals(runId)) {
       throw new CommandException("STALE", "The order is for another run of this server");
     }
     if (!seal.supervisor().equals(supervisor)) {
+      if (order instanceof Order.Release && !supervisor.isEmpty()) {
+        throw new CommandException("STALE", "Other sentinels have taken this server over");
+      }
       if (duty == Duty.LEADING && now - orderedAt < lease.millis()) {
         throw new CommandException(
             "Another group of sentinels supervises this server. Give every sentinel the same"
@@ -121,14 +132,18 @@ public final class Supervision {
 
   /// A replica that was not fenced is no candidate, but a primary that has stepped down by itself.
   private void lead(Order.Lead order, long now) {
-    if (!replicator.isPrimary()) {
-      if (duty != Duty.FENCED) {
-        throw new CommandException("STALE", "This server is no longer a primary");
-      }
-      replicator.promote();
+    if (!replicator.isPrimary() && duty != Duty.FENCED) {
+      throw new CommandException("STALE", "This server is no longer a primary");
     }
+    replicator.promote();
+    syncOnlyWith("");
     takeUp(Duty.LEADING);
     lease.renew(order, now);
+  }
+
+  private void syncOnlyWith(String newHistory) {
+    history = newHistory;
+    replicator.syncOnlyWith(history);
   }
 
   private void takeUp(Duty newDuty) {

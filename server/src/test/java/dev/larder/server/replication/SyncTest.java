@@ -1,5 +1,8 @@
 package dev.larder.server.replication;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import dev.larder.server.settings.HostAndPort;
+import java.util.Optional;
 import static dev.larder.server.replication.Servers.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -100,6 +103,88 @@ class SyncTest {
     replica.catchUpWith(primary);
     replica.larder().close();
     assertThat(folder).isDirectoryNotContaining("glob:**larder-sync*");
+  }
+
+  @Test
+  void anEmptyReplicaLoadsASnapshotAsItComesAndNeverServesAPart() throws IOException {
+    Node primary = servers.start("rdbcompression", "no");
+    primary.run("DEBUG POPULATE 800 key 10000");
+    Cable cable = servers.cableTo(primary);
+    Node replica = servers.start();
+
+    cable.allow(6 << 20);
+    replica.run("REPLICAOF 127.0.0.1 " + cable.port());
+    eventually(() -> assertThat(replica.info("db0")).isNotNull());
+    assertThat(replica.run("DBSIZE")).startsWith("-LOADING");
+    cable.allow(0);
+    cable.cut();
+    replica.await("loading", "0");
+    assertThat(replica.run("DBSIZE")).isEqualTo(":0");
+
+    cable.allow(6 << 20);
+    eventually(() -> assertThat(replica.info("db0")).isNotNull());
+    assertThat(replica.run("REPLICAOF NO ONE")).isEqualTo("+OK");
+    assertThat(replica.run("DBSIZE")).isEqualTo(":0");
+
+    cable.allowAll();
+    replica.follow(cable.port());
+    replica.catchUpWith(primary);
+  }
+
+  @Test
+  void aValueThatIsStillOnItsWayMakesTheLoadStartAgain() throws IOException {
+    Node primary = servers.start();
+    primary.run("SETRANGE long 8000000 end");
+    Cable cable = servers.cableTo(primary);
+    Node replica = servers.start();
+
+    cable.allow(6 << 20);
+    replica.run("REPLICAOF 127.0.0.1 " + cable.port());
+    eventually(() -> assertThat(replica.info("master_sync_read_bytes")).matches("62\\d{5}"));
+    cable.allowAll();
+
+    replica.await("master_link_status", "up");
+    replica.catchUpWith(primary);
+    assertThat(primary.info("sync_full")).isEqualTo("1");
+  }
+
+  @Test
+  void aFenceLetsALoadFinishSinceThePrimaryMayHaveLostTheData() throws IOException {
+    Node primary = servers.start();
+    primary.run("DEBUG POPULATE 50000");
+    Node replica = servers.start();
+    replica.run("SET old 1");
+    String fence = "SUPERVISE FENCE group 1 " + replica.info("run_id");
+
+    replica.run("REPLICAOF 127.0.0.1 " + primary.port());
+    eventually(() -> assertThat(replica.run("EXISTS old")).isNotEqualTo(":1"));
+    assertThat(replica.run(fence)).isEqualTo("+OK");
+
+    replica.await("loading", "0");
+    assertThat(replica.run("DBSIZE")).isEqualTo(":50000");
+    assertThat(replica.info("master_link_status")).isEqualTo("down");
+  }
+
+  @Test
+  void aReplicaThatMayBeRedis70GetsItsFormsOfSetsAndStreams(@TempDir Path folder)
+      throws IOException {
+    Node primary = servers.start();
+    List.of("SADD s a b", "XGROUP CREATE x g 0 MKSTREAM", "XGROUP CREATECONSUMER x g c")
+        .forEach(primary::run);
+    Path file = folder.resolve("dump.rdb");
+    try (var link = new PrimaryLink();
+        var out = Files.newOutputStream(file)) {
+      var address = new HostAndPort("127.0.0.1", primary.port());
+      link.open(new PrimaryLink.Dial(address, "", Optional.empty(), List.of(), List.of(), false), 0);
+      link.request(Optional.empty(), false);
+      link.receiveSnapshot(out);
+    }
+
+    assertThat(Files.readString(file, ISO_8859_1))
+        .startsWith("REDIS0010")
+        .contains("\2\1s\2\1a\1b", "\23\1x");
+    assertThat(servers.start(builder -> builder.dir(folder)).run("DEBUG DIGEST"))
+        .isEqualTo(primary.run("DEBUG DIGEST"));
   }
 
   @Test

@@ -1,5 +1,7 @@
 package dev.larder.server.supervision;
 
+import dev.larder.engine.ManualClock;
+import java.time.Duration;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.larder.resp.RespClient;
@@ -101,6 +103,47 @@ class SupervisedServerTest {
       LockSupport.parkNanos(5_000_000);
     }
     assertThat(client.run("GET k")).hasToString("\"v\"");
+  }
+
+  @Test
+  void aReplicaThatHasRestartedStillKeepsItsData() {
+    LarderServer empty = start(builder -> builder);
+    RespClient primary = connect(empty);
+    LarderServer first = start(builder -> builder.dir(folder));
+    int port = first.port();
+    RespClient before = connect(first);
+    before.run("SET k v");
+    before.run("SUPERVISE FOLLOW group 1 " + field(before, "run_id") + " 127.0.0.1 " + port + " h");
+    first.close();
+
+    RespClient client =
+        connect(start(it -> it.dir(folder).port(port).replicaOf("127.0.0.1", empty.port())));
+    while (Long.parseLong(field(primary, "sync_full")) < 2) {
+      LockSupport.parkNanos(5_000_000);
+    }
+    assertThat(client.run("GET k")).hasToString("\"v\"");
+    assertThat(folder.resolve("supervised-" + port)).content().endsWith(": h\n");
+  }
+
+  @Test
+  void aFencedPrimaryExpiresNothingThatWouldPutItAheadOfItsSuccessor() {
+    var clock = new ManualClock();
+    LarderServer primary = start(builder -> builder.clock(clock));
+    RespClient client = connect(primary);
+    String seal = " group 1 " + field(client, "run_id");
+    client.run("SET k v PX 100");
+
+    client.run("SUPERVISE FENCE" + seal);
+    clock.advance(Duration.ofSeconds(1));
+    primary.catchUp();
+    assertThat(client.run("GET k")).hasToString("$nil");
+    assertThat(client.run("DBSIZE")).hasToString(":1");
+
+    assertThat(client.run("SUPERVISE RELEASE" + seal.replace("group", "earlier")).asText())
+        .startsWith("STALE");
+    client.run("SUPERVISE LEAD" + seal + " -1 1 " + HOUR);
+    primary.catchUp();
+    assertThat(client.run("DBSIZE")).hasToString(":0");
   }
 
   private LarderServer start(UnaryOperator<LarderServer.Builder> settings) {
