@@ -92,7 +92,9 @@ public final class FaultRun implements Callable<Integer> {
     String verdict =
         "of "
             + writers.history().size()
-            + " acknowledged writes, "
+            + " acknowledged writes over "
+ + writers.history().countFailovers()
+ + " failovers, "
             + lost
             + " were lost and "
             + usurped

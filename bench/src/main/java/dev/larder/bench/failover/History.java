@@ -26,6 +26,11 @@ public final class History {
     return writes.size();
   }
 
+  /// How often writes began to be acknowledged under another replication id.
+  public long countFailovers() {
+    return Math.max(0, writes.stream().map(Write::reign).distinct().count() - 1);
+  }
+
   /// Whether a write that was sent after this reading of `System.nanoTime` has been acknowledged.
   public boolean hasWriteAfter(long time) {
     return latestSentAt.get() > time;
