@@ -126,7 +126,8 @@ class SentinelTest {
     assertThat(isAnswered(stranger, old, "stranger")).isFalse();
     eventually(() -> assertThat(isAnswered(group.newPeer(), old, "rsa")).isTrue());
 
-    assertThat(ask(first, "SENTINEL MONITOR past %s %d 1".formatted(HOST, group.newPeer().raftPort())))
+    assertThat(
+            ask(first, "SENTINEL MONITOR past %s %d 1".formatted(HOST, group.newPeer().raftPort())))
         .hasToString("+OK");
     for (int quorum = 1; quorum <= 20; quorum++) {
       ask(first, "SENTINEL SET past quorum " + quorum);

@@ -93,8 +93,8 @@ public final class FaultRun implements Callable<Integer> {
         "of "
             + writers.history().size()
             + " acknowledged writes over "
- + writers.history().countFailovers()
- + " failovers, "
+            + writers.history().countFailovers()
+            + " failovers, "
             + lost
             + " were lost and "
             + usurped

@@ -94,7 +94,12 @@ final class Failovers implements Scenario {
       if (writers.history().countUsurped() > 0) {
         throw fleet.failure("a deposed primary acknowledged a write");
       }
-      String remark = "of " + writers.history().size() + " in " + writers.history().countFailovers() + " failovers";
+      String remark =
+          "of "
+              + writers.history().size()
+              + " in "
+              + writers.history().countFailovers()
+              + " failovers";
       return new Figure(LOST, Unit.KEYS, new Target.Absolute(0), lost, Map.of(), remark);
     }
   }

@@ -1,6 +1,5 @@
 package dev.larder.sentinel.raft;
 
-import org.apache.ratis.protocol.RaftPeerId;
 import dev.larder.sentinel.state.Address;
 import dev.larder.sentinel.state.Format;
 import dev.larder.sentinel.state.Ledger;
@@ -28,6 +27,7 @@ import org.apache.ratis.protocol.Message;
 import org.apache.ratis.protocol.RaftClientReply;
 import org.apache.ratis.protocol.RaftClientRequest;
 import org.apache.ratis.protocol.RaftGroup;
+import org.apache.ratis.protocol.RaftPeerId;
 import org.apache.ratis.server.DivisionInfo;
 import org.apache.ratis.server.RaftServer;
 import org.apache.ratis.server.storage.RaftStorage;

@@ -110,7 +110,10 @@ record Field(Shard shard, List<Sighting> servers, boolean restarted) {
       return restarted ? "" : "no replica was following it, so it may still be taking writes";
     }
     long compared = membersOf(roster).filter(seen -> progress(seen).isKnown()).count();
-    boolean nothingToWaitFor = restarted && membersOf(roster).filter(seen -> !isReloading(seen)).count() == roster.members().size();
+    boolean nothingToWaitFor =
+        restarted
+            && membersOf(roster).filter(seen -> !isReloading(seen)).count()
+                == roster.members().size();
     if (compared < roster.membersToCompare() && !nothingToWaitFor) {
       return roster.membersToCompare()
           + " of the replicas "

@@ -20,7 +20,8 @@ class FieldTest {
 
   @Test
   void anEmptyPrimaryWaitsForAReplicaThatIsLoadingItsFirstSync() {
-    var field = new Field(shard(0, 0), List.of(server(1, EMPTY), server(2, "run_id:2" + LOADING)), true);
+    var field =
+        new Field(shard(0, 0), List.of(server(1, EMPTY), server(2, "run_id:2" + LOADING)), true);
 
     assertThat(field.obstacle()).isEqualTo("a server is still loading its data");
   }
@@ -28,7 +29,8 @@ class FieldTest {
   @Test
   void aReplicaThatIsLoadingMayHoldTheOnlyCopyOfAnAcknowledgedWrite() {
     List<Sighting> servers =
-        List.of(server(1, EMPTY), server(2, "run_id:2" + FOLLOWING), server(3, "run_id:3" + LOADING));
+        List.of(
+            server(1, EMPTY), server(2, "run_id:2" + FOLLOWING), server(3, "run_id:3" + LOADING));
 
     assertThat(new Field(shard(1, 2), servers, true).obstacle()).contains("must be compared");
     assertThat(new Field(shard(0, 2), servers, true).obstacle()).isEmpty();

@@ -25,7 +25,6 @@ public final class Follower {
   /// How soon progress is reported unasked.
   private static final int REPORT_MILLIS = 10;
 
-
   /// As `ROLE` names them.
   enum State {
     CONNECT,

@@ -185,6 +185,8 @@ public final class PrimaryLink implements Closeable {
     return in.available() > 0 || socket.getInputStream().available() > 0;
   }
 
+  /// Tells the primary how far this side has come.
+  ///
   /// @param diskOffset negative if none of the stream is known to be on disk
   public void acknowledge(long offset, long diskOffset) throws IOException {
     List<String> words =

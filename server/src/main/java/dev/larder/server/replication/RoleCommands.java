@@ -72,7 +72,8 @@ record RoleCommands(
             .handler(this::failOver));
   }
 
-  /// It is let through while loading, so that it can release a replica whose full sync fails or stalls.
+  /// It is let through while loading, so that it can release a replica whose full sync fails or
+  /// stalls.
   private Command replicaOf(String name, String since, String summary) {
     return Command.named(name)
         .args(HOST, PORT)

@@ -1,12 +1,12 @@
 package dev.larder.server.supervision;
 
-import dev.larder.server.config.TextFiles;
-import java.util.Optional;
 import dev.larder.server.config.FileErrors;
+import dev.larder.server.config.TextFiles;
 import java.io.IOException;
 import java.lang.System.Logger.Level;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /// The file by which a server knows, after a restart, that it had sentinels.

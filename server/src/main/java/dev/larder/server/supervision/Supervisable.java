@@ -1,12 +1,12 @@
 package dev.larder.server.supervision;
 
-import java.util.Optional;
 import dev.larder.engine.Engine;
 import dev.larder.engine.info.InfoSection;
 import dev.larder.server.replication.Replication;
 import dev.larder.server.settings.ServerSettings;
 import dev.larder.server.settings.Settings;
 import java.lang.System.Logger.Level;
+import java.util.Optional;
 import java.util.function.Consumer;
 
 /// Lets sentinels supervise a running server. Until one does, no request pays for it.

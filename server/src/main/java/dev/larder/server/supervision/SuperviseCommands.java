@@ -1,6 +1,5 @@
 package dev.larder.server.supervision;
 
-import dev.larder.engine.command.CommandException;
 import static dev.larder.engine.command.CommandFlag.ADMIN;
 import static dev.larder.engine.command.CommandFlag.LOADING;
 import static dev.larder.engine.command.CommandFlag.NO_MULTI;
@@ -15,6 +14,7 @@ import dev.larder.engine.command.BytesArg;
 import dev.larder.engine.command.Call;
 import dev.larder.engine.command.Command;
 import dev.larder.engine.command.CommandBuilder;
+import dev.larder.engine.command.CommandException;
 import dev.larder.engine.command.LongArg;
 import dev.larder.engine.info.Versions;
 import java.util.List;
@@ -107,7 +107,10 @@ final class SuperviseCommands {
   /// The seal is read by its place, since an optional sequence binds no arguments.
   private void obey(Call call, Order order) {
     var seal =
-        new Order.Seal(call.word(SEAL_WORD).text(), VERSION.parse(call.word(SEAL_WORD + 1)), call.word(SEAL_WORD + 2).text());
+        new Order.Seal(
+            call.word(SEAL_WORD).text(),
+            VERSION.parse(call.word(SEAL_WORD + 1)),
+            call.word(SEAL_WORD + 2).text());
     supervision.accept(server -> server.obey(seal, order));
     call.reply().ok();
   }

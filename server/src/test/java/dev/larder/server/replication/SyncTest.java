@@ -1,18 +1,18 @@
 package dev.larder.server.replication;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import dev.larder.server.settings.HostAndPort;
-import java.util.Optional;
 import static dev.larder.server.replication.Servers.eventually;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.larder.engine.RandomWrites;
 import dev.larder.server.replication.Servers.Node;
+import dev.larder.server.settings.HostAndPort;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -175,7 +175,8 @@ class SyncTest {
     try (var link = new PrimaryLink();
         var out = Files.newOutputStream(file)) {
       var address = new HostAndPort("127.0.0.1", primary.port());
-      link.open(new PrimaryLink.Dial(address, "", Optional.empty(), List.of(), List.of(), false), 0);
+      link.open(
+          new PrimaryLink.Dial(address, "", Optional.empty(), List.of(), List.of(), false), 0);
       link.request(Optional.empty(), false);
       link.receiveSnapshot(out);
     }

@@ -1,12 +1,12 @@
 package dev.larder.server.supervision;
 
-import dev.larder.engine.ManualClock;
-import java.time.Duration;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.larder.engine.ManualClock;
 import dev.larder.resp.RespClient;
 import dev.larder.server.LarderServer;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.concurrent.locks.LockSupport;
