@@ -72,7 +72,13 @@ final class Member implements World, AutoCloseable {
       throw e;
     }
     watch = new Watch(this, self, group::consensus);
-    coordinator = new Coordinator(group, ledgerChanges, host.tls()::outgoing, host.log());
+    coordinator =
+        new Coordinator(
+            group,
+            ledgerChanges,
+            host.tls()::outgoing,
+            server.replication.sourceAddress,
+            host.log());
     Front.open(
         new Desk(
             host.engine(), watch, group, file, self, this::now, this::inBackground, this::stepThen),

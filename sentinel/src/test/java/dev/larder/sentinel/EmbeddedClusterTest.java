@@ -41,6 +41,8 @@ class EmbeddedClusterTest {
           .contains("has slots");
       assertThat(ask(cluster.sentinel(), "SENTINEL CLUSTER-BALANCE shard-1 shard-2").asText())
           .contains("last shard");
+      assertThat(ask(cluster.sentinel(), "SENTINEL REMOVE shard-1").asText())
+          .contains("remove-shard");
       incrementAll(jedis, 1);
 
       assertThat(ask(cluster.sentinel(), "SENTINEL CLUSTER-BALANCE shard-1")).hasToString("+OK");

@@ -13,10 +13,10 @@ import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.SequencedSet;
 import java.util.Set;
-import java.util.function.Function;
+import java.util.function.BiFunction;
+import java.util.function.Predicate;
 
 /// The sessions that are blocked on keys.
 public final class Waiters {
@@ -102,17 +102,12 @@ public final class Waiters {
     suspensions.suspend(session, wait.deadline(), waiter);
   }
 
-  /// Ends the waits on each key for which there is an error, with that.
-  public void refuse(Function<KeyName, Optional<String>> errors) {
-    for (KeyName key : waiters.keys()) {
-      errors
-          .apply(key)
-          .ifPresent(
-              error ->
-                  List.copyOf(waiters.of(key))
-                      .forEach(
-                          waiter ->
-                              suspensions.answer(waiter.session, reply -> reply.error(error))));
+  /// Ends the waits on some keys, each with an error.
+  public void refuse(Predicate<KeyName> keys, BiFunction<KeyName, Session, String> error) {
+    for (KeyName key : waiters.keys().stream().filter(keys).toList()) {
+      for (Waiter waiter : List.copyOf(waiters.of(key))) {
+        suspensions.answer(waiter.session, reply -> reply.error(error.apply(key, waiter.session)));
+      }
     }
   }
 

@@ -46,6 +46,9 @@ public final class Session {
   /// Whether it sends an effect stream, which is never refused and to which no key is expired.
   public boolean replaying;
 
+  /// Whether it may block although it is [#replaying], since its sender also asks questions.
+  public boolean awaitsAnswers;
+
   /// On the session that runs a script's commands, the client that called the script.
   public @Nullable Session caller;
 

@@ -173,7 +173,7 @@ public final class Call {
 
   /// Whether it may wait for its reply. If not, it answers as though its time had run out.
   public boolean mayBlock() {
-    return !isNested() && !session().replaying;
+    return !isNested() && (!session().replaying || session().awaitsAnswers);
   }
 
   /// Leaves the request unanswered, to run again when its keys change. Only if it [#mayBlock].
@@ -222,7 +222,9 @@ public final class Call {
 
   private int slotOfAnyKeys(Command named) {
     int slot = Slots.NONE;
-    if (named.grammar().keys.length == 0 || !named.keyOptions().isEmpty()) {
+    if (named.grammar().keys.length == 0
+        || !named.keyOptions().isEmpty()
+        || named.keyList().isPresent()) {
       return slotOfUnusualRequest(named);
     }
     for (KeySpec spec : named.grammar().keys) {

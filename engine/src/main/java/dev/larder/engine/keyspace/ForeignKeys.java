@@ -4,7 +4,7 @@ import dev.larder.store.Bytes;
 import java.util.BitSet;
 
 /// The keys that a node of a cluster holds in slots that are not its shard's. No listing shows
-/// them.
+/// them, and no notification tells of their coming and going.
 ///
 /// Some may be arriving from the slots' owner, whose later effects rely on them. Those neither
 /// expire nor are evicted here.
@@ -27,6 +27,10 @@ public final class ForeignKeys {
 
   public boolean includes(long entry) {
     return isIn(slots, entry);
+  }
+
+  public boolean includes(Bytes name) {
+    return !slots.isEmpty() && slots.get(Slots.of(name));
   }
 
   public boolean isArriving(long entry) {

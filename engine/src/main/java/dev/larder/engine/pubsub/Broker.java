@@ -40,7 +40,7 @@ public final class Broker implements AutoCloseable {
     channels = new Topics("message", keyspace.hasher(), sessions, this::classify);
     patterns = new Topics("pmessage", keyspace.hasher(), sessions, this::classify);
     shardChannels = new Topics("smessage", keyspace.hasher(), sessions, this::classify);
-    notifier = new Notifier(settings, this::publish);
+    notifier = new Notifier(settings, keyspace.foreignKeys(), this::publish);
   }
 
   public List<Command> commands() {

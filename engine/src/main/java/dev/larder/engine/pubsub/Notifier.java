@@ -3,6 +3,7 @@ package dev.larder.engine.pubsub;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.larder.engine.keyspace.Event;
+import dev.larder.engine.keyspace.ForeignKeys;
 import dev.larder.engine.keyspace.Key;
 import dev.larder.engine.keyspace.KeyspaceListener;
 import dev.larder.engine.settings.EngineSettings;
@@ -19,11 +20,13 @@ final class Notifier implements KeyspaceListener, AutoCloseable {
   private static final byte[] SEPARATOR = "__:".getBytes(ISO_8859_1);
 
   private final EngineSettings settings;
+  private final ForeignKeys foreignKeys;
   private final BiConsumer<Bytes, Bytes> publisher;
   private final NativeBuffer channel = new NativeBuffer();
   private final NativeBuffer eventName = new NativeBuffer();
 
-  Notifier(EngineSettings settings, BiConsumer<Bytes, Bytes> publisher) {
+  Notifier(EngineSettings settings, ForeignKeys foreignKeys, BiConsumer<Bytes, Bytes> publisher) {
+    this.foreignKeys = foreignKeys;
     this.settings = settings;
     this.publisher = publisher;
   }
@@ -36,7 +39,7 @@ final class Notifier implements KeyspaceListener, AutoCloseable {
   @Override
   public void noticed(int database, Key key, Event event) {
     EventClasses wanted = settings.notifiedEvents;
-    if (!wanted.has(event.category())) {
+    if (!wanted.has(event.category()) || foreignKeys.includes(key)) {
       return;
     }
     long name = eventName.clear().extend(event.name().length());

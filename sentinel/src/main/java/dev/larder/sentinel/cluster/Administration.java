@@ -86,6 +86,15 @@ public final class Administration {
         });
   }
 
+  /// Gives sentinels that have lost their state the nodes' latest map.
+  public void recover() throws IOException {
+    Ledger ledger = group.consensus().ledger();
+    if (ledger.slotMap().epoch() == 0) {
+      SlotMap found = new Recovery(ledger, dialler).map();
+      group.amendSlotMap(map -> map.epoch() == 0 ? found : map);
+    }
+  }
+
   /// The map, and then for each shard its primary's report, or nothing if there is none.
   public List<String> status() {
     Ledger ledger = group.consensus().ledger();

@@ -41,12 +41,17 @@ public final class Coordinator implements AutoCloseable {
   private Ledger briefedFor = Ledger.EMPTY;
 
   /// @param bell is released whenever the ledger has changed
+  /// @param sourceAddress where connections come from, or empty to leave that to the system
   public Coordinator(
-      Group group, Semaphore bell, Supplier<Optional<Tls.Outgoing>> tls, System.Logger log) {
+      Group group,
+      Semaphore bell,
+      Supplier<Optional<Tls.Outgoing>> tls,
+      String sourceAddress,
+      System.Logger log) {
     this.group = group;
     this.bell = bell;
     this.log = log;
-    dialler = new Dialler(tls);
+    dialler = new Dialler(tls, sourceAddress);
     threads.execute(this::run);
   }
 

@@ -120,7 +120,10 @@ final class Planner {
       return Optional.of(switched(map, move));
     }
     // An end that is ready holds the slots still, which it must not do for a partner that is gone.
-    return ready == 1 && sound.size() == 1
+    // Nor may a target keep half of the keys, and put off its expiry, for a source that is down.
+    boolean deserted =
+        ready == 1 || (!transfers.isEmpty() && map.shard(move.source()).primary().down());
+    return deserted && sound.size() == 1
         ? Optional.of(map.beginning(map.shards(), map.moves()))
         : Optional.empty();
   }

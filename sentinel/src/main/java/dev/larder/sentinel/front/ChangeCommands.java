@@ -52,7 +52,7 @@ record ChangeCommands(Desk desk) {
             .handler(this::monitor),
         subcommand("REMOVE", "Stops watching a primary, and releases its servers.")
             .args(NAME)
-            .handler(call -> edit(call, draft -> draft.phase = Phase.REMOVED)),
+            .handler(this::remove),
         subcommand("SET", "Changes a primary's options.")
             .args(NAME, OPTION, repeated(VALUE))
             .handler(this::set),
@@ -147,6 +147,14 @@ record ChangeCommands(Desk desk) {
                 || shard.rosters().stream()
                     .anyMatch(roster -> roster.memberAt(replica).isPresent());
     return shard.edit(draft -> draft.replicas.removeIf(needed.negate()));
+  }
+
+  /// Whatever server was next watched under a shard's name would get its slots.
+  private void remove(Call call) {
+    if (desk.group().consensus().ledger().slotMap().find(call.get(NAME).text()).isPresent()) {
+      throw new CommandException("That is a shard of the cluster. Use larder cluster remove-shard");
+    }
+    edit(call, draft -> draft.phase = Phase.REMOVED);
   }
 
   private void failOver(Call call) {

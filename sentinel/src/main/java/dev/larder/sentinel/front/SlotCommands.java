@@ -34,6 +34,10 @@ record SlotCommands(Desk desk, Administration cluster) {
         subcommand("CLUSTER-REMOVE", "Takes a shard without slots out of the cluster.")
             .args(NAME)
             .handler(call -> change(call, names -> cluster.remove(names.getFirst()))),
+        subcommand(
+                "CLUSTER-RECOVER",
+                "Takes the slot map from the nodes, if the sentinels have lost it.")
+            .handler(call -> change(call, _ -> cluster.recover())),
         subcommand("CLUSTER-STATUS", "Gives the slot map, and each primary's report.")
             .handler(this::status));
   }

@@ -31,9 +31,9 @@ public record Ledger(Map<String, Shard> shards, SlotMap slotMap) {
     return Optional.of(new Ledger(next, slotMap));
   }
 
-  /// The ledger with another slot map; or nothing, unless that is the very next.
+  /// The ledger with another slot map; or nothing, unless that is the first or the very next.
   public Optional<Ledger> with(SlotMap next) {
-    return next.epoch() == slotMap.epoch() + 1
+    return slotMap.epoch() == 0 || next.epoch() == slotMap.epoch() + 1
         ? Optional.of(new Ledger(shards, next))
         : Optional.empty();
   }

@@ -27,7 +27,7 @@ class PlannerTest {
       new Planner(
           node ->
               Optional.ofNullable(reports.get(node.host()))
-                  .map(report -> new Planner.News(report, false)));
+                  .map(report -> new Planner.News(report, report.isEmpty())));
   private final List<SlotMap.Shard> shards =
       List.of(mapped("a").withSlots(SlotSet.ALL), mapped("b"));
   private SlotMap map = SlotMap.NONE.beginning(shards, Balance.moves(shards, _ -> true));
@@ -51,8 +51,18 @@ class PlannerTest {
     assertThat(step()).as("readiness for an earlier attempt counts for nothing").isFalse();
     say("a", "a-0", Stage.READY);
     reports.put("b", Optional.empty());
-    assertThat(step() && map.attempt() == 3).isTrue();
+    assertThat(step() && map.shard("b").primary().down()).isTrue();
+    assertThat(step() && map.attempt() == 4).isTrue();
     assertThat(map.shard("a").slots()).isEqualTo(SlotSet.ALL);
+  }
+
+  @Test
+  void aTargetIsRidOfHalfAMoveOnceTheSourceIsDown() {
+    say("b", "b-0", Stage.COPYING);
+    reports.put("a", Optional.empty());
+    assertThat(step() && map.attempt() == 1).isTrue();
+    assertThat(step() && map.attempt() == 3).isTrue();
+    assertThat(step()).as("the next attempt waits for the source").isFalse();
   }
 
   @Test
@@ -88,7 +98,7 @@ class PlannerTest {
         node,
         Optional.of(
             new Report(
-                new Identity(node, tenure, "", 0, ""), true, "", map.epoch(), 0, 0, transfer)));
+                new Identity(node, tenure, "", 0, 0, ""), true, "", map.epoch(), 0, 0, transfer)));
   }
 
   private boolean step() {
@@ -110,6 +120,6 @@ class PlannerTest {
         SlotSet.NONE,
         List.of(
             new SlotMap.Node(
-                new Identity(name, name + "-0", "", 0, ""), new HostAndPort(name, 1), false)));
+                new Identity(name, name + "-0", "", 0, 0, ""), new HostAndPort(name, 1), false)));
   }
 }

@@ -54,19 +54,19 @@ record ClusterCommands(Optional<ClusterNode> node) {
   private List<Command> descriptions() {
     return List.of(
         declare("INFO", "3.0.0", "O(nodes)", "Gives the state of the cluster as this node sees it.")
-            .handler(call -> call.reply().verbatim(enabled().topology().info())),
+            .handler(call -> call.reply().verbatim(enabled().topology(call.session()).info())),
         declare(
                 "NODES",
                 "3.0.0",
                 "O(nodes)",
                 "Gives a line for each node, with its role and its slots.")
-            .handler(call -> call.reply().verbatim(enabled().topology().nodes())),
+            .handler(call -> call.reply().verbatim(enabled().topology(call.session()).nodes())),
         declare("SLOTS", "3.0.0", "O(nodes)", "Gives each range of slots, with its nodes.")
             .flags(LOADING)
-            .handler(call -> enabled().topology().writeSlots(call.reply())),
+            .handler(call -> enabled().topology(call.session()).writeSlots(call.reply())),
         declare("SHARDS", "7.0.0", "O(nodes)", "Gives each shard, with its slots and its nodes.")
             .flags(LOADING)
-            .handler(call -> enabled().topology().writeShards(call.reply())),
+            .handler(call -> enabled().topology(call.session()).writeShards(call.reply())),
         declare("MYID", "3.0.0", "O(1)", "Gives this node's id.")
             .handler(call -> call.reply().bulk(enabled().standing().id())),
         declare("REPLICAS", "5.0.0", "O(nodes)", "Gives the lines of a primary's replicas.")
@@ -103,6 +103,9 @@ record ClusterCommands(Optional<ClusterNode> node) {
             .args(MAP)
             .flags(LOADING)
             .handler(this::setMap),
+        internal("GETMAP", "For sentinels: gives this node's slot map.")
+            .flags(LOADING)
+            .handler(call -> call.reply().bulk(enabled().standing().map().spelled())),
         internal("IMPORT", "For nodes: makes this connection the stream of a move.")
             .args(ATTEMPT)
             .handler(call -> enabled().arrivals.begin(call, call.get(ATTEMPT))),
@@ -150,7 +153,7 @@ record ClusterCommands(Optional<ClusterNode> node) {
   }
 
   private void replicas(Call call) {
-    Topology topology = enabled().topology();
+    Topology topology = enabled().topology(call.session());
     String id = call.get(NODE).text();
     SlotMap.Shard shard =
         topology
@@ -192,9 +195,12 @@ record ClusterCommands(Optional<ClusterNode> node) {
     return (int) slot;
   }
 
+  /// A map also comes to a node's replicas, which need not be nodes themselves.
   private void setMap(Call call) {
     try {
-      enabled().offer(SlotMap.parse(call.get(MAP).text()));
+      if (node.isPresent() || !call.session().replaying) {
+        enabled().offer(SlotMap.parse(call.get(MAP).text()));
+      }
     } catch (IllegalArgumentException e) {
       throw new CommandException("The slot map is refused: " + e.getMessage());
     }

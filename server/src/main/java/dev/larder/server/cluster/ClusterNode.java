@@ -1,9 +1,11 @@
 package dev.larder.server.cluster;
 
 import dev.larder.engine.Engine;
+import dev.larder.engine.client.Session;
 import dev.larder.engine.command.CommandException;
 import dev.larder.engine.info.InfoSection;
 import dev.larder.engine.keyspace.Slots;
+import dev.larder.resp.RespWriter;
 import dev.larder.server.cluster.map.Identity;
 import dev.larder.server.cluster.map.Report;
 import dev.larder.server.cluster.map.SlotMap;
@@ -17,6 +19,7 @@ import java.lang.System.Logger.Level;
 import java.nio.file.Path;
 import java.security.SecureRandom;
 import java.util.HexFormat;
+import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -29,8 +32,8 @@ final class ClusterNode {
   final SlotSearches searches;
   private final Context context;
   private final Replication replication;
-
   private final Switchover switchover;
+  private final Succession succession;
   private final Purge purge;
   private final Relay relay;
   private Standing standing;
@@ -43,9 +46,10 @@ final class ClusterNode {
     this.context = context;
     this.replication = replication;
     Engine engine = context.engine();
-    standing = new Standing(SlotMap.NONE, randomId(), nextTenure(), replication.isPrimary());
-    router = new Router(engine, context.settings());
+    standing = new Standing(SlotMap.NONE, randomId(), nextTenure(), followed());
+    router = new Router(context);
     switchover = new Switchover(engine.gates(), router);
+    succession = new Succession(context, router);
     purge = new Purge(context);
     arrivals = new Import(context, switchover, purge);
     searches = new SlotSearches(context);
@@ -56,25 +60,23 @@ final class ClusterNode {
     engine.addChore(this::keepUp);
     engine.info().add(InfoSection.CLUSTER, fields -> fields.put("cluster_enabled", true));
     replication.onRoleChange(
-        () ->
-            adopt(
-                new Standing(
-                    standing.map(), standing.id(), nextTenure(), replication.isPrimary())));
+        () -> adopt(new Standing(standing.map(), standing.id(), nextTenure(), followed())));
   }
 
   void keepIn(Path path) throws IOException {
     file = new NodeFile(path, context.log());
     NodeFile.Content stored = file.load(new NodeFile.Content(standing.id(), standing.map()));
-    adopt(new Standing(stored.map(), stored.id(), standing.tenure(), standing.primary()));
+    adopt(new Standing(stored.map(), stored.id(), standing.tenure(), standing.followed()));
   }
 
   Standing standing() {
     return standing;
   }
 
-  Topology topology() {
+  Topology topology(Session asker) {
     var self = new SlotMap.Node(identity(), new HostAndPort("", context.server().port), false);
-    return new Topology(standing, context.settings(), self, replication.offset());
+    return new Topology(
+        standing, context.settings(), self, replication.offset(), context.usesTls(asker));
   }
 
   /// One that is loading may yet turn out to have keys.
@@ -95,7 +97,11 @@ final class ClusterNode {
       throw new CommandException("This node belongs to another cluster, or the map is empty");
     }
     if (!stopped && (!sameCluster || map.epoch() > standing.map().epoch())) {
-      adopt(new Standing(map, standing.id(), standing.tenure(), standing.primary()));
+      Standing next = standing.with(map);
+      if (standing.primary() && !standing.slotsOfShard().minus(next.slotsOfShard()).isEmpty()) {
+        tellReplicas(map);
+      }
+      adopt(next);
       if (file != null) {
         file.store(new NodeFile.Content(standing.id(), map), context.threads());
       }
@@ -119,6 +125,15 @@ final class ClusterNode {
     }
   }
 
+  /// Ahead of the deletions that follow, or a replica that is slow to hear from the sentinels would
+  /// tell its readers that those keys do not exist.
+  private void tellReplicas(SlotMap map) {
+    RespWriter effect = context.keyspace().effects().addForReplicas(0, 3);
+    if (effect != null) {
+      List.of("CLUSTER", "SETMAP", map.spelled()).forEach(effect::bulk);
+    }
+  }
+
   private void adopt(Standing next) {
     if (stopped) {
       return;
@@ -126,6 +141,7 @@ final class ClusterNode {
     Standing before = standing;
     standing = next;
     router.follow(next);
+    succession.follow(before, next);
     relay.follow(next);
     context.keyspace().foreignKeys().setSlots(SlotSet.ALL.minus(next.slotsOfShard()).toBits());
     arrivals.follow(next);
@@ -169,10 +185,8 @@ final class ClusterNode {
     engine
         .waiters()
         .refuse(
-            key ->
-                Optional.of(Slots.of(key.text()))
-                    .filter(slot -> !led.contains(slot))
-                    .map(slot -> router.redirection(slot).reply()));
+            key -> !led.contains(Slots.of(key.text())),
+            (key, session) -> router.redirection(Slots.of(key.text()), session).reply());
     engine.broker().dropShardChannels(channel -> !kept.contains(Slots.of(channel)));
   }
 
@@ -185,13 +199,22 @@ final class ClusterNode {
     return more ? 0 : Long.MAX_VALUE;
   }
 
+  private Optional<HostAndPort> followed() {
+    return context.server().replication.primary;
+  }
+
+  /// The sentinels know only one port, so a node that has two names both.
   private Identity identity() {
     ClusterSettings settings = context.settings();
+    int port = context.server().port;
+    int tlsPort = context.server().tls.port;
+    boolean both = port > 0 && tlsPort > 0;
     return new Identity(
         standing.id(),
         standing.tenure(),
         settings.announcedHost,
-        settings.announcedPort,
+        settings.announcedPort == 0 && both ? port : settings.announcedPort,
+        settings.announcedTlsPort == 0 && both ? tlsPort : settings.announcedTlsPort,
         settings.announcedHostname);
   }
 

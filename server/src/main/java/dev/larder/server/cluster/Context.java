@@ -1,6 +1,7 @@
 package dev.larder.server.cluster;
 
 import dev.larder.engine.Engine;
+import dev.larder.engine.client.Session;
 import dev.larder.engine.keyspace.Database;
 import dev.larder.engine.keyspace.Keyspace;
 import dev.larder.server.cluster.map.NodeLink;
@@ -9,6 +10,7 @@ import dev.larder.server.net.EngineLock;
 import dev.larder.server.security.Tls;
 import dev.larder.server.settings.ClusterSettings;
 import dev.larder.server.settings.ServerSettings;
+import java.util.List;
 import java.util.concurrent.ExecutorService;
 
 /// What the parts of one node work with.
@@ -37,11 +39,19 @@ record Context(
     return slots.stream().mapToLong(database()::keysIn).sum();
   }
 
-  /// Nodes reach each other as replicas reach their primary.
+  /// Nodes reach each other as replicas reach their primary, or else with their own password.
   NodeLink.Pass pass() {
+    List<String> login = server.replication.login();
+    String password = engine.settings().password;
     return new NodeLink.Pass(
         tls.outgoing(),
-        server.replication.login(),
-        Math.clamp(settings().timeoutMillis, 1, Integer.MAX_VALUE));
+        login.isEmpty() && !password.isEmpty() ? List.of(password) : login,
+        Math.clamp(settings().timeoutMillis, 1, Integer.MAX_VALUE),
+        server.replication.sourceAddress);
+  }
+
+  boolean usesTls(Session session) {
+    return server.tls.port != 0
+        && session.client().link.localAddress().endsWith(":" + server.tls.port);
   }
 }

@@ -20,8 +20,9 @@ import org.jspecify.annotations.Nullable;
 /// engine lock.
 final class Export {
   private static final long POLL_NANOS = 1_000_000;
-  private static final long REDIAL_NANOS = 10_000_000;
+  private static final long RETRY_NANOS = 10_000_000;
   private static final int WRITE_BYTES = 128 << 10;
+  private static final int REPLIES_PER_SIGN_OF_LIFE = 256;
 
   /// The slots stand still once no more than this is left to send, or after so many rounds.
   private static final long LAST_ROUND_BYTES = 64 << 10;
@@ -33,6 +34,7 @@ final class Export {
   private final SlotSet slots;
   private final long attempt;
   private final NodeLink.Pass pass;
+  private final FunctionCopy functions = new FunctionCopy();
   private volatile SlotMap.Shard target;
   private volatile NodeLink link = new NodeLink();
   private volatile boolean cancelled;
@@ -92,12 +94,14 @@ final class Export {
         sendNext();
       }
       sendNext();
+      copyFunctions();
       awaitTargetDisk();
       awaitTargetReplicas();
       for (int round = 0; !tryToStandStill(round >= MOST_ROUNDS); round++) {
         sendNext();
       }
       sendNext();
+      copyFunctions();
       link.call("CLUSTER", "IMPORTED");
       awaitTargetReplicas();
       conclude(Stage.READY, "");
@@ -120,11 +124,11 @@ final class Export {
       } catch (IOException e) {
         link.close();
         if (isOverdue()
-            || (e instanceof NodeLink.RefusedException
-                && !String.valueOf(e.getMessage()).matches("(TRYAGAIN|LOADING|BUSY) .*"))) {
+            || (e instanceof NodeLink.RefusedException refusal
+                && !refusal.matches("(TRYAGAIN|LOADING|BUSY) .*"))) {
           throw e;
         }
-        LockSupport.parkNanos(REDIAL_NANOS);
+        LockSupport.parkNanos(RETRY_NANOS);
       }
     }
   }
@@ -140,6 +144,9 @@ final class Export {
       }
       for (long left = parcel.requests; left > 0; left--) {
         link.receive();
+        if (left % REPLIES_PER_SIGN_OF_LIFE == 0) {
+          progressedAtNanos = System.nanoTime();
+        }
       }
       progressedAtNanos = System.nanoTime();
       if (size == 0) {
@@ -162,11 +169,54 @@ final class Export {
         });
   }
 
-  /// The source is about to delete keys that may have been on its disk for long.
+  private void copyFunctions() throws IOException {
+    functions.update(ask(_ -> context.engine().scripting().libraries().sources()), link);
+  }
+
+  /// The source is about to delete keys that may have been on its disk for long. A log that is
+  /// never synced has them already, as well as it has anything.
   private void awaitTargetDisk() throws IOException {
-    if (link.call("INFO", "persistence").asText().contains("aof_enabled:1")) {
+    if (!targetPersistence().contains("aof_enabled:1")) {
+      if (!targetSetting("save").isEmpty()) {
+        saveTarget();
+      }
+    } else if (!targetSetting("appendfsync").equals("no")) {
       awaitTarget(() -> link.call("WAITAOF", "1", "0", "100").asList().getFirst().asLong() > 0);
     }
+  }
+
+  /// A save that is under way may lack some of the keys.
+  private void saveTarget() throws IOException {
+    while (true) {
+      try {
+        link.call("BGSAVE");
+        break;
+      } catch (NodeLink.RefusedException e) {
+        if (!e.matches(".* already in progress")) {
+          throw e;
+        }
+        sendUntilSaved();
+      }
+    }
+    sendUntilSaved();
+    if (targetPersistence().contains("rdb_last_bgsave_status:err")) {
+      throw new IOException("it cannot save its snapshot");
+    }
+  }
+
+  private void sendUntilSaved() throws IOException {
+    while (targetPersistence().contains("rdb_bgsave_in_progress:1")) {
+      sendNext();
+      LockSupport.parkNanos(RETRY_NANOS);
+    }
+  }
+
+  private String targetSetting(String name) throws IOException {
+    return link.call("CONFIG", "GET", name).field(name).asText();
+  }
+
+  private String targetPersistence() throws IOException {
+    return link.call("INFO", "persistence").asText();
   }
 
   /// Any of them may be promoted next.

@@ -69,6 +69,7 @@ final class Import implements Gate, KeyspaceListener {
     transfer = new Transfer(attempt, Report.Stage.COPYING, 0, "");
     stream = streams.getOrCreate(call.session(), Function.identity());
     stream.replaying = true;
+    stream.awaitsAnswers = true;
     protect();
     call.reply().ok();
   }
@@ -124,6 +125,7 @@ final class Import implements Gate, KeyspaceListener {
   /// The source notices a broken stream too, and is the one to report it.
   private void lose(Session session) {
     session.replaying = false;
+    session.awaitsAnswers = false;
     if (session.equals(stream)) {
       stream = null;
     }

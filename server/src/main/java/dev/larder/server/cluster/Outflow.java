@@ -11,6 +11,8 @@ import dev.larder.engine.keyspace.Entry;
 import dev.larder.engine.keyspace.Slots;
 import dev.larder.engine.keyspace.SnapshotSink;
 import dev.larder.engine.keyspace.TypeCode;
+import dev.larder.engine.rdb.Codec;
+import dev.larder.engine.snapshot.Instalments;
 import dev.larder.resp.RequestParser;
 import dev.larder.resp.RespBuffer;
 import dev.larder.resp.RespWriter;
@@ -41,8 +43,10 @@ final class Outflow implements SnapshotSink, EffectSink, AutoCloseable {
   private final Bytes view = new Bytes();
   private final Session reader;
   private final Batch batch;
+  private final Instalments instalments;
   private Parcel keys = new Parcel();
   private Parcel effects = new Parcel();
+  private long cursorInLarge = Codec.START;
   private long keysAtStart;
   private long keysWalked;
   private boolean walked;
@@ -52,6 +56,9 @@ final class Outflow implements SnapshotSink, EffectSink, AutoCloseable {
     this.context = context;
     this.slots = slots;
     reader = context.engine().sessions().unlisted(link);
+    // Effects have the commands' own names, whatever rename-command says.
+    reader.replaying = true;
+    instalments = new Instalments(context.engine().rdb(), this::nextRequest);
     batch = context.engine().runner().newNestedBatch();
     parser.limit(Long.MAX_VALUE, true);
     context.keyspace().snapshots().request(this);
@@ -95,15 +102,16 @@ final class Outflow implements SnapshotSink, EffectSink, AutoCloseable {
 
   @Override
   public void accept(int database, long entry) {
-    if (slots.contains(Slots.of(Entry.key(entry, view)))) {
-      try {
-        writeRestoration(entry, keys.bytes);
-      } catch (CommandException tooLarge) {
-        fail(tooLarge);
-      }
-      keys.requests++;
-      keysWalked++;
-    }
+    long cursor = Codec.START;
+    do {
+      cursor = writePart(entry, cursor);
+    } while (cursor != Codec.START);
+  }
+
+  @Override
+  public boolean acceptSlice(int database, long entry) {
+    cursorInLarge = writePart(entry, cursorInLarge);
+    return cursorInLarge == Codec.START;
   }
 
   /// The target serves nothing before the end, so transactions need not stay whole.
@@ -149,8 +157,31 @@ final class Outflow implements SnapshotSink, EffectSink, AutoCloseable {
     context.keyspace().effects().unsubscribe(this);
     keys.close();
     effects.close();
+    instalments.close();
     batch.close();
     link.close();
+  }
+
+  /// Returns where to go on from, or [Codec#START] once nothing is left of the entry.
+  private long writePart(long entry, long cursor) {
+    if (!slots.contains(Slots.of(Entry.key(entry, view)))) {
+      return Codec.START;
+    }
+    keysWalked += cursor == Codec.START ? 1 : 0;
+    if (cursor != Codec.START || instalments.suit(entry)) {
+      return instalments.write(entry, cursor);
+    }
+    try {
+      writeRestoration(entry, nextRequest());
+    } catch (CommandException tooLarge) {
+      fail(tooLarge);
+    }
+    return Codec.START;
+  }
+
+  private RespWriter nextRequest() {
+    keys.requests++;
+    return keys.bytes;
   }
 
   private void writeRestoration(long entry, RespWriter request) {

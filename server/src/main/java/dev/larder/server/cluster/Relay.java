@@ -26,6 +26,9 @@ final class Relay implements AutoCloseable {
   private static final int MOST_PER_WRITE = 1024;
   private static final long REDIAL_MILLIS = 100;
 
+  /// After a longer silence, the other node may have restarted or hung up on an idle client.
+  private static final long TRUSTED_NANOS = 50_000_000;
+
   private final Context context;
   private final Map<HostAndPort, Peer> peers = new HashMap<>();
 
@@ -64,6 +67,8 @@ final class Relay implements AutoCloseable {
     private final AtomicLong unsentBytes = new AtomicLong();
     private volatile NodeLink.Pass pass = context.pass();
     private @Nullable Thread sender;
+    private NodeLink link = new NodeLink();
+    private long usedAtNanos = System.nanoTime() - TRUSTED_NANOS;
     private boolean warned;
 
     Peer(HostAndPort address) {
@@ -95,32 +100,46 @@ final class Relay implements AutoCloseable {
     private void run() {
       try {
         while (true) {
-          serveConnection();
+          deliver(take());
         }
       } catch (InterruptedException closed) {
         unsent.clear();
+      } finally {
+        link.close();
       }
     }
 
     /// Messages that were sent and not confirmed are not sent again, so that none comes twice.
-    private void serveConnection() throws InterruptedException {
-      List<String> requests = take();
-      try (var link = new NodeLink()) {
-        link.open(address, pass);
-        for (; ; requests = take()) {
-          link.send(String.join("", requests).getBytes(ISO_8859_1));
-          for (int i = 0; i < requests.size(); i++) {
-            link.receive();
-          }
-          warned = false;
+    private void deliver(List<String> requests) throws InterruptedException {
+      try {
+        if (System.nanoTime() - usedAtNanos >= TRUSTED_NANOS && !answers()) {
+          link.close();
+          link = new NodeLink();
+          link.open(address, pass);
         }
+        link.send(String.join("", requests).getBytes(ISO_8859_1));
+        for (int i = 0; i < requests.size(); i++) {
+          link.receive();
+        }
+        usedAtNanos = System.nanoTime();
+        warned = false;
       } catch (IOException e) {
+        link.close();
         if (!warned && !Thread.currentThread().isInterrupted()) {
           context.log().log(
               Level.WARNING, "Published messages do not reach " + address + ": " + e.getMessage());
         }
         warned = true;
         Thread.sleep(REDIAL_MILLIS);
+      }
+    }
+
+    private boolean answers() {
+      try {
+        link.call("CLUSTER", "MYID");
+        return true;
+      } catch (IOException e) {
+        return false;
       }
     }
 

@@ -1,6 +1,5 @@
 package dev.larder.server.cluster;
 
-import dev.larder.engine.Engine;
 import dev.larder.engine.client.PerSession;
 import dev.larder.engine.client.Session;
 import dev.larder.engine.command.Call;
@@ -13,7 +12,6 @@ import dev.larder.engine.transaction.Transactions;
 import dev.larder.server.cluster.map.SlotMap;
 import dev.larder.server.cluster.map.SlotMap.Node;
 import dev.larder.server.cluster.map.SlotSet;
-import dev.larder.server.settings.ClusterSettings;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -25,8 +23,7 @@ final class Router implements Gate {
     int transactionSlot = Slots.NONE;
   }
 
-  private final Engine engine;
-  private final ClusterSettings settings;
+  private final Context context;
   private final PerSession<Habits> habits;
 
   /// A bit for each slot, so that all stay in the processor's cache.
@@ -38,11 +35,9 @@ final class Router implements Gate {
   private SlotSet copied = SlotSet.NONE;
   private boolean mapped;
 
-  Router(Engine engine, ClusterSettings settings) {
-    this.engine = engine;
-    this.settings = settings;
-
-    habits = engine.sessions().perSession(_ -> {});
+  Router(Context context) {
+    this.context = context;
+    habits = context.engine().sessions().perSession(_ -> {});
   }
 
   void follow(Standing standing) {
@@ -50,7 +45,7 @@ final class Router implements Gate {
     copied = standing.copied();
     mapped = !standing.map().shards().isEmpty();
     for (SlotMap.Shard shard : standing.map().shards()) {
-      Node owner = standing.isSelf(shard.primary()) ? null : shard.primary();
+      Node owner = standing.otherOwner(shard).orElse(null);
       shard.slots().stream().forEach(slot -> elsewhere[slot] = owner);
     }
   }
@@ -60,7 +55,7 @@ final class Router implements Gate {
   }
 
   /// The error for a request in a slot that this node does not serve.
-  CommandException redirection(int slot) {
+  CommandException redirection(int slot, Session session) {
     Node owner = elsewhere[slot];
     if (owner == null) {
       return new CommandException(
@@ -70,9 +65,9 @@ final class Router implements Gate {
         "MOVED",
         slot
             + " "
-            + Topology.endpoint(owner, settings).orElse("")
+            + Topology.endpoint(owner, context.settings()).orElse("")
             + ":"
-            + owner.announced().port());
+            + owner.announced(context.usesTls(session)).port());
   }
 
   @Override
@@ -92,7 +87,6 @@ final class Router implements Gate {
       return;
     }
     int slot = slotOf(call);
-
     if (slot != Slots.NONE
         && (slot == Slots.CROSSED || (led[slot / Long.SIZE] & (1L << slot)) == 0)) {
       refuseUnlessCopied(call, traits, slot);
@@ -116,7 +110,7 @@ final class Router implements Gate {
   }
 
   private int slotOfTransaction(Session session) {
-    return engine.transactions().queued(session) == 0
+    return context.engine().transactions().queued(session) == 0
         ? Slots.NONE
         : habitsOf(session).transactionSlot;
   }
@@ -133,7 +127,7 @@ final class Router implements Gate {
     if (!copied.contains(slot) || !suitsReplica(call, traits)) {
       throw call.isNested()
           ? new CommandException("Script attempted to access a non local key in a cluster node")
-          : redirection(slot);
+          : redirection(slot, call.session());
     }
   }
 

@@ -11,7 +11,7 @@ import dev.larder.server.cluster.map.SlotSet;
 import java.util.concurrent.TimeUnit;
 
 /// The moment in which some slots have no owner that this node can be sure of. Requests for them
-/// wait, on both ends of the move, so that no client is sent back and forth.
+/// wait, on both ends of a move and on a new primary, so that no client is sent back and forth.
 final class Switchover implements Gate {
   /// It lasts longer only if the sentinels cannot decide. Clients are then told to try again.
   private static final long PATIENCE_NANOS = TimeUnit.SECONDS.toNanos(1);
@@ -53,7 +53,7 @@ final class Switchover implements Gate {
   @Override
   public void check(Call call, Traits traits) {
     if (!Router.isExempt(call) && concerns(call, traits)) {
-      throw new CommandException("TRYAGAIN", "The slot is being handed to another shard");
+      throw new CommandException("TRYAGAIN", "The slot is being handed to another node");
     }
   }
 

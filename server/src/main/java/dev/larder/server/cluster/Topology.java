@@ -21,13 +21,14 @@ import java.util.stream.Stream;
 ///
 /// @param self how to describe this node while no map has it
 /// @param offset this node's replication offset. Those of the others are not known here.
-record Topology(Standing standing, ClusterSettings settings, Node self, long offset) {
+/// @param tls whether the client that asks uses TLS, and so needs the ports for that
+record Topology(Standing standing, ClusterSettings settings, Node self, long offset, boolean tls) {
   /// How clients are to reach a node; or nothing, for the host that they used for this one.
   static Optional<String> endpoint(Node node, ClusterSettings settings) {
     String hostname = node.identity().hostname();
     return switch (settings.endpointType) {
       case "hostname" -> Optional.of(hostname.isEmpty() ? "?" : hostname);
-      case "ip" -> Optional.of(node.announced().host());
+      case "ip" -> Optional.of(node.announced(false).host());
       default -> Optional.empty();
     };
   }
@@ -70,7 +71,7 @@ record Topology(Standing standing, ClusterSettings settings, Node self, long off
         new ArrayList<>(
             List.of(
                 node.id(),
-                node.announced() + "@0" + (hostname.isEmpty() ? "" : "," + hostname),
+                node.announced(tls) + "@0" + (hostname.isEmpty() ? "" : "," + hostname),
                 (standing.isSelf(node) ? "myself," : "")
                     + (primary ? "master" : "slave")
                     + (node.down() ? ",fail" : ""),
@@ -131,12 +132,12 @@ record Topology(Standing standing, ClusterSettings settings, Node self, long off
   private void writeContact(RespWriter reply, Node node) {
     var otherNames =
         new TreeMap<>(
-            Map.of("ip", node.announced().host(), "hostname", node.identity().hostname()));
+            Map.of("ip", node.announced(tls).host(), "hostname", node.identity().hostname()));
     otherNames.remove(settings.endpointType);
     otherNames.values().removeIf(String::isEmpty);
     reply.array(4);
     endpoint(node, settings).ifPresentOrElse(reply::bulk, reply::nil);
-    reply.integer(node.announced().port());
+    reply.integer(node.announced(tls).port());
     reply.bulk(node.id());
     writeFields(reply, otherNames);
   }
@@ -144,8 +145,10 @@ record Topology(Standing standing, ClusterSettings settings, Node self, long off
   private void writeDetails(RespWriter reply, Shard shard, Node node) {
     var fields = new LinkedHashMap<String, Object>();
     fields.put("id", node.id());
-    fields.put("port", node.announced().port());
-    fields.put("ip", node.announced().host());
+    for (boolean secure : node.hasTwoPorts() ? List.of(false, true) : List.of(tls)) {
+      fields.put(secure ? "tls-port" : "port", node.announced(secure).port());
+    }
+    fields.put("ip", node.announced(tls).host());
     fields.put("endpoint", endpoint(node, settings).orElse(""));
     if (!node.identity().hostname().isEmpty()) {
       fields.put("hostname", node.identity().hostname());

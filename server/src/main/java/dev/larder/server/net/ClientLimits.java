@@ -59,7 +59,7 @@ final class ClientLimits {
         connection.session.needsAuthentication()
             ? UNAUTHENTICATED_INPUT_BYTES
             : settings.queryBufferLimitBytes;
-    if (connection.inputBytes() > inputLimit) {
+    if (connection.inputBytes() > inputLimit && !connection.session.replaying) {
       stats.droppedForInput++;
       drop(connection, "client-query-buffer-limit");
     } else if (connection.output.hasOverflowed()
@@ -101,9 +101,12 @@ final class ClientLimits {
     }
   }
 
-  /// Replicas share one backlog, which their own limit bounds.
+  /// Replicas share one backlog, which their own limit bounds. So does the source's limit the
+  /// stream of a move.
   private static boolean isInBudget(Connection connection) {
-    return !connection.output.hasOverflowed() && connection.session.type != ClientType.REPLICA;
+    return !connection.output.hasOverflowed()
+        && connection.session.type != ClientType.REPLICA
+        && !connection.session.replaying;
   }
 
   private boolean isIdleTooLong(Connection connection, long nowMillis) {
@@ -113,6 +116,7 @@ final class ClientLimits {
     return settings.idleTimeoutSeconds != 0
         && !connection.session.isSuspended()
         && !connection.session.monitoring
+        && !connection.session.replaying
         && connection.session.type == ClientType.NORMAL
         && idleMillis > settings.idleTimeoutSeconds * 1000L;
   }

@@ -204,7 +204,8 @@ final class Connection implements Link {
     turnStart = input.position();
     // Both are volatile, and too dear to read for each request.
     writable = channel.isWritable();
-    longestWordBytes = shared.engine().settings().longestBulkBytes;
+    longestWordBytes =
+        session.replaying ? Long.MAX_VALUE : shared.engine().settings().longestBulkBytes;
   }
 
   /// Parses the next request into `batch`, if there is one. It may turn out to be empty.

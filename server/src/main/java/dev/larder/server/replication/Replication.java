@@ -261,9 +261,19 @@ public final class Replication implements AutoCloseable {
   }
 
   void demote(HostAndPort address) {
-    if (isPrimary()) {
+    boolean wasPrimary = isPrimary();
+    if (wasPrimary) {
       downstream.relay();
       upstream.begin();
+    }
+    setPrimary(Optional.of(address));
+    if (started && !stopped) {
+      context.log().log(Level.INFO, "Now a replica of " + address);
+      upstream.connect(address);
+    }
+    announceRole();
+    // Last, since a node of a cluster has a better answer for those that wait for a key.
+    if (wasPrimary) {
       context
           .engine()
           .sessions()
@@ -272,12 +282,6 @@ public final class Replication implements AutoCloseable {
               "UNBLOCKED force unblock from blocking operation, instance state changed (master ->"
                   + " replica?)");
     }
-    setPrimary(Optional.of(address));
-    if (started && !stopped) {
-      context.log().log(Level.INFO, "Now a replica of " + address);
-      upstream.connect(address);
-    }
-    announceRole();
   }
 
   private void unfence() {

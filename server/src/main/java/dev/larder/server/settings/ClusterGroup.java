@@ -124,8 +124,12 @@ final class ClusterGroup {
         () -> cluster.announcedPort,
         value -> cluster.announcedPort = value,
         "The port that a node gives to clients.");
-    group.kept(
-        "cluster-announce-tls-port", PORT, "0", "The TLS port that a node gives to clients.");
+    group.obeyed(
+        "cluster-announce-tls-port",
+        PORT,
+        () -> cluster.announcedTlsPort,
+        value -> cluster.announcedTlsPort = value,
+        "The TLS port that a node gives to clients.");
     group.kept(
         "cluster-announce-bus-port", PORT, "0", "The port that a node gives to other nodes.");
   }

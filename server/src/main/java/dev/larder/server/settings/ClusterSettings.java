@@ -17,6 +17,9 @@ public final class ClusterSettings {
   /// 0 for the port by which the sentinels know it.
   public int announcedPort;
 
+  /// 0 for `tls-port`.
+  public int announcedTlsPort;
+
   /// Empty for none.
   public String announcedHostname = "";
 }

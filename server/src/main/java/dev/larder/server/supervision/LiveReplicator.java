@@ -54,7 +54,8 @@ record LiveReplicator(Engine engine, ReplicationSettings settings, Replication r
 
   @Override
   public void follow(Order.Follow order) {
-    if (isPrimary()) {
+    // A node of a cluster redirects its clients, and itself refuses the replies that were held.
+    if (isPrimary() && !engine.settings().clustered) {
       List.copyOf(engine.sessions().all()).stream()
           .filter(session -> session.type == ClientType.NORMAL || session.type == ClientType.PUBSUB)
           .filter(session -> !session.name.equals(Order.CLIENT_NAME))

@@ -24,7 +24,9 @@ public final class NodeLink implements AutoCloseable {
   /// How to be let in.
   ///
   /// @param login the words after `AUTH`, if any
-  public record Pass(Optional<Tls.Outgoing> tls, List<String> login, int timeoutMillis) {}
+  /// @param sourceAddress where to connect from, or empty to leave that to the system
+  public record Pass(
+      Optional<Tls.Outgoing> tls, List<String> login, int timeoutMillis, String sourceAddress) {}
 
   /// The node has answered with an error, which is the message.
   public static final class RefusedException extends IOException {
@@ -33,6 +35,10 @@ public final class NodeLink implements AutoCloseable {
     RefusedException(String error) {
       super(error);
     }
+
+    public boolean matches(String pattern) {
+      return String.valueOf(getMessage()).matches(pattern);
+    }
   }
 
   private final Socket socket = new Socket();
@@ -40,6 +46,9 @@ public final class NodeLink implements AutoCloseable {
   private OutputStream out = OutputStream.nullOutputStream();
 
   public void open(HostAndPort address, Pass pass) throws IOException {
+    if (!pass.sourceAddress.isEmpty()) {
+      socket.bind(new InetSocketAddress(pass.sourceAddress, 0));
+    }
     socket.connect(new InetSocketAddress(address.host(), address.port()), pass.timeoutMillis);
     socket.setSoTimeout(pass.timeoutMillis);
     socket.setTcpNoDelay(true);

@@ -36,11 +36,16 @@ public record SlotMap(
       return identity.id();
     }
 
-    /// Where clients reach it.
-    public HostAndPort announced() {
+    public boolean hasTwoPorts() {
+      return identity.port() != 0 && identity.tlsPort() != 0;
+    }
+
+    /// Where clients reach it, with TLS or without.
+    public HostAndPort announced(boolean tls) {
+      int port = tls && identity.tlsPort() != 0 ? identity.tlsPort() : identity.port();
       return new HostAndPort(
           identity.host().isEmpty() ? address.host() : identity.host(),
-          identity.port() == 0 ? address.port() : identity.port());
+          port == 0 ? address.port() : port);
     }
   }
 
