@@ -53,6 +53,15 @@ final class Bucket {
     return ~header & HIGH_BITS;
   }
 
+  /// Whether any member has a hint. One test serves all slots, since no hint is a run of ones.
+  static boolean hasHints(long bucket) {
+    long common = Slot.EMPTY;
+    for (int i = 0; i < SLOTS; i++) {
+      common &= Memory.getLong(slotAt(bucket, i));
+    }
+    return Slot.hint(common) != Slot.NO_HINT;
+  }
+
   static long firstSlot(long bucket, long set) {
     return slotAt(bucket, Long.numberOfTrailingZeros(set) >>> 3);
   }

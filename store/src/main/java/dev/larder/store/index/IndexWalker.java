@@ -91,11 +91,8 @@ public final class IndexWalker {
     for (;
         members.size() - before < wanted && bucket < Segment.end(segment);
         bucket += Bucket.BYTES) {
-      for (int i = 0; i < Bucket.SLOTS; i++) {
-        long word = Memory.getLong(Bucket.slotAt(bucket, i));
-        if (Slot.hint(word) != Slot.NO_HINT) {
-          members.add(Slot.member(word));
-        }
+      if (Bucket.hasHints(bucket)) {
+        addHintedMembers(bucket, members);
       }
     }
     if (members.size() == before && first == Segment.start(segment)) {
@@ -261,6 +258,15 @@ public final class IndexWalker {
   private static void addMembers(long bucket, LongList members) {
     for (long set = Bucket.occupied(Bucket.header(bucket)); set != 0; set &= set - 1) {
       members.add(HashIndex.memberAt(Bucket.firstSlot(bucket, set)));
+    }
+  }
+
+  private static void addHintedMembers(long bucket, LongList members) {
+    for (int i = 0; i < Bucket.SLOTS; i++) {
+      long word = Memory.getLong(Bucket.slotAt(bucket, i));
+      if (Slot.hint(word) != Slot.NO_HINT) {
+        members.add(Slot.member(word));
+      }
     }
   }
 
