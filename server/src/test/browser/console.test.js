@@ -6,21 +6,23 @@ import { join } from "node:path";
 import { after, afterEach, before, beforeEach, describe, test } from "node:test";
 import { setTimeout as pause } from "node:timers/promises";
 import { chromium } from "playwright-core";
-import { larder, startServer } from "./larder.js";
+import { larder, startSentinel, startServer } from "./larder.js";
 
 const PATIENCE_MILLIS = 60_000;
-const VIEWS = ["overview", "traffic", "memory", "expiry", "sizing", "keys", "slowlog", "replicas"];
+const VIEWS = ["overview", "traffic", "memory", "expiry", "sizing", "keys", "slowlog", "replicas", "shards"];
 const MARKUP = "<img src=x onerror=alert(1)>";
 
 const times = (count, line) => Array.from({ length: count }, (_, i) => line(i));
 
-describe("the console", () => {
+describe("the console", { timeout: 10 * PATIENCE_MILLIS }, () => {
   let browser, server, page, problems, stopTraffic;
 
   const open = (view) => page.goto(`${server.url}#${view}`);
   const see = (text, within = page) => within.getByText(text).first().waitFor();
   const row = (text) => page.locator("tr, .finding").filter({ hasText: text }).first();
   const press = (name, within = page) => within.getByRole("button", { name, exact: true }).click();
+  const overflows = () =>
+    page.locator("html, .scroll").evaluateAll((boxes) => boxes.some((box) => box.scrollWidth > box.clientWidth));
 
   async function confirm(verb) {
     await press(verb, page.getByRole("dialog"));
@@ -178,6 +180,42 @@ describe("the console", () => {
     await see("No connection");
   });
 
+  test("a cluster's replica shows the shards, its own keys, and a node that has gone", async () => {
+    await open("shards");
+    await see("This server is not in a cluster.");
+
+    const clustered = () => startServer("--cluster-enabled", "yes", "--repl-diskless-sync-delay", "0");
+    const all = await Promise.all([clustered(), clustered(), clustered(), startSentinel()]);
+    const [first, replica, second, sentinel] = all;
+    const at = ({ port }) => `127.0.0.1:${port}`;
+    try {
+      await larder("cluster", "create", `${at(first)},${at(replica)}`, at(second), "--sentinel", at(sentinel));
+      await page.goto(`${replica.url}#shards`);
+      await see("this server", page.locator(".node", { hasText: at(replica) }));
+      await see("0–8191", row(at(first)));
+      await see("8,192", row(at(second)));
+
+      // The key's slot is 3,300.
+      while (!(await first.send("SET b shown")).includes("OK")) {
+        await pause(200);
+      }
+      while (!(await replica.send("READONLY", "GET b")).includes("shown")) {
+        await pause(200);
+      }
+      await page.goto(`${replica.url}#keys`);
+      await press("b");
+      await see("shown", page.locator("pre"));
+
+      await second.stop();
+      await page.setViewportSize({ width: 360, height: 700 });
+      await page.goto(`${replica.url}#shards`);
+      await see("down", row(at(second)));
+      assert.equal(await overflows(), false);
+    } finally {
+      await Promise.all(all.map((each) => each.stop()));
+    }
+  });
+
   test("every view fits a narrow screen, and follows the colour scheme", async () => {
     const key = `long:${"x".repeat(200)}`;
     keepSending(`SET ${key} v EX 900`, times(600, (i) => (i % 2 ? `GET ${key}` : `GET absent:${i}`)));
@@ -186,8 +224,7 @@ describe("the console", () => {
       await open(view);
       await page.locator(`a[aria-current][href="#${view}"]`).waitFor();
       await page.locator("main :is(table, canvas, .empty)").first().waitFor();
-      const overflows = (boxes) => boxes.some((box) => box.scrollWidth > box.clientWidth);
-      assert.equal(await page.locator("html, .scroll").evaluateAll(overflows), false, view);
+      assert.equal(await overflows(), false, view);
       assert.equal(await page.locator("main > .error").textContent(), "", view);
     }
     const background = () => page.evaluate(() => getComputedStyle(document.body).backgroundColor);

@@ -16,8 +16,19 @@ export const larder = (...words) => promisify(execFile)(LAUNCHER, words);
 
 export async function startServer(...settings) {
   const [port, consolePort] = await freePorts(2);
+  const started = await start([], port, ["--console-port", consolePort, "--save", "", ...settings]);
+  return { ...started, url: `http://127.0.0.1:${consolePort}/` };
+}
+
+// One that is its own majority.
+export async function startSentinel() {
+  const [port, raftPort] = await freePorts(2);
+  return start(["sentinel"], port, ["--bind", "127.0.0.1", "--sentinel", "peers", `127.0.0.1:${port}@${raftPort}`]);
+}
+
+async function start(command, port, settings) {
   const folder = mkdtempSync(join(tmpdir(), "larder-console-"));
-  const options = ["--port", port, "--console-port", consolePort, "--dir", folder, "--save", "", ...settings];
+  const options = [...command, "--port", port, "--dir", folder, ...settings];
   const child = spawn(LAUNCHER, options.map(String), { stdio: ["ignore", "pipe", "inherit"] });
   const exited = once(child, "exit");
   await new Promise((resolve, reject) => {
@@ -27,7 +38,6 @@ export async function startServer(...settings) {
   return {
     port,
     folder,
-    url: `http://127.0.0.1:${consolePort}/`,
     send: (...lines) => send(port, lines.flat()),
     async stop() {
       child.kill("SIGKILL");

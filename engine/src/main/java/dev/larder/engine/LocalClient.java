@@ -11,6 +11,8 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /// A session without a socket, which is no listed client and is held to its user's permissions like
 /// any other. It speaks RESP3, and needs the engine lock.
@@ -23,6 +25,7 @@ public final class LocalClient implements AutoCloseable {
   private final MemoryLink link;
   private final Session session;
   private final Batch batch;
+  private @Nullable Supplier<byte[]> lateReply;
 
   /// @param address where logs say that its requests come from
   public LocalClient(Engine engine, String address) {
@@ -32,6 +35,12 @@ public final class LocalClient implements AutoCloseable {
           @Override
           public String remoteAddress() {
             return address;
+          }
+
+          @Override
+          public boolean takesOver(Supplier<byte[]> reply) {
+            lateReply = reply;
+            return true;
           }
         };
     link.replies().setProtocol(3);
@@ -45,18 +54,33 @@ public final class LocalClient implements AutoCloseable {
 
   /// Never waits: a request that would have to gets an error.
   public Reply call(String... words) {
+    return begin(words).get();
+  }
+
+  /// As [#call], and leaves what needs no lock to the result, which outlives this client.
+  public Supplier<Reply> begin(String... words) {
     try {
       batch.requests().add(List.of(words));
       batch.accept(session);
       engine.execute(batch);
-      return link.replies().written() == 0
-          ? HELD_BACK
-          : Reply.read(new ByteArrayInputStream(link.replies().toArray()));
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
+      byte[] written = link.replies().toArray();
+      Supplier<byte[]> late = lateReply;
+      return () -> parse(late == null ? written : late.get());
     } finally {
+      lateReply = null;
       batch.clear();
       link.replies().clear();
+    }
+  }
+
+  /// Whether its user may send a request. Unlike a refusal, asking leaves no trace in `ACL LOG`.
+  public boolean mayCall(String... words) {
+    try {
+      batch.requests().add(List.of(words));
+      batch.accept(session);
+      return batch.command(0) != null && engine.access().permits(batch.call(0));
+    } finally {
+      batch.clear();
     }
   }
 
@@ -84,5 +108,13 @@ public final class LocalClient implements AutoCloseable {
     engine.sessions().close(session);
     batch.close();
     link.close();
+  }
+
+  private static Reply parse(byte[] reply) {
+    try {
+      return reply.length == 0 ? HELD_BACK : Reply.read(new ByteArrayInputStream(reply));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 }

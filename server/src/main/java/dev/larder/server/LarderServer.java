@@ -115,7 +115,7 @@ public final class LarderServer implements AutoCloseable {
     engine = new Engine(settings.engine(), environment);
     tls = new Tls(settings.server(), log);
     engine.scripting().logTo(log);
-    engine.insight().estimateOn(job -> Thread.ofPlatform().name("larder-estimate").start(job));
+    engine.insight().workOn(job -> Thread.ofPlatform().name("larder-insight").start(job));
     network = new Network(engine, lock, settings.server(), log, this::fail);
     Configuration configuration = settings.configuration();
     configuration.onChange(

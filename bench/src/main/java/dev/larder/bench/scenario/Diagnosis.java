@@ -11,40 +11,56 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Executor;
-import java.util.concurrent.Executors;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 
-/// How soon `larder doctor` names a trouble that is planted in healthy traffic.
+/// How soon `larder doctor` names a trouble that is planted in healthy traffic. The doctor and the
+/// loads share one core.
 final class Diagnosis implements Scenario {
   private static final long KEYS = 200_000;
-  private static final Duration HEALTHY_FIRST = Duration.ofSeconds(3);
-  private static final Duration PATIENCE = Duration.ofSeconds(7);
+
+  /// As far back as the server looks, so that a trouble starts as a small part of what it sees.
+  private static final Duration HEALTHY_FIRST = Duration.ofSeconds(8);
+
+  private static final Duration PATIENCE = Duration.ofSeconds(30);
+  private static final Duration TURN = Duration.ofSeconds(1);
 
   /// @param subject what the finding must name
-  private record Trouble(String name, String kind, String subject, Consumer<Server> plant) {}
+  /// @param turn is repeated until then
+  private record Trouble(String name, String kind, String subject, Consumer<Server> turn) {}
 
   private static final List<Trouble> TROUBLES =
       List.of(
+          new Trouble(
+              "A hot key",
+              "hot-key",
+              "front:page",
+              server -> {
+                server.call("SET", "front:page", "value");
+                server.run(light("GET front:page", 2), TURN);
+              }),
           new Trouble(
               "A hot key about to expire",
               "hot-key-expiring",
               "front:page",
               server -> {
-                server.call("SET", "front:page", "value", "EX", "30");
-                server.fill(light("GET front:page").lasting(PATIENCE));
+                server.call("SET", "front:page", "value", "EX", "50", "NX");
+                server.run(light("GET front:page", 1), TURN);
               }),
           new Trouble(
               "A miss storm",
               "miss-storm",
               "absent:*",
-              server -> server.fill(light("GET absent:%k").lasting(PATIENCE))),
+              server -> server.run(light("GET absent:%k", 1), TURN)),
           new Trouble(
               "A wave of expiry",
               "expiry-wave",
               "wave:*",
-              server ->
-                  server.fill(Load.of("SET wave:%k %v EX 120").keys(KEYS / 20).forEachKey())));
+              server -> {
+                server.fill(Load.of("SET wave:%k %v EX 120 NX").keys(KEYS / 20).forEachKey());
+                Machine.sleep(TURN);
+              }));
 
   @Override
   public String title() {
@@ -56,40 +72,62 @@ final class Diagnosis implements Scenario {
     var settings = Map.of("maxmemory", "256mb", "maxmemory-policy", "allkeys-lru");
     for (Trouble trouble : TROUBLES) {
       if (bench.wants(trouble.name)) {
-        try (Server server = bench.startCold(bench.larder(), settings);
-            var loads = Executors.newCachedThreadPool()) {
-          double millis = (double) timeToName(trouble, server, loads).toMillis();
-          bench.report().add(Figure.alone(trouble.name, Unit.MILLISECONDS, 5000, millis));
+        try (Server server = bench.startCold(bench.larder(), settings)) {
+          Standard.fill(server, KEYS);
+          Duration time =
+              during(
+                  () -> server.run(light("GET key:%k", 4), TURN),
+                  () -> plantOnceSettled(trouble, server));
+          bench
+              .report()
+              .add(Figure.alone(trouble.name, Unit.MILLISECONDS, 5000, (double) time.toMillis()));
         }
       }
     }
   }
 
-  private static Duration timeToName(Trouble trouble, Server server, Executor loads) {
-    Standard.fill(server, KEYS);
-    Load shop =
-        light("GET key:%k").connections(4).lasting(HEALTHY_FIRST.plus(PATIENCE).multipliedBy(2));
-    var healthy = CompletableFuture.runAsync(() -> server.fill(shop), loads);
+  private static Duration plantOnceSettled(Trouble trouble, Server server) {
     Machine.sleep(HEALTHY_FIRST);
     String findings = doctor(server);
     server.require(findings.equals("[]"), "found fault with healthy traffic: " + findings);
-    long plantedAt = System.nanoTime();
-    var planting = CompletableFuture.runAsync(() -> trouble.plant.accept(server), loads);
-    Duration time;
-    do {
-      findings = doctor(server);
-      time = Duration.ofNanos(System.nanoTime() - plantedAt);
-    } while (!findings.contains(trouble.kind) && time.compareTo(PATIENCE) < 0);
-    server.require(
-        findings.contains(trouble.kind) && findings.contains(trouble.subject),
-        "did not name " + trouble.subject + ": " + findings);
-    CompletableFuture.allOf(healthy, planting).join();
-    return time;
+    return during(() -> trouble.turn.accept(server), () -> timeToName(trouble, server));
   }
 
-  /// Leaves the doctor some of the load's core.
-  private static Load light(String script) {
-    return Load.of(script).keys(KEYS).connections(1);
+  private static Duration timeToName(Trouble trouble, Server server) {
+    long plantedAt = System.nanoTime();
+    while (true) {
+      String findings = doctor(server);
+      Duration time = Duration.ofNanos(System.nanoTime() - plantedAt);
+      if (findings.contains('"' + trouble.kind + '"') && findings.contains(trouble.subject)) {
+        return time;
+      }
+      server.require(
+          time.compareTo(PATIENCE) < 0, "did not name " + trouble.subject + ": " + findings);
+    }
+  }
+
+  /// Repeats `turn` on another thread for as long as a measurement takes.
+  private static Duration during(Runnable turn, Supplier<Duration> measurement) {
+    var isOver = new AtomicBoolean();
+    var turns =
+        CompletableFuture.runAsync(
+            () -> {
+              while (!isOver.get()) {
+                turn.run();
+              }
+            },
+            job -> Thread.ofPlatform().start(job));
+    try {
+      return measurement.get();
+    } finally {
+      isOver.set(true);
+      turns.join();
+    }
+  }
+
+  /// Unpipelined, which leaves the doctor some of the core.
+  private static Load light(String script, int connections) {
+    return Load.of(script).keys(KEYS).connections(connections);
   }
 
   private static String doctor(Server server) {

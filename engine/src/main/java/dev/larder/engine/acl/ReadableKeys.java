@@ -2,7 +2,8 @@ package dev.larder.engine.acl;
 
 import java.util.List;
 
-/// The keys that a user may `GET`, for reports that show keys which no request named.
+/// The keys that a user may `GET`, for reports that show keys which no request named. Rules change
+/// only copies of a user, so this needs no lock.
 public final class ReadableKeys {
   private final List<KeyPatterns> patterns;
 

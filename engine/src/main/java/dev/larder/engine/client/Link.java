@@ -2,6 +2,7 @@ package dev.larder.engine.client;
 
 import dev.larder.resp.RespWriter;
 import java.net.InetAddress;
+import java.util.function.Supplier;
 
 /// A session's connection, as the server provides it. Every method is called under the engine lock,
 /// on any thread.
@@ -43,6 +44,12 @@ public interface Link {
   /// While a [Hold] is in force: the reply between two marks of [#replies] answers a write, after
   /// which the effect stream stood at `offset`.
   default void noteWrite(long replyStart, long replyEnd, long offset) {}
+
+  /// Offers it the making of the running command's reply, which takes long and needs no lock. If it
+  /// takes that on, the command writes nothing.
+  default boolean takesOver(Supplier<byte[]> reply) {
+    return false;
+  }
 
   /// Closes the connection soon, without waiting for its replies to leave.
   void abort();

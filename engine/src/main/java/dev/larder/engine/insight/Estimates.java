@@ -18,7 +18,7 @@ final class Estimates implements AutoCloseable {
   private final EngineSettings settings;
   private final UseLog log;
   private final Consumer<Throwable> faults;
-  private Executor executor = Runnable::run;
+  private final Executor executor;
   private CompletableFuture<Curves> job = CompletableFuture.completedFuture(Curves.NONE);
   private Basis basis = new Basis(-1, 0, 0, 0);
 
@@ -27,15 +27,17 @@ final class Estimates implements AutoCloseable {
 
   private volatile boolean closed;
 
-  Estimates(Keyspace keyspace, EngineSettings settings, UseLog log, Consumer<Throwable> faults) {
+  Estimates(
+      Keyspace keyspace,
+      EngineSettings settings,
+      UseLog log,
+      Executor executor,
+      Consumer<Throwable> faults) {
     this.keyspace = keyspace;
     this.settings = settings;
     this.log = log;
+    this.executor = executor;
     this.faults = faults;
-  }
-
-  void runOn(Executor newExecutor) {
-    executor = newExecutor;
   }
 
   /// @param pending whether newer curves are on their way

@@ -2,8 +2,8 @@ package dev.larder.engine.insight;
 
 import static java.util.Comparator.comparingLong;
 
-import dev.larder.engine.keyspace.Entry;
-import dev.larder.engine.keyspace.Keyspace;
+import dev.larder.engine.insight.RecentUses.Sample;
+import dev.larder.engine.keyspace.Tap.Use;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -31,6 +31,9 @@ record Forecast(List<Family> prefixes, List<Wave> waves) {
   /// A wave holds this share of the keys that are due within ten of its widths.
   private static final double WAVE_SHARE = 0.6;
 
+  private static final long LATELY_MILLIS = 1500;
+  private static final long LONGEST_BURST_MILLIS = 2500;
+
   /// @param keys all those that have a deadline
   /// @param soon those due in each 15 seconds of the next quarter of an hour
   /// @param today those due in each 24 minutes of the next day
@@ -40,12 +43,17 @@ record Forecast(List<Family> prefixes, List<Wave> waves) {
 
   private record Due(String name, long inMillis, double keys) {}
 
-  static Forecast of(Keyspace keyspace, Predicate<String> isVisible) {
+  /// @param keys from [KeySample#timesLeft]
+  static Forecast of(List<KeySample.Member> keys, List<Sample> uses, Predicate<String> isVisible) {
+    List<Sample> writes =
+        uses.stream()
+            .filter(use -> use.use() == Use.WRITE && use.millisLeft() >= 0)
+            .filter(use -> isVisible.test(use.key().text()))
+            .toList();
     List<Due> all =
-        KeySample.of(keyspace, true, isVisible).stream()
-            .map(
-                key ->
-                    new Due(key.name(), Entry.deadline(key.entry()) - keyspace.now(), key.weight()))
+        keys.stream()
+            .filter(key -> isVisible.test(key.name()))
+            .map(key -> new Due(key.name(), key.measure(), key.weight()))
             .filter(due -> due.inMillis >= 0)
             .sorted(comparingLong(Due::inMillis))
             .toList();
@@ -63,7 +71,9 @@ record Forecast(List<Family> prefixes, List<Wave> waves) {
                       keysIn(dues),
                       inSteps(dues, SHORT_STEP_MILLIS),
                       inSteps(dues, LONG_STEP_MILLIS)));
-              waveIn(family.getKey(), dues).ifPresent(waves::add);
+              waveIn(family.getKey(), dues)
+                  .filter(wave -> !isRolling(wave, writes))
+                  .ifPresent(waves::add);
             });
     waves.sort(comparingLong(wave -> -wave.keys));
     return new Forecast(families, waves);
@@ -75,12 +85,11 @@ record Forecast(List<Family> prefixes, List<Wave> waves) {
         .toList();
   }
 
-  /// A tenth of a lifetime is the usual jitter, so a wave is a third of that wide.
   private static Optional<Wave> waveIn(String prefix, List<Due> dues) {
     List<Due> densest = List.of();
     for (Due first : between(dues, NEAREST_WAVE_MILLIS, FARTHEST_WAVE_MILLIS)) {
       long from = first.inMillis;
-      long width = Math.clamp(from / 30, 2000, 10_000);
+      long width = widthAt(from);
       List<Due> inside = between(dues, from, from + width);
       if (inside.size() > densest.size()
           && inside.size()
@@ -94,6 +103,28 @@ record Forecast(List<Family> prefixes, List<Wave> waves) {
     long start = densest.getFirst().inMillis;
     return Optional.of(
         new Wave(prefix, keysIn(densest), start, densest.getLast().inMillis - start));
+  }
+
+  /// A tenth of a lifetime is the usual jitter, so a wave is a third of that wide.
+  private static long widthAt(long inMillis) {
+    return Math.clamp(inMillis / 30, 2000, 10_000);
+  }
+
+  /// Whether steady writes explain it, as when every request renews a session. Those keys stay as
+  /// far from their end as they are now.
+  private static boolean isRolling(Wave wave, List<Sample> writes) {
+    long width = widthAt(wave.inMillis);
+    long lately = 0;
+    boolean isSteady = false;
+    for (Sample write : writes) {
+      long behind = write.millisLeft() + write.ageMillis() - wave.inMillis;
+      if (behind >= 0 && behind <= 2 * width && write.key().text().startsWith(wave.prefix)) {
+        lately += write.ageMillis() < LATELY_MILLIS ? write.weight() : 0;
+        isSteady |= write.ageMillis() > LONGEST_BURST_MILLIS;
+      }
+    }
+    // A quarter of the rate that it would take leaves room for the luck of the sample.
+    return isSteady && 4 * lately * width >= wave.keys * LATELY_MILLIS;
   }
 
   private static long keysIn(List<Due> dues) {

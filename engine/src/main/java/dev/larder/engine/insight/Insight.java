@@ -23,6 +23,8 @@ public final class Insight implements Tap.Listener, AutoCloseable {
   private final UseLog log;
   private final Estimates estimates;
   private final LargestKeys largest;
+  private final Reporter reporter;
+  private Executor executor = Runnable::run;
   private boolean sampling;
   private long second;
 
@@ -38,19 +40,21 @@ public final class Insight implements Tap.Listener, AutoCloseable {
     tap = keyspace.tap();
     recent = new RecentUses(tap, sessions);
     log = new UseLog(keyspace);
-    estimates = new Estimates(keyspace, settings, log, faults);
+    Executor background = job -> executor.execute(job);
+    estimates = new Estimates(keyspace, settings, log, background, faults);
+    reporter = new Reporter(sessions.suspensions(), background, faults);
     largest = new LargestKeys(keyspace);
     tap.listen(this);
     restart();
   }
 
   public List<Command> commands(AccessControl access) {
-    return new InsightCommands(access, recent, estimates, largest).all();
+    return new InsightCommands(access, recent, estimates, largest, reporter).all();
   }
 
-  /// Without an executor, the command that asks for estimates waits for them.
-  public void estimateOn(Executor executor) {
-    estimates.runOn(executor);
+  /// Without an executor, reports and estimates are worked out by the command that asks for them.
+  public void workOn(Executor newExecutor) {
+    executor = newExecutor;
   }
 
   @Override
@@ -60,7 +64,7 @@ public final class Insight implements Tap.Listener, AutoCloseable {
       return;
     }
     if (tap.hasCountedDown()) {
-      recent.add(database, key, use, keyspace.now());
+      recent.add(database, key, use, entry, keyspace.now());
     }
     if (tap.isPickedByHash(key)) {
       log.add(database, key.hash(), use, entry);
@@ -77,12 +81,13 @@ public final class Insight implements Tap.Listener, AutoCloseable {
       recent.nextSecond();
       log.fitToKeyspace();
     }
+    boolean more = reporter.work();
     // A value that is being loaded cannot be measured.
-    if (loading.isOn()) {
-      return Long.MAX_VALUE;
+    if (!loading.isOn()) {
+      log.measureCollections();
+      more |= largest.work();
     }
-    log.measureCollections();
-    return largest.work() ? 1 : Long.MAX_VALUE;
+    return more ? 1 : Long.MAX_VALUE;
   }
 
   /// Forgets all traffic so far.
@@ -94,6 +99,7 @@ public final class Insight implements Tap.Listener, AutoCloseable {
 
   @Override
   public void close() {
+    reporter.close();
     estimates.close();
   }
 

@@ -16,6 +16,6 @@ record KeyFacts(int database, String key, boolean cut, String type, long bytes, 
         Names.isCut(name),
         Entry.type(entry).label(),
         keyspace.bytesOf(entry),
-        Names.millisLeft(entry, keyspace.now()));
+        Names.millisLeft(Entry.deadline(entry), keyspace.now()));
   }
 }

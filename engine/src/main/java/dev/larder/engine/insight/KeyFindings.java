@@ -5,9 +5,12 @@ import static dev.larder.engine.insight.Finding.percent;
 import static dev.larder.engine.insight.Finding.time;
 
 import dev.larder.engine.insight.Finding.Severity;
+import dev.larder.engine.insight.RecentUses.Sample;
 import dev.larder.engine.insight.Traffic.Counts;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /// What is wrong with the way that keys are used.
@@ -21,16 +24,29 @@ final class KeyFindings {
   private static final double STORM_UNFILLED_SHARE = 0.2;
   private static final double STORM_MISS_RATIO = 0.9;
   private static final double HOT_SHARE = 0.2;
+  private static final int HOT_USES_PER_SECOND = 100;
   private static final long SOON_MILLIS = 60_000;
+  private static final long LATEST_MILLIS = 3000;
 
   private KeyFindings() {}
 
-  static Stream<Finding> of(Traffic traffic, Forecast forecast) {
+  /// The latest seconds show a trouble that has just begun, and the whole window one that is faint.
+  static Stream<Finding> of(
+      List<Sample> uses, List<KeySample.Member> due, Predicate<String> isVisible) {
+    List<Sample> latestUses = uses.stream().filter(use -> use.ageMillis() < LATEST_MILLIS).toList();
+    List<Finding> latest = in(Traffic.of(latestUses, isVisible)).toList();
+    List<String> subjects = latest.stream().map(Finding::subject).toList();
     return Stream.of(
-            traffic.missed().stream().flatMap(missed -> storm(missed, traffic).stream()),
-            traffic.hotKeys().stream().flatMap(key -> hot(key, traffic).stream()),
-            forecast.waves().stream().map(KeyFindings::wave))
+            latest.stream(),
+            in(Traffic.of(uses, isVisible)).filter(faint -> !subjects.contains(faint.subject())),
+            Forecast.of(due, uses, isVisible).waves().stream().map(KeyFindings::wave))
         .flatMap(Function.identity());
+  }
+
+  private static Stream<Finding> in(Traffic traffic) {
+    return Stream.concat(
+        traffic.missed().stream().flatMap(missed -> storm(missed, traffic).stream()),
+        traffic.hotKeys().stream().flatMap(key -> hot(key, traffic).stream()));
   }
 
   /// Misses that are followed by writes are how a cache fills, unless there is little else.
@@ -71,10 +87,13 @@ final class KeyFindings {
 
   private static Optional<Finding> hot(Traffic.HotKey key, Traffic traffic) {
     Counts counts = key.counts();
-    if (!isNotable(counts.uses(), counts, traffic) || 2 * counts.misses() > counts.uses()) {
+    double usesPerSecond = (double) counts.uses() / traffic.seconds();
+    if (!isNotable(counts.uses(), counts, traffic)
+        || usesPerSecond < HOT_USES_PER_SECOND
+        || 2 * counts.misses() > counts.uses()) {
       return Optional.empty();
     }
-    String rate = count((double) counts.uses() / traffic.seconds());
+    String rate = count(usesPerSecond);
     // A key that is written all the time is not waiting for anyone to load it.
     boolean mostlyRead = counts.reads() > 10 * counts.writes();
     if (mostlyRead && key.millisLeft() >= 0 && key.millisLeft() <= SOON_MILLIS) {

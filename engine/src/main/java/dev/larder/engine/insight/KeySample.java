@@ -9,40 +9,53 @@ import dev.larder.store.Prefetcher;
 import dev.larder.store.index.IndexWalker;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Predicate;
-import java.util.function.ToLongFunction;
+import java.util.function.LongUnaryOperator;
 
 /// Some keys that stand for all. The index is in the order of a secret hash, so its first keys are
 /// a fair sample, and the same one each time.
 final class KeySample {
   private static final int SIZE = 2048;
 
-  /// Valid until the keyspace next changes.
-  ///
   /// @param weight the number of keys that it stands for
-  record Member(int database, String name, long entry, double weight) {}
+  record Member(int database, String name, double weight, long measure) {}
 
   private KeySample() {}
 
-  static List<Member> of(Keyspace keyspace, boolean onlyWithDeadline, Predicate<String> isVisible) {
-    ToLongFunction<Database> count = onlyWithDeadline ? Database::keysWithDeadline : Database::size;
-    long total = keyspace.databases().stream().mapToLong(count).sum();
+  /// Of all keys, measured in bytes.
+  static List<Member> sizes(Keyspace keyspace) {
+    return of(keyspace, false, keyspace::bytesOf);
+  }
+
+  /// Of the keys that have a deadline, measured in the milliseconds until then.
+  static List<Member> timesLeft(Keyspace keyspace) {
+    return of(keyspace, true, entry -> Entry.deadline(entry) - keyspace.now());
+  }
+
+  private static List<Member> of(
+      Keyspace keyspace, boolean onlyWithDeadline, LongUnaryOperator measure) {
+    long total = 0;
+    for (Database database : keyspace.databases()) {
+      total += count(database, onlyWithDeadline);
+    }
     var members = new ArrayList<Member>();
     for (Database database : keyspace.databases()) {
-      long keys = count.applyAsLong(database);
+      long keys = count(database, onlyWithDeadline);
       if (keys == 0) {
         continue;
       }
       LongList entries = first((int) Math.ceilDiv(SIZE * keys, total), database, onlyWithDeadline);
+      double weight = (double) keys / entries.size();
       for (int i = 0; i < entries.size(); i++) {
         long entry = entries.get(i);
-        String name = Names.of(entry);
-        if (isVisible.test(name)) {
-          members.add(new Member(database.number(), name, entry, (double) keys / entries.size()));
-        }
+        members.add(
+            new Member(database.number(), Names.of(entry), weight, measure.applyAsLong(entry)));
       }
     }
     return members;
+  }
+
+  private static long count(Database database, boolean onlyWithDeadline) {
+    return onlyWithDeadline ? database.keysWithDeadline() : database.size();
   }
 
   private static LongList first(int wanted, Database database, boolean onlyWithDeadline) {

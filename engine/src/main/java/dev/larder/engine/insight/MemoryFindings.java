@@ -25,42 +25,42 @@ final class MemoryFindings {
   private static final double GAIN_BY_DOUBLING = 0.1;
   private static final double LOSS_BY_HALVING = 0.005;
 
-  private final Keyspace keyspace;
   private final long limit;
   private final EvictionPolicy policy;
   private final double fullness;
+  private final long keys;
+  private final long evictable;
+  private final Estimates.Latest latest;
   private final List<Finding> findings = new ArrayList<>();
-  private boolean pending;
 
-  private MemoryFindings(Keyspace keyspace, EngineSettings settings) {
-    this.keyspace = keyspace;
+  /// Takes all that it needs of the engine. Only a cache that evicts is worth an estimate's cost.
+  MemoryFindings(Keyspace keyspace, EngineSettings settings, Estimates estimates) {
     limit = settings.maxMemoryBytes;
     policy = settings.evictionPolicy;
-    fullness = (double) keyspace.allocator().usedBytes() / (double) limit;
-  }
-
-  /// Only a cache that evicts is worth the cost of an estimate.
-  static MemoryFindings of(Keyspace keyspace, EngineSettings settings, Estimates estimates) {
-    var review = new MemoryFindings(keyspace, settings);
-    review.checkLimit();
-    if (review.findings.isEmpty() && review.fullness >= NEARLY_FULL) {
-      review.compare(estimates.latest());
-    }
-    return review;
+    fullness = limit == 0 ? 0 : (double) keyspace.allocator().usedBytes() / (double) limit;
+    keys = keyspace.size();
+    evictable = keyspace.databases().stream().mapToLong(Database::keysWithDeadline).sum();
+    boolean evicts = fullness >= NEARLY_FULL && policy != EvictionPolicy.NOEVICTION && !isStarved();
+    latest = evicts ? estimates.latest() : new Estimates.Latest(false, Curves.NONE);
   }
 
   List<Finding> list() {
+    findings.clear();
+    checkLimit();
+    compare(latest.curves());
     return findings;
   }
 
   /// Whether estimates are on their way that may add some.
   boolean isPending() {
-    return pending;
+    return latest.pending();
+  }
+
+  private boolean isStarved() {
+    return policy.needsDeadline() && 100 * evictable < keys;
   }
 
   private void checkLimit() {
-    long keys = keyspace.size();
-    long evictable = keyspace.databases().stream().mapToLong(Database::keysWithDeadline).sum();
     if (limit == 0) {
       add(
           Severity.ADVICE,
@@ -68,7 +68,7 @@ final class MemoryFindings {
           "maxmemory",
           "There is no memory limit, so the data may grow until the system ends the server.",
           "Set maxmemory, such as 75%, and for a cache maxmemory-policy allkeys-adaptive.");
-    } else if (policy.needsDeadline() && 100 * evictable < keys) {
+    } else if (isStarved()) {
       add(
           fullness >= NEARLY_FULL ? Severity.CRITICAL : Severity.WARNING,
           "nothing-to-evict",
@@ -91,9 +91,7 @@ final class MemoryFindings {
     }
   }
 
-  private void compare(Estimates.Latest latest) {
-    pending = latest.pending();
-    Curves curves = latest.curves();
+  private void compare(Curves curves) {
     if (curves.reads() >= FEWEST_READS
         && Math.abs(curves.hitRatio(policy, 1) - curves.observed()) <= MOST_ERROR) {
       comparePolicies(curves);

@@ -2,7 +2,6 @@ package dev.larder.engine.insight;
 
 import static java.util.Comparator.comparingLong;
 
-import dev.larder.engine.keyspace.Keyspace;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -20,18 +19,22 @@ record MemoryUse(boolean pending, List<KeyFacts> largest, List<Family> prefixes)
   private record Share(String name, double keys, double bytes) {}
 
   /// The largest keys stand for themselves alone, since one in the sample would count many times.
-  static MemoryUse of(Keyspace keyspace, LargestKeys search, Predicate<String> isVisible) {
-    List<KeyFacts> largest =
-        search.list().stream().filter(key -> isVisible.test(key.key())).toList();
+  static MemoryUse of(
+      boolean pending,
+      List<KeyFacts> found,
+      List<KeySample.Member> sample,
+      Predicate<String> isVisible) {
+    List<KeyFacts> largest = found.stream().filter(key -> isVisible.test(key.key())).toList();
     var shares = new ArrayList<Share>();
     var counted = new HashSet<Map.Entry<Integer, String>>();
     for (KeyFacts key : largest) {
       shares.add(new Share(key.key(), 1, (double) key.bytes()));
       counted.add(Map.entry(key.database(), key.key()));
     }
-    for (KeySample.Member member : KeySample.of(keyspace, false, isVisible)) {
-      if (!counted.contains(Map.entry(member.database(), member.name()))) {
-        double bytes = member.weight() * (double) keyspace.bytesOf(member.entry());
+    for (KeySample.Member member : sample) {
+      if (isVisible.test(member.name())
+          && !counted.contains(Map.entry(member.database(), member.name()))) {
+        double bytes = member.weight() * (double) member.measure();
         shares.add(new Share(member.name(), member.weight(), bytes));
       }
     }
@@ -41,7 +44,7 @@ record MemoryUse(boolean pending, List<KeyFacts> largest, List<Family> prefixes)
             .sorted(comparingLong(family -> -family.bytes))
             .limit(ROWS)
             .toList();
-    return new MemoryUse(search.isWalking(), largest, prefixes);
+    return new MemoryUse(pending, largest, prefixes);
   }
 
   private static Family sum(String prefix, List<Share> shares) {

@@ -10,6 +10,9 @@ import java.util.function.Predicate;
 final class Names {
   static final int MOST_BYTES = 512;
 
+  /// What `PTTL` gives for a key that does not exist.
+  static final long GONE = -2;
+
   private Names() {}
 
   static String of(long entry) {
@@ -31,9 +34,8 @@ final class Names {
     return readable.isEveryKey() ? _ -> true : name -> !isCut(name) && readable.includes(name);
   }
 
-  /// As `PTTL` gives it for an entry that exists.
-  static long millisLeft(long entry, long now) {
-    long deadline = Entry.deadline(entry);
+  /// As `PTTL` gives it for a key that exists.
+  static long millisLeft(long deadline, long now) {
     return deadline == Deadline.NONE ? -1 : Math.max(0, deadline - now);
   }
 }

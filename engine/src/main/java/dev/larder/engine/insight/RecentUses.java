@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.larder.engine.client.Session;
 import dev.larder.engine.client.Sessions;
+import dev.larder.engine.keyspace.Deadline;
+import dev.larder.engine.keyspace.Entry;
 import dev.larder.engine.keyspace.Key;
 import dev.larder.engine.keyspace.KeyName;
 import dev.larder.engine.keyspace.Tap;
@@ -24,8 +26,19 @@ final class RecentUses {
   /// In a second that is busier than the last, the stride doubles after each so many more.
   private static final int SAMPLES_PER_DOUBLING = 64;
 
+  /// A client's name may be of any length, and the ring would keep it after the client has gone.
+  private static final int MOST_CLIENT_BYTES = 128;
+
   /// @param weight the number of uses that it stands for
-  record Sample(KeyName key, Use use, long weight, long atMillis, String address, String client) {}
+  /// @param millisLeft as `PTTL` would give it now, had nothing happened to the key since
+  record Sample(
+      KeyName key,
+      Use use,
+      long weight,
+      long ageMillis,
+      long millisLeft,
+      String address,
+      String client) {}
 
   /// Reused, so that taking a sample allocates nothing once the ring is full.
   private static final class Slot {
@@ -36,13 +49,17 @@ final class RecentUses {
     Use use = Use.HIT;
     long weight;
     long atMillis;
+    long deadline;
     String address = "";
     String client = "";
 
-    Sample toSample() {
+    Sample toSample(long now) {
       String start = new String(name, 0, Math.min(nameBytes, Names.MOST_BYTES), ISO_8859_1);
       var key = new KeyName(database, hash, Names.marked(start, nameBytes));
-      return new Sample(key, use, weight, atMillis, address, client);
+      boolean isGone =
+          use == Use.MISS || use == Use.REMOVAL || (deadline != Deadline.NONE && deadline < now);
+      long millisLeft = isGone ? Names.GONE : Names.millisLeft(deadline, now);
+      return new Sample(key, use, weight, now - atMillis, millisLeft, address, client);
     }
   }
 
@@ -64,7 +81,7 @@ final class RecentUses {
     this.tap = tap;
   }
 
-  void add(int database, Key key, Use use, long now) {
+  void add(int database, Key key, Use use, long entry, long now) {
     if (next == ring.size()) {
       ring.add(new Slot());
     }
@@ -76,9 +93,13 @@ final class RecentUses {
     slot.use = use;
     slot.weight = gap;
     slot.atMillis = now;
+    slot.deadline = entry == Entry.ABSENT ? Deadline.NONE : Entry.deadline(entry);
     Session caller = use == Use.MISS ? sessions.caller() : null;
     slot.address = caller == null ? "" : caller.link.remoteAddress();
-    slot.client = caller == null ? "" : caller.name;
+    slot.client =
+        caller == null
+            ? ""
+            : caller.name.substring(0, Math.min(caller.name.length(), MOST_CLIENT_BYTES));
 
     usesThisSecond += gap;
     if (++samplesThisSecond > SAMPLES_PER_SECOND && samplesThisSecond % SAMPLES_PER_DOUBLING == 0) {
@@ -101,11 +122,13 @@ final class RecentUses {
     nextSecond();
   }
 
+  /// Oldest first.
   List<Sample> inWindow(long now) {
     var samples = new ArrayList<Sample>();
-    for (Slot slot : ring) {
+    for (int i = 0; i < ring.size(); i++) {
+      Slot slot = ring.get((next + i) % ring.size());
       if (slot.atMillis <= now && now - slot.atMillis < WINDOW_MILLIS) {
-        samples.add(slot.toSample());
+        samples.add(slot.toSample(now));
       }
     }
     return samples;

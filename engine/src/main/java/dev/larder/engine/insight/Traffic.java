@@ -5,9 +5,7 @@ import static java.util.stream.Collectors.groupingBy;
 
 import dev.larder.engine.client.Link;
 import dev.larder.engine.insight.RecentUses.Sample;
-import dev.larder.engine.keyspace.Entry;
 import dev.larder.engine.keyspace.KeyName;
-import dev.larder.engine.keyspace.Keyspace;
 import dev.larder.engine.keyspace.Tap.Use;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -44,7 +42,7 @@ record Traffic(double seconds, Counts total, List<HotKey> hotKeys, List<Missed> 
     }
   }
 
-  /// @param millisLeft as `PTTL` gives it; -2 also for a name that is cut
+  /// @param millisLeft as `PTTL` gives it, by the latest sample; -2 also for a name that is cut
   record HotKey(int database, String key, Counts counts, long millisLeft) {}
 
   record Missed(String prefix, Counts counts, String example, List<Client> clients) {}
@@ -52,31 +50,27 @@ record Traffic(double seconds, Counts total, List<HotKey> hotKeys, List<Missed> 
   /// All the connections from one host that share a name.
   record Client(String host, String name, long misses) {}
 
-  static Traffic of(RecentUses recent, Keyspace keyspace, Predicate<String> isVisible) {
-    List<Sample> all = recent.inWindow(keyspace.now());
-    long oldest = all.stream().mapToLong(Sample::atMillis).min().orElse(keyspace.now());
+  /// @param all oldest first
+  static Traffic of(List<Sample> all, Predicate<String> isVisible) {
+    long millis = all.isEmpty() ? 0 : all.getFirst().ageMillis();
     List<Sample> visible = all.stream().filter(each -> isVisible.test(each.key().text())).toList();
     return new Traffic(
-        Math.max(1, (double) (keyspace.now() - oldest) / 1000),
-        Counts.of(all),
-        hotKeys(visible, keyspace),
-        missed(visible));
+        Math.max(1, (double) millis / 1000), Counts.of(all), hotKeys(visible), missed(visible));
   }
 
-  private static List<HotKey> hotKeys(List<Sample> samples, Keyspace keyspace) {
-    return samples.stream().collect(groupingBy(Sample::key)).entrySet().stream()
-        .filter(key -> key.getValue().size() >= FEWEST_SAMPLES)
-        .map(key -> Map.entry(key.getKey(), Counts.of(key.getValue())))
-        .sorted(comparingLong(key -> -key.getValue().uses()))
+  private static List<HotKey> hotKeys(List<Sample> samples) {
+    return samples.stream().collect(groupingBy(Sample::key)).values().stream()
+        .filter(uses -> uses.size() >= FEWEST_SAMPLES)
+        .map(Traffic::hotKey)
+        .sorted(comparingLong(key -> -key.counts.uses()))
         .limit(ROWS)
-        .map(key -> hotKey(key.getKey(), key.getValue(), keyspace))
         .toList();
   }
 
-  private static HotKey hotKey(KeyName key, Counts counts, Keyspace keyspace) {
-    long entry = Names.isCut(key.text()) ? Entry.ABSENT : keyspace.peek(key);
-    long millisLeft = entry == Entry.ABSENT ? -2 : Names.millisLeft(entry, keyspace.now());
-    return new HotKey(key.database(), key.text(), counts, millisLeft);
+  private static HotKey hotKey(List<Sample> uses) {
+    KeyName key = uses.getLast().key();
+    long millisLeft = Names.isCut(key.text()) ? Names.GONE : uses.getLast().millisLeft();
+    return new HotKey(key.database(), key.text(), Counts.of(uses), millisLeft);
   }
 
   private static List<Missed> missed(List<Sample> samples) {

@@ -4,7 +4,8 @@
 /// - A request only ever appends to a sample. All else is worked out when someone asks.
 /// - Samples grow with use up to a fixed bound, so an idle server has none.
 /// - No report names a key, or counts one under a prefix, that its user may not read.
-/// - Estimates are made off the engine lock, from pages of the log that no longer change.
+/// - Under the engine lock a report only copies its samples. It is worked out off the lock, and so
+///   are estimates, from pages of the log that no longer change.
 @NullMarked
 package dev.larder.engine.insight;
 

@@ -7,6 +7,7 @@ import dev.larder.engine.TestClient;
 import dev.larder.engine.TestEngine;
 import dev.larder.engine.settings.EvictionPolicy;
 import dev.larder.resp.Reply;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.SplittableRandom;
 import org.junit.jupiter.api.AutoClose;
@@ -54,10 +55,83 @@ class InsightTest {
       engine.run("GET front:page");
     }
     assertThat(findings()).containsExactly("warning hot-key front:page");
+    pass(1000);
     engine.run("EXPIRE front:page 20");
+    for (int i = 0; i < 10; i++) {
+      engine.run("GET front:page");
+    }
     assertThat(findings()).containsExactly("critical hot-key-expiring front:page");
     assertThat(report("INSIGHT TRAFFIC", "hotKeys").getFirst().field("millisLeft").asLong())
         .isEqualTo(20_000);
+  }
+
+  @Test
+  void namesAKeyThatTurnsHotWithinThreeSeconds() {
+    engine.run("SET front:page x");
+    for (int second = 0; second < 8; second++) {
+      shopForASecond();
+    }
+    for (int second = 0; second < 3; second++) {
+      shopForASecond(() -> engine.run("GET front:page"));
+    }
+    assertThat(findings()).containsExactly("warning hot-key front:page");
+  }
+
+  @Test
+  void theOnlyKeyOfAQuietServerIsNotHot() {
+    engine.run("SET settings x EX 30");
+    for (int i = 0; i < 400; i++) {
+      engine.run("GET settings");
+      pass(20);
+    }
+    assertThat(findings()).isEmpty();
+  }
+
+  @Test
+  void sessionsThatAreRenewedAreNoWaveUntilThatStops() {
+    for (int i = 0; i < 8000; i++) {
+      engine.run("SET session:" + random.nextInt(2000) + " x EX 300");
+      if (i % 100 == 0) {
+        pass(100);
+      }
+    }
+    assertThat(findings()).isEmpty();
+    pass(2000);
+    assertThat(findings()).containsExactly("warning expiry-wave session:*");
+  }
+
+  @Test
+  void aReportIsWorkedOutElsewhereFromWhatWasThereWhenItWasAskedFor() {
+    var jobs = new ArrayList<Runnable>();
+    engine.engine.insight().workOn(jobs::add);
+    engine.run("SET before:1 x");
+    TestClient leaver = engine.connect();
+    leaver.block("INSIGHT MEMORY");
+    client.block("INSIGHT MEMORY");
+    leaver.abort();
+    engine.run("RENAME before:1 after:1");
+    assertThat(engine.run("INSIGHT MEMORY")).as("one too many to wait").contains("after:");
+    jobs.forEach(Runnable::run);
+    engine.settle();
+    assertThat(client.receive())
+        .singleElement()
+        .asString()
+        .contains("before:")
+        .doesNotContain("after:");
+    assertThat(leaver.receive()).isEmpty();
+
+    client.run("MULTI");
+    client.run("INSIGHT MEMORY");
+    assertThat(client.run("EXEC").toString()).contains("after:");
+  }
+
+  @Test
+  void keepsOnlyTheStartOfAClientsName() {
+    client.run("CLIENT SETNAME " + "n".repeat(10_000));
+    client.run("GET absent");
+    Reply missing =
+        report("INSIGHT TRAFFIC", "missed").getFirst().field("clients").asList().getFirst();
+    assertThat(text(missing, "name")).isEqualTo("n".repeat(128));
   }
 
   @Test
@@ -161,7 +235,15 @@ class InsightTest {
 
   /// A skewed load that stores what it misses, with jittered lifetimes.
   private void shopForASecond() {
+    shopForASecond(() -> {});
+  }
+
+  /// @param trouble runs with every other read
+  private void shopForASecond(Runnable trouble) {
     for (int i = 0; i < 1500; i++) {
+      if (i % 2 == 0) {
+        trouble.run();
+      }
       String key = "shop:item:" + (int) Math.pow(3000, random.nextDouble());
       if (engine.reply("GET " + key).isNull()) {
         engine.run("SET " + key + " x EX " + random.nextInt(300, 600));

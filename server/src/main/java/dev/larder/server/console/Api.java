@@ -5,6 +5,8 @@ import static java.util.stream.Collectors.joining;
 import com.google.gson.Gson;
 import com.google.gson.JsonArray;
 import com.google.gson.JsonElement;
+import com.google.gson.JsonObject;
+import com.google.gson.JsonPrimitive;
 import dev.larder.resp.Legible;
 import dev.larder.resp.Reply;
 import dev.larder.server.console.Visits.Errand;
@@ -33,11 +35,12 @@ final class Api {
         + name) {
       case "GET status" -> visit -> status(visit, number(request, "after"));
       case "GET findings", "GET traffic", "GET memory", "GET expiry", "GET curves" ->
-          visit -> json(visit.call("INSIGHT", name));
+          visit -> json(visit.begin("INSIGHT", name));
       case "GET keys" -> visit -> keys(select(visit, request), request);
       case "GET value" -> visit -> value(select(visit, request), request);
       case "GET slowlog" -> Api::slowLog;
-      case "GET blocked" -> visit -> json(blocked(visit));
+      case "GET shards" -> Api::shards;
+      case "GET blocked" -> Api::blockedIfKnown;
       case "POST policy" ->
           visit ->
               json(visit.call("CONFIG", "SET", "maxmemory-policy", request.parameter("policy")));
@@ -61,12 +64,16 @@ final class Api {
 
   private static Supplier<JsonElement> keys(Visit visit, Request request) {
     return json(
-        visit.call(
+        visit.begin(
             "INSIGHT", "KEYS", request.parameter("cursor"), "MATCH", request.parameter("match")));
   }
 
   private static Supplier<JsonElement> value(Visit visit, Request request) {
     String key = request.parameter("key");
+    // A cluster's replica would otherwise send every read to its primary.
+    if (visit.engine().settings().clustered && visit.client().mayCall("READONLY")) {
+      visit.call("READONLY");
+    }
     return json(
         switch (request.parameter("type")) {
           case "string" -> visit.call("GETRANGE", key, "0", LAST_BYTE_SHOWN);
@@ -95,6 +102,17 @@ final class Api {
     };
   }
 
+  private static Supplier<JsonElement> shards(Visit visit) {
+    Reply shards = visit.call("CLUSTER", "SHARDS");
+    Reply self = visit.call("CLUSTER", "MYID");
+    return () -> {
+      var report = new JsonObject();
+      report.add("shards", Json.of(shards));
+      report.add("self", Json.of(self));
+      return report;
+    };
+  }
+
   private static Supplier<JsonElement> extend(Visit visit, Request request) {
     String key = request.parameter("key");
     long deadline = visit.call("PEXPIRETIME", key).asLong();
@@ -111,6 +129,13 @@ final class Api {
     String list =
         Stream.concat(others, isBlocked ? Stream.of(host) : Stream.empty()).collect(joining(" "));
     return json(visit.call("CONFIG", "SET", "deny-clients", list));
+  }
+
+  /// The page asks unbidden, so a user who may not read settings must not fill `ACL LOG`.
+  private static Supplier<JsonElement> blockedIfKnown(Visit visit) {
+    return visit.client().mayCall("CONFIG", "GET", "deny-clients")
+        ? json(blocked(visit))
+        : () -> new JsonPrimitive("");
   }
 
   private static Reply blocked(Visit visit) {
@@ -134,6 +159,10 @@ final class Api {
   }
 
   private static Supplier<JsonElement> json(Reply reply) {
-    return () -> Json.of(reply);
+    return json(() -> reply);
+  }
+
+  private static Supplier<JsonElement> json(Supplier<Reply> reply) {
+    return () -> Json.of(reply.get());
   }
 }

@@ -3,9 +3,12 @@ package dev.larder.server.console;
 import dev.larder.resp.Legible;
 import dev.larder.resp.Reply;
 import java.math.BigDecimal;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.StringJoiner;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -72,18 +75,22 @@ final class Metrics {
   /// The format wants each metric's samples together.
   private final Map<String, StringBuilder> metrics = new LinkedHashMap<>();
 
+  /// It forbids the same one twice, and two long names may be cut to the same label.
+  private final Set<String> series = new HashSet<>();
+
   private Metrics() {}
 
   /// A user who may not call `INSIGHT` gets the rest.
   static Supplier<String> gather(Visit visit) {
     Reply info = visit.call("INFO", "everything");
-    Reply traffic = visit.client().call("INSIGHT", "TRAFFIC");
+    Optional<Supplier<Reply>> traffic =
+        visit.client().mayCall("INSIGHT", "TRAFFIC")
+            ? Optional.of(visit.client().begin("INSIGHT", "TRAFFIC"))
+            : Optional.empty();
     return () -> {
       var metrics = new Metrics();
       metrics.addInfo(InfoText.fields(info));
-      if (!traffic.isError()) {
-        metrics.addTraffic(traffic);
-      }
+      traffic.map(Supplier::get).filter(reply -> !reply.isError()).ifPresent(metrics::addTraffic);
       return String.join("", metrics.metrics.values());
     };
   }
@@ -165,6 +172,9 @@ final class Metrics {
     for (int i = 0; i < labels.length; i += 2) {
       String text = Legible.spell(labels[i + 1]).replace("\\", "\\\\").replace("\"", "\\\"");
       spelled.add(labels[i] + "=\"" + text + "\"");
+    }
+    if (!series.add(name + spelled)) {
+      return;
     }
     String number =
         switch (value) {

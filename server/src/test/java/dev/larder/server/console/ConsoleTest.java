@@ -43,10 +43,42 @@ class ConsoleTest {
   }
 
   @Test
+  void keysThatAreCutAlikeShareOneMetric() throws IOException {
+    for (int i = 0; i < 6; i++) {
+      client.call("GET", "k".repeat(600) + i % 2);
+    }
+    assertThat(get("/metrics").lines())
+        .filteredOn(line -> line.startsWith("larder_hot_key"))
+        .hasSize(1);
+  }
+
+  @Test
+  void whatIsAskedUnbiddenIsLeftOutRatherThanRefused() throws IOException {
+    client.run("ACL SETUSER scraper on >pw +info");
+    client.run("CONFIG SET deny-clients 192.0.2.1");
+    client.run("GET secret:1");
+    assertThat(get("/metrics", login("scraper:pw")))
+        .contains("redis_up 1")
+        .doesNotContain("secret");
+    assertThat(get("/api/blocked", login("scraper:pw"))).endsWith("\"\"");
+    assertThat(client.run("ACL LOG").asList()).isEmpty();
+    assertThat(get("/api/traffic", login("scraper:pw"))).startsWith("HTTP/1.1 403");
+  }
+
+  @Test
+  void aReportKeepsItsPlaceInAPipeline() {
+    client.sendRaw("GET a:1\r\nINSIGHT TRAFFIC\r\nINSIGHT MEMORY\r\nPING\r\n");
+    assertThat(client.receive().isNull()).isTrue();
+    assertThat(client.receive().field("missed").asList()).hasSize(1);
+    assertThat(client.receive().field("largest").asList()).isEmpty();
+    assertThat(client.receive()).hasToString("+PONG");
+  }
+
+  @Test
   void withAPasswordOnlyHealthAndTheEmptyPageAreOpen() throws IOException {
     client.run("CONFIG SET requirepass sesame");
     for (String name :
-        "status?after=0 findings traffic memory expiry curves keys value slowlog blocked"
+        "status?after=0 findings traffic memory expiry curves keys value slowlog shards blocked"
             .split(" ", -1)) {
       assertThat(get("/api/" + name)).as(name).startsWith("HTTP/1.1 401");
     }

@@ -11,6 +11,7 @@ import { keys } from "./keys.js";
 import { memory } from "./memory.js";
 import { overview } from "./overview.js";
 import { replicas } from "./replicas.js";
+import { shards } from "./shards.js";
 import { sizing } from "./sizing.js";
 import { slowLog } from "./slowlog.js";
 import { traffic } from "./traffic.js";
@@ -24,6 +25,7 @@ const VIEWS = {
   keys: ["Keys", keys],
   slowlog: ["Slow log", slowLog],
   replicas: ["Replicas", replicas],
+  shards: ["Shards", shards],
 };
 const POINTS_KEPT = 900;
 const TICKS_PER_LOAD = 2;

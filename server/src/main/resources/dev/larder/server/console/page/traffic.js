@@ -19,8 +19,7 @@ export function traffic() {
       const report = await get("traffic");
       fill(missed, missedTable(report));
       fill(hot, hotTable(report));
-      // The rest is still of use to a user who may not read settings.
-      const list = await get("blocked").catch(() => "");
+      const list = await get("blocked");
       blockedCard.hidden = list === "";
       fill(blocked, blockedTable(list));
     },
