@@ -46,15 +46,10 @@ public final class IndexWalker {
     if (!directory.exists()) {
       return START;
     }
-    long segment = directory.segmentFor(cursor << CURSOR_SHIFT);
     int before = members.size();
-    for (long bucket = Segment.start(segment);
-        bucket < Segment.end(segment);
-        bucket += Bucket.BYTES) {
-      addMembers(bucket, members);
-    }
+    long next = addSegment(cursor, members);
     context.prefetcher.load(members, before);
-    return cursorAfter(segment, cursor << CURSOR_SHIFT);
+    return next;
   }
 
   /// Adds the members of the next few buckets, about `wanted`, without reading any. A walk during
@@ -183,13 +178,13 @@ public final class IndexWalker {
     return cursorAfter(segment, hash);
   }
 
-  /// As [#collect], and frees the segment. Once begun, nothing else may use the index until the
-  /// walk is over, which leaves it empty.
+  /// As [#collect], and frees the segment. It reads no member, so those may have been freed. Once
+  /// begun, nothing else may use the index until the walk is over, which leaves it empty.
   public long dismantle(long cursor, LongList members) {
     if (!directory.exists()) {
       return START;
     }
-    long next = collect(cursor, members);
+    long next = addSegment(cursor, members);
     Segment.free(context.allocator, directory.segmentFor(cursor << CURSOR_SHIFT));
     if (next == START) {
       directory.destroy();
@@ -259,6 +254,16 @@ public final class IndexWalker {
     for (long set = Bucket.occupied(Bucket.header(bucket)); set != 0; set &= set - 1) {
       members.add(HashIndex.memberAt(Bucket.firstSlot(bucket, set)));
     }
+  }
+
+  private long addSegment(long cursor, LongList members) {
+    long segment = directory.segmentFor(cursor << CURSOR_SHIFT);
+    for (long bucket = Segment.start(segment);
+        bucket < Segment.end(segment);
+        bucket += Bucket.BYTES) {
+      addMembers(bucket, members);
+    }
+    return cursorAfter(segment, cursor << CURSOR_SHIFT);
   }
 
   private static void addHintedMembers(long bucket, LongList members) {
