@@ -10,8 +10,24 @@ public final class Glob {
 
   private final byte[] pattern;
 
+  /// How many plain bytes the pattern starts with. Most names fail there, so they are compared a
+  /// word at a time.
+  private final int prefixBytes;
+
+  /// The last word is filled up with zeros.
+  private final long[] prefixWords;
+
   public Glob(byte[] pattern) {
     this.pattern = pattern.clone();
+    int plain = 0;
+    while (isPlain(plain)) {
+      plain++;
+    }
+    prefixBytes = plain;
+    prefixWords = new long[plain / Long.BYTES + 1];
+    for (int i = 0; i < plain; i++) {
+      prefixWords[i / Long.BYTES] |= (long) at(i) << (i % Long.BYTES * Byte.SIZE);
+    }
   }
 
   /// Matches text that has one character for each byte, as [Bytes#text()] gives.
@@ -26,10 +42,34 @@ public final class Glob {
       // As in Redis, where only the lone star's short cut matches an empty name.
       return pattern.length == 0 || (pattern.length == 1 && pattern[0] == '*');
     }
-    int position = 0;
+    return startsWithPrefix(text) && matchesAfterPrefix(text);
+  }
+
+  /// The pattern, with one character for each byte.
+  @Override
+  public String toString() {
+    return new String(pattern, ISO_8859_1);
+  }
+
+  private boolean startsWithPrefix(Bytes text) {
+    if (text.length() < prefixBytes) {
+      return false;
+    }
+    long address = text.address();
+    int last = prefixWords.length - 1;
+    for (int word = 0; word < last; word++, address += Long.BYTES) {
+      if (Memory.getLong(address) != prefixWords[word]) {
+        return false;
+      }
+    }
+    return Memory.getPartialLong(address, prefixBytes % Long.BYTES) == prefixWords[last];
+  }
+
+  private boolean matchesAfterPrefix(Bytes text) {
+    int position = prefixBytes;
     int afterStar = NO_MATCH;
     int starEnd = 0;
-    for (int index = 0; index < text.length(); ) {
+    for (int index = prefixBytes; index < text.length(); ) {
       if (position < pattern.length && pattern[position] == '*') {
         afterStar = ++position;
         starEnd = index;
@@ -55,10 +95,8 @@ public final class Glob {
     return position == pattern.length;
   }
 
-  /// The pattern, with one character for each byte.
-  @Override
-  public String toString() {
-    return new String(pattern, ISO_8859_1);
+  private boolean isPlain(int position) {
+    return position < pattern.length && "*?[\\".indexOf(at(position)) < 0;
   }
 
   /// The position after the element at `position` if it matches `character`.

@@ -1,5 +1,6 @@
 package dev.larder.store;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -30,6 +31,21 @@ class GlobTest {
           """)
   void matchesAsRedisDoes(String pattern, String text, boolean matches) {
     assertThat(new Glob(pattern.getBytes(UTF_8)).matches(text)).isEqualTo(matches);
+  }
+
+  @Test
+  void everyByteOfAPlainPrefixCounts() {
+    for (int length = 1; length <= 25; length++) {
+      String prefix = "\u00e9:0123456789abcdefghijklm".substring(0, length);
+      var glob = new Glob((prefix + "*").getBytes(ISO_8859_1));
+      assertThat(glob.matches(prefix)).isTrue();
+      assertThat(glob.matches(prefix + "more")).isTrue();
+      assertThat(glob.matches(prefix.substring(0, length - 1))).isFalse();
+      for (int i = 0; i < length; i++) {
+        String other = new StringBuilder(prefix).replace(i, i + 1, "_") + "more";
+        assertThat(glob.matches(other)).as(other).isFalse();
+      }
+    }
   }
 
   @Test

@@ -122,8 +122,8 @@ public final class ScanCommands {
     int size = kept;
     for (int i = kept; i < entries.size(); i++) {
       long entry = entries.get(i);
-      if (!call.keyspace().hasPassed(Entry.deadline(entry))
-          && wanted.test(entry)
+      if (wanted.test(entry)
+          && !call.keyspace().hasPassed(Entry.deadline(entry))
           && isOwn(call, entry)) {
         entries.set(size++, entry);
       }
