@@ -158,7 +158,7 @@ public final class LarderServer implements AutoCloseable {
     engine.commands().extend("debug", saveCommands.debugSubcommands());
 
     logLoader = new LogLoader(engine, settings, logPlace, appendLog, snapshotLoads, log);
-    new LogCommands(engine, appendLog, logLoader).declare();
+    new LogCommands(engine, appendLog, logLoader).declare(config);
     shutdown = new Shutdown(engine, saver, appendLog, log);
     engine.commands().add("server", new ShutdownCommand(log, shutdown, this::closeSoon).all());
     replication =

@@ -84,7 +84,8 @@ class AppendLogTest extends LogTests {
       assertThat(client.run("WAITAOF 1 0 0")).hasToString("*[:1, :0]");
       List.of("CONFIG SET appendonly no", "INCR n", "DEBUG LOADAOF").forEach(client::run);
       assertThat(client.run("GET n").asText()).isEqualTo("3");
-      client.sendRaw("INCR n\r\nCONFIG SET appendonly yes\r\nINCR n\r\nSHUTDOWN\r\n");
+      List.of("INCR n", "INCR n").forEach(client::run);
+      client.sendRaw("MULTI\r\nCONFIG SET appendonly yes\r\nEXEC\r\nSHUTDOWN\r\n");
       client.flush();
       larder.server.awaitClose();
     }

@@ -19,6 +19,14 @@ final class FaultyDisk implements Disk {
   /// Each step waits for this.
   volatile CompletableFuture<?> ready = CompletableFuture.completedFuture(null);
 
+  private volatile CompletableFuture<?> readyToRename = ready;
+
+  /// Has each rename wait until the caller completes what this gives.
+  CompletableFuture<?> holdUpRenames() {
+    readyToRename = new CompletableFuture<>();
+    return readyToRename;
+  }
+
   @Override
   public File create(Path path) throws IOException {
     take("create");
@@ -58,6 +66,7 @@ final class FaultyDisk implements Disk {
 
   @Override
   public void rename(Path from, Path to) throws IOException {
+    readyToRename.join();
     take("rename");
     SYSTEM.rename(from, to);
     afterRename.accept(to);

@@ -100,13 +100,71 @@ class LogFaultsTest extends LogTests {
     try (var larder = start("appendonly no")) {
       RespClient client = larder.connect();
       faulty.failing = "rename";
-      client.run("CONFIG SET appendonly yes");
-      awaitInfo(client, "aof_last_bgrewrite_status:err");
+      assertThat(client.run("CONFIG SET appendonly yes").asText())
+          .startsWith("MISCONF")
+          .contains("No space left");
       assertThat(client.run("INCR n").asText()).startsWith("MISCONF");
       faulty.failing = "";
       larder.clock.advance(Duration.ofSeconds(5));
       awaitInfo(client, "aof_last_write_status:ok");
       assertThat(client.run("INCR n")).hasToString(":1");
+    }
+  }
+
+  @Test
+  void whoeverTurnsTheLogOnIsAnsweredOnceItIsWholeAndOthersGoOn(@TempDir Path image)
+      throws IOException {
+    var faulty = new FaultyDisk();
+    disk = faulty;
+    try (var larder = start("appendonly no")) {
+      RespClient writer = larder.connect();
+      List<RespClient> admins = List.of(larder.connect(), larder.connect());
+      CompletableFuture<?> slowBase = faulty.holdUpRenames();
+      try {
+        for (RespClient admin : admins) {
+          admin.sendRaw("CONFIG SET APPENDONLY yes\r\n");
+          admin.flush();
+        }
+        while (!writer.run("INFO clients").asText().contains("blocked_clients:2")) {
+          Thread.onSpinWait();
+        }
+        assertThat(writer.run("INCR n")).hasToString(":1");
+      } finally {
+        slowBase.complete(null);
+      }
+      admins.forEach(admin -> assertThat(admin.receive()).hasToString("+OK"));
+      assertThat(afterKill("GET n", image)).isEqualTo("1");
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"MULTI; CONFIG SET appendonly yes; EXEC", "DEBUG RELOAD NOSAVE"})
+  void writesWaitWhileALogThatIsSaidToBeOnIsMissing(String requests, @TempDir Path image)
+      throws IOException {
+    var faulty = new FaultyDisk();
+    disk = faulty;
+    try (var larder = start("appendonly " + (requests.contains("CONFIG") ? "no" : "yes"))) {
+      RespClient reader = larder.connect();
+      RespClient writer = larder.connect();
+      List.of("SET n 1", "SAVE").forEach(writer::run);
+      CompletableFuture<?> slowBase = faulty.holdUpRenames();
+      try {
+        List.of(requests.split("; ")).forEach(reader::run);
+        writer.sendRaw("INCR n\r\n");
+        writer.flush();
+        while (!reader.run("GET n").asText().equals("2")) {
+          Thread.onSpinWait();
+        }
+        faulty.failing = "rename";
+      } finally {
+        slowBase.complete(null);
+      }
+      assertThat(writer.receive().asText()).startsWith("MISCONF").endsWith("may be lost.");
+      faulty.failing = "";
+      while (writer.run("INCR n").isError()) {
+        larder.clock.advance(Duration.ofSeconds(5));
+      }
+      assertThat(afterKill("GET n", image)).isEqualTo(reader.run("GET n").asText());
     }
   }
 
@@ -167,6 +225,19 @@ class LogFaultsTest extends LogTests {
     assertThat(acknowledged.get()).isPositive();
     for (int i = 0; i < taken.size(); i++) {
       verify(taken.get(i), images.resolve("" + i));
+    }
+  }
+
+  /// The reply of a server that starts from the log's files as they are now.
+  private String afterKill(String request, Path image) throws IOException {
+    Path folder = Files.createDirectory(image.resolve("appendonlydir"));
+    for (String name : fileNames()) {
+      if (!name.endsWith(".lock")) {
+        Files.copy(file(name), folder.resolve(name));
+      }
+    }
+    try (var larder = startIn(image, _ -> {})) {
+      return larder.connect().run(request).asText();
     }
   }
 

@@ -1,6 +1,7 @@
 package dev.larder.server.aof;
 
 import dev.larder.engine.Engine;
+import dev.larder.engine.client.Hold;
 import dev.larder.engine.client.Holds;
 import dev.larder.engine.info.Fields;
 import dev.larder.engine.info.InfoSection;
@@ -34,6 +35,7 @@ public final class AppendLog {
   private final Executor underLock;
   private final System.Logger log;
   private final RewriteRecord record;
+  private final Hold missing = new MissingLogHold(this::failure);
   private final ExecutorService threads =
       Executors.newThreadPerTaskExecutor(Thread.ofPlatform().name("larder-log").factory());
 
@@ -43,6 +45,10 @@ public final class AppendLog {
   private @Nullable Rewrite rewrite;
   private @Nullable FailingLogGate refusal;
   private boolean running;
+
+  /// Whether it has just been turned on, and no client has been told so. Until then writes are
+  /// acknowledged as if it were off.
+  private boolean unannounced;
 
   /// Why the first rewrite has failed, until there is a log.
   private @Nullable String firstFailure;
@@ -121,7 +127,6 @@ public final class AppendLog {
 
   /// Once the event loops have ended, and without the engine lock.
   public void close() {
-
     underLock.execute(
         () -> {
           running = false;
@@ -133,6 +138,22 @@ public final class AppendLog {
 
   boolean isOn() {
     return settings.enabled;
+  }
+
+  /// Whether it is on, and a restart would not yet find the data in it.
+  boolean isMissing() {
+    return settings.enabled && live == null;
+  }
+
+  /// From now on, no write is acknowledged while it [is missing][#isMissing].
+  void announce() {
+    unannounced = false;
+    refresh();
+  }
+
+  /// Why it refuses writes, if it does.
+  @Nullable String failure() {
+    return live == null ? firstFailure : live.failure();
   }
 
   /// Starts to work, once the data has loaded. The log is then whole, if it is on.
@@ -184,6 +205,7 @@ public final class AppendLog {
   }
 
   private void switchOnOrOff() {
+    unannounced = running && settings.enabled;
     if (running && !settings.enabled) {
       end();
       place.release();
@@ -284,6 +306,7 @@ public final class AppendLog {
     if (outcome.inPlace()) {
       unneeded = live;
       live = attempt.appender();
+      unannounced = false;
       earlierBytes = outcome.baseBytes();
       baseBytes = currentBytes();
     }
@@ -315,7 +338,7 @@ public final class AppendLog {
 
   private String noteFailure(String reason) {
     record.noteEnd(false);
-    firstFailure = settings.enabled && live == null ? reason : null;
+    firstFailure = isMissing() ? reason : null;
     log.log(Level.WARNING, failureText(reason));
     return failureText(reason);
   }
@@ -350,7 +373,7 @@ public final class AppendLog {
 
   /// Tells the engine how far the log is, and whether it fails.
   private void refresh() {
-    String reason = live == null ? firstFailure : live.failure();
+    String reason = failure();
     if (!Objects.equals(reason, refusal == null ? null : refusal.reason())) {
       setRefusal(reason);
     }
@@ -358,7 +381,12 @@ public final class AppendLog {
     if (rewrite != null && rewrite.appender().isBinding()) {
       onDisk = Math.min(onDisk, rewrite.appender().syncedOffset());
     }
-    engine.sessions().holds().setOnDisk(onDisk);
+    Holds holds = engine.sessions().holds();
+    boolean holding = isMissing() && !unannounced;
+    if (holding != holds.inForce().contains(missing)) {
+      holds.set(missing, holding);
+    }
+    holds.setOnDisk(onDisk);
   }
 
   private void setRefusal(@Nullable String reason) {

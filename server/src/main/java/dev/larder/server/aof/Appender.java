@@ -166,10 +166,7 @@ final class Appender implements EffectSink, Hold {
 
   @Override
   public @Nullable String refusal(long waitedMillis) {
-    String reason = failure();
-    return reason == null
-        ? null
-        : "MISCONF " + FailingLogGate.message(reason) + ". The write was made, but may be lost.";
+    return FailingLogGate.replyToWriteMade(failure());
   }
 
   /// Puts all that it has been given on the disk, whatever `appendfsync` says.

@@ -7,6 +7,7 @@ import static dev.larder.engine.command.CommandFlag.NO_SCRIPT;
 import dev.larder.engine.Engine;
 import dev.larder.engine.blocking.Timeouts;
 import dev.larder.engine.client.Holds;
+import dev.larder.engine.client.Suspensions;
 import dev.larder.engine.command.AclCategory;
 import dev.larder.engine.command.Arg;
 import dev.larder.engine.command.Call;
@@ -15,11 +16,12 @@ import dev.larder.engine.command.CommandException;
 import dev.larder.engine.command.LongArg;
 import dev.larder.engine.debug.DebugCommands;
 import dev.larder.resp.RespWriter;
+import dev.larder.server.config.ConfigCommands;
 import dev.larder.server.snapshot.SaveCommands;
 import java.io.IOException;
 import java.util.List;
 
-/// `BGREWRITEAOF`, `WAITAOF` and `DEBUG LOADAOF`.
+/// `BGREWRITEAOF`, `WAITAOF`, `DEBUG LOADAOF`, and the reply to `CONFIG SET appendonly`.
 public final class LogCommands {
   private static final LongArg LOCAL = Arg.integer("numlocal").between(0, 1);
   private static final LongArg REPLICAS =
@@ -43,7 +45,8 @@ public final class LogCommands {
     holds = engine.sessions().holds();
   }
 
-  public void declare() {
+  public void declare(ConfigCommands config) {
+    config.answerChangesOf("appendonly", this::answerSwitch);
     engine
         .commands()
         .add(
@@ -80,6 +83,36 @@ public final class LogCommands {
                     .complexity("O(size of the log)")
                     .summary("Replaces all data with what loading the log gives.")
                     .handler(this::reload)));
+  }
+
+  /// If the client that turns the log on waits for it, the writers need not.
+  private void answerSwitch(Call call) {
+    if (!isSwitchSettled() && call.mayBlock() && !engine.loading().isOn()) {
+      holds.await(call.session(), Suspensions.NEVER, this::isSwitchSettled, this::endSwitch);
+    } else if (log.isMissing() && log.failure() != null) {
+      endSwitch(call.reply());
+    } else {
+      log.announce();
+      call.reply().ok();
+    }
+  }
+
+  private boolean isSwitchSettled() {
+    return !log.isMissing() || log.failure() != null;
+  }
+
+  private void endSwitch(RespWriter reply) {
+    String failure = log.failure();
+    if (!log.isMissing()) {
+      reply.ok();
+    } else if (failure == null) {
+      reply.error("UNBLOCKED The log is still being written");
+    } else {
+      reply.error(
+          "MISCONF "
+              + FailingLogGate.message(failure)
+              + ". Writes are refused until a retry succeeds, or appendonly is set to no.");
+    }
   }
 
   private void rewrite(Call call) {

@@ -20,11 +20,14 @@ import dev.larder.store.Glob;
 import java.io.IOException;
 import java.lang.System.Logger.Level;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 
 /// `CONFIG` and its subcommands.
@@ -37,6 +40,7 @@ public final class ConfigCommands {
   private final Predicate<Session> mayChangeProtected;
   private final Runnable resetStatistics;
   private final System.Logger log;
+  private final Map<String, Consumer<Call>> answers = new HashMap<>();
 
   public ConfigCommands(
       Configuration configuration,
@@ -47,6 +51,11 @@ public final class ConfigCommands {
     this.mayChangeProtected = mayChangeProtected;
     this.resetStatistics = resetStatistics;
     this.log = log;
+  }
+
+  /// Leaves to `answer` the reply to each `CONFIG SET` that names a setting and succeeds.
+  public void answerChangesOf(String name, Consumer<Call> answer) {
+    answers.put(name, answer);
   }
 
   public List<Command> all() {
@@ -122,7 +131,11 @@ public final class ConfigCommands {
             .filter(name -> configuration.get(name).kind() == Kind.KEPT)
             .toList();
     logInVain(log, inVain);
-    call.reply().ok();
+    values.keySet().stream()
+        .filter(answers::containsKey)
+        .findFirst()
+        .map(answers::get)
+        .ifPresentOrElse(answer -> answer.accept(call), call.reply()::ok);
   }
 
   /// Names, in one line, settings that were accepted and have no effect.
