@@ -113,7 +113,7 @@ public final class LarderServer implements AutoCloseable {
             fault -> log.log(Level.ERROR, "A command failed. This is a bug in Larder.", fault));
     Cluster.prepare(settings.engine());
     engine = new Engine(settings.engine(), environment);
-    tls = new Tls(settings.server(), log);
+    tls = new Tls(settings, log);
     engine.scripting().logTo(log);
     engine.insight().workOn(job -> Thread.ofPlatform().name("larder-insight").start(job));
     network = new Network(engine, lock, settings.server(), log, this::fail);
@@ -124,6 +124,7 @@ public final class LarderServer implements AutoCloseable {
         "tls-key-file",
         "tls-key-file-pass",
         "tls-replication",
+        "tls-cluster",
         "tls-client-cert-file",
         "tls-client-key-file",
         "tls-client-key-file-pass",
@@ -150,7 +151,7 @@ public final class LarderServer implements AutoCloseable {
     snapshotLoads = new SnapshotLoads(engine, log);
     snapshotWriters = new SnapshotWriters(engine, builder.disk, settings.snapshots());
     saver = new Saver(engine, settings.snapshots(), snapshotPlace, snapshotWriters, log);
-    migration = new Migration(engine);
+    migration = new Migration(engine, tls);
     appendLog = new AppendLog(engine, settings, logPlace, snapshotWriters, lock::run, log);
     saver.onEachSave(appendLog::noteSave);
     var saveCommands = new SaveCommands(engine, saver, snapshotPlace, appendLog::restart);

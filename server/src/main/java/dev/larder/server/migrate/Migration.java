@@ -29,6 +29,7 @@ import dev.larder.engine.keyspace.Entry;
 import dev.larder.engine.keyspace.Key;
 import dev.larder.resp.RespBuffer;
 import dev.larder.server.migrate.Targets.Address;
+import dev.larder.server.security.Tls;
 import dev.larder.store.Decimal;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -53,10 +54,12 @@ public final class Migration implements AutoCloseable {
   private record Options(boolean copying, boolean replacing, List<String> credentials) {}
 
   private final Engine engine;
+  private final Tls tls;
   private final Targets targets = new Targets();
 
-  public Migration(Engine engine) {
+  public Migration(Engine engine, Tls tls) {
     this.engine = engine;
+    this.tls = tls;
     engine.commands().add("generic", List.of(command()));
     engine
         .info()
@@ -108,7 +111,7 @@ public final class Migration implements AutoCloseable {
         call.reply().simple("NOKEY");
         return;
       }
-      var address = new Address(call.get(HOST).text(), portOf(call), options.credentials);
+      var address = new Address(call.get(HOST).text(), portOf(call), options.credentials, tls.migrating());
       Target target = connect(address, timeoutMillis);
       Optional<String> refusal;
       try {

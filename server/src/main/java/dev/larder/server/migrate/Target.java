@@ -1,66 +1,69 @@
 package dev.larder.server.migrate;
 
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
 import dev.larder.resp.RespBuffer;
+import dev.larder.server.security.Tls;
 import dev.larder.store.Memory;
 import java.io.EOFException;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.ProtocolException;
-import java.net.SocketTimeoutException;
-import java.net.StandardSocketOptions;
+import java.net.Socket;
 import java.net.UnknownHostException;
 import java.nio.ByteBuffer;
-import java.nio.channels.SelectionKey;
-import java.nio.channels.Selector;
 import java.nio.channels.SocketChannel;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledExecutorService;
 
-/// A connection to another server. Each wait for it ends in a [SocketTimeoutException] after the
-/// time given.
+/// A connection to another server. Each wait for it ends in an [IOException] after the time given.
 final class Target implements AutoCloseable {
-  private static final int WRITE_BYTES = 256 << 10;
+  private static final int WRITE_BYTES = 64 << 10;
   private static final int LONGEST_LINE = 1024;
 
+  private interface Wait {
+    void run() throws IOException;
+  }
+
   private final ByteBuffer unread = ByteBuffer.allocate(16 << 10).flip();
-  private final Selector selector;
+  private final ScheduledExecutorService alarms;
   private final SocketChannel channel;
+
+  /// The channel's own, or one that speaks TLS over it.
+  private Socket socket;
+
   private OptionalLong selected = OptionalLong.empty();
   private boolean writing;
 
-  private Target(Selector selector, SocketChannel channel) {
-    this.selector = selector;
-    this.channel = channel;
+  Target(ScheduledExecutorService alarms) throws IOException {
+    this.alarms = alarms;
+    channel = SocketChannel.open();
+    socket = channel.socket();
   }
 
-  static Target connect(String host, int port, long timeoutMillis) throws IOException {
+  void connect(String host, int port, Optional<Tls.Outgoing> tls, long timeoutMillis)
+      throws IOException {
     var address = new InetSocketAddress(host, port);
     if (address.isUnresolved()) {
       throw new UnknownHostException(host);
     }
-    Selector selector = Selector.open();
-    SocketChannel channel = null;
-    try {
-      channel = SocketChannel.open().setOption(StandardSocketOptions.TCP_NODELAY, true);
-      channel.configureBlocking(false);
-      var target = new Target(selector, channel);
-      for (boolean done = channel.connect(address); !done; done = channel.finishConnect()) {
-        target.await(SelectionKey.OP_CONNECT, timeoutMillis);
-      }
-      return target;
-    } catch (IOException e) {
-      try (selector;
-          var _ = channel) {
-        throw e;
-      }
+    socket.setTcpNoDelay(true);
+    within(timeoutMillis, () -> channel.connect(address));
+    if (tls.isPresent()) {
+      within(timeoutMillis, () -> socket = tls.get().secure(socket));
     }
   }
 
-  /// Whether the other side has neither closed it nor sent anything unasked.
+  /// Whether the other side has neither closed it nor sent anything unasked. If not, it is spoilt.
   boolean isQuiet() {
     try {
-      return !unread.hasRemaining() && fill() == 0;
+      channel.configureBlocking(false);
+      boolean quiet = !unread.hasRemaining() && channel.read(ByteBuffer.allocate(1)) == 0;
+      channel.configureBlocking(true);
+      return quiet;
     } catch (IOException e) {
       return false;
     }
@@ -90,13 +93,10 @@ final class Target implements AutoCloseable {
 
   void write(RespBuffer requests, long timeoutMillis) throws IOException {
     writing = true;
-    for (long done = 0; done < requests.written(); ) {
+    for (long done = 0; done < requests.written(); done += WRITE_BYTES) {
       int count = (int) Math.min(requests.written() - done, WRITE_BYTES);
-      int written = channel.write(Memory.asBuffer(requests.address() + done, count));
-      if (written == 0) {
-        await(SelectionKey.OP_WRITE, timeoutMillis);
-      }
-      done += written;
+      byte[] bytes = Memory.getBytes(requests.address() + done, count);
+      within(timeoutMillis, () -> socket.getOutputStream().write(bytes));
     }
     writing = false;
   }
@@ -119,11 +119,11 @@ final class Target implements AutoCloseable {
     return Optional.empty();
   }
 
+  /// It never waits, since it leaves TLS without a farewell. Any thread may call it.
   @Override
   public void close() {
-    try (selector;
-        channel) {
-      // Both are closed, even if one fails.
+    try {
+      channel.close();
     } catch (IOException ignored) {
       // Nothing that was sent on it still matters.
     }
@@ -141,25 +141,27 @@ final class Target implements AutoCloseable {
   }
 
   private char read(long timeoutMillis, long startedAtNanos) throws IOException {
-    while (!unread.hasRemaining() && fill() == 0) {
-      await(SelectionKey.OP_READ, timeoutMillis - (System.nanoTime() - startedAtNanos) / 1_000_000);
+    if (!unread.hasRemaining()) {
+      within(timeoutMillis - (System.nanoTime() - startedAtNanos) / 1_000_000, this::fill);
     }
     return (char) Byte.toUnsignedInt(unread.get());
   }
 
-  private int fill() throws IOException {
-    int bytes = channel.read(unread.clear());
-    unread.flip();
+  private void fill() throws IOException {
+    int bytes = socket.getInputStream().read(unread.array());
     if (bytes < 0) {
       throw new EOFException();
     }
-    return bytes;
+    unread.position(0).limit(bytes);
   }
 
-  private void await(int operation, long millis) throws IOException {
-    channel.register(selector, operation);
-    if (millis <= 0 || selector.select(_ -> {}, millis) == 0) {
-      throw new SocketTimeoutException();
+  /// A socket's own time-out covers neither a write nor the whole of a handshake.
+  private void within(long millis, Wait wait) throws IOException {
+    Future<?> alarm = alarms.schedule(this::close, millis, MILLISECONDS);
+    try {
+      wait.run();
+    } finally {
+      alarm.cancel(false);
     }
   }
 }

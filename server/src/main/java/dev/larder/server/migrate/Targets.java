@@ -1,22 +1,34 @@
 package dev.larder.server.migrate;
 
+import dev.larder.server.security.Tls;
 import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Optional;
 import java.util.SequencedMap;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
 
 /// Keeps connections open for a while, since keys are moved by many requests in a row.
 final class Targets implements AutoCloseable {
   private static final int MOST_KEPT = 64;
   private static final long KEPT_MILLIS = 10_000;
 
-  /// With the credentials, so that no request borrows the rights that another has logged in to.
-  record Address(String host, int port, List<String> credentials) {}
+  /// With the credentials and the certificate, so that no request borrows the rights that another
+  /// has logged in to.
+  record Address(String host, int port, List<String> credentials, Optional<Tls.Outgoing> tls) {}
 
   private record Idle(Target target, long sinceMillis) {}
 
   /// The longest idle is first.
   private final SequencedMap<Address, Idle> idle = new LinkedHashMap<>();
+
+  /// Its thread starts with the first alarm.
+  private final ScheduledThreadPoolExecutor alarms =
+      new ScheduledThreadPoolExecutor(1, Thread.ofPlatform().name("larder-migrate").factory());
+
+  Targets() {
+    alarms.setRemoveOnCancelPolicy(true);
+  }
 
   int size() {
     return idle.size();
@@ -31,7 +43,14 @@ final class Targets implements AutoCloseable {
       }
       kept.target.close();
     }
-    return Target.connect(address.host, address.port, timeoutMillis);
+    var target = new Target(alarms);
+    try {
+      target.connect(address.host, address.port, address.tls, timeoutMillis);
+      return target;
+    } catch (IOException | RuntimeException e) {
+      target.close();
+      throw e;
+    }
   }
 
   void keep(Address address, Target target, long nowMillis) {
@@ -53,6 +72,7 @@ final class Targets implements AutoCloseable {
     while (!idle.isEmpty()) {
       closeOldest();
     }
+    alarms.close();
   }
 
   private void closeOldest() {

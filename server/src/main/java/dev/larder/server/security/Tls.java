@@ -6,6 +6,7 @@ import dev.larder.server.config.ByteText;
 import dev.larder.server.config.FileErrors;
 import dev.larder.server.config.SettingException;
 import dev.larder.server.settings.ServerSettings;
+import dev.larder.server.settings.Settings;
 import dev.larder.server.settings.TlsSettings;
 import io.netty.channel.Channel;
 import io.netty.handler.ssl.ClientAuth;
@@ -60,12 +61,15 @@ public final class Tls implements AutoCloseable {
 
   private final ServerSettings server;
   private final TlsSettings settings;
+  private final boolean clustered;
   private final System.Logger log;
   private @Nullable SslContext context;
   private volatile Optional<Outgoing> outgoing = Optional.empty();
+  private Optional<Outgoing> migrating = Optional.empty();
 
-  public Tls(ServerSettings server, System.Logger log) {
-    this.server = server;
+  public Tls(Settings all, System.Logger log) {
+    server = all.server();
+    clustered = all.engine().clustered;
     this.log = log;
     settings = server.tls;
   }
@@ -86,13 +90,18 @@ public final class Tls implements AutoCloseable {
   ///
   /// @throws SettingException and goes on as before
   public void load() {
+    if (settings.cluster && clustered && !settings.replication) {
+      throw new SettingException(
+          "tls-cluster needs tls-replication, since nodes reach each other as replicas do");
+    }
     try {
       Optional<Outgoing> freshOutgoing =
-          settings.replication ? Optional.of(newOutgoing()) : Optional.empty();
+          settings.replication || settings.cluster ? Optional.of(newOutgoing()) : Optional.empty();
       SslContext fresh = settings.port == 0 ? null : builder().build();
       close();
       context = fresh;
-      outgoing = freshOutgoing;
+      outgoing = freshOutgoing.filter(_ -> settings.replication);
+      migrating = freshOutgoing.filter(_ -> settings.cluster);
     } catch (SSLException e) {
       throw new SettingException("Unable to update TLS configuration: " + e.getMessage());
     }
@@ -101,6 +110,11 @@ public final class Tls implements AutoCloseable {
   /// How to connect to a primary, if `tls-replication` is on.
   public Optional<Outgoing> outgoing() {
     return outgoing;
+  }
+
+  /// How `MIGRATE` connects, if `tls-cluster` is on.
+  public Optional<Outgoing> migrating() {
+    return migrating;
   }
 
   /// Makes an accepted channel speak TLS.
@@ -156,7 +170,8 @@ public final class Tls implements AutoCloseable {
   private Outgoing newOutgoing() throws SSLException {
     if (settings.authoritiesFile.isEmpty() && settings.authoritiesFolder.isEmpty()) {
       throw new SettingException(
-          "tls-replication needs the primary's authority in tls-ca-cert-file or tls-ca-cert-dir");
+          outgoingSetting()
+              + " needs the other server's authority in tls-ca-cert-file or tls-ca-cert-dir");
     }
     SslContextBuilder builder =
         SslContextBuilder.forClient().sslProvider(SslProvider.JDK).trustManager(authorities());
@@ -209,10 +224,14 @@ public final class Tls implements AutoCloseable {
     }
   }
 
+  private String outgoingSetting() {
+    return settings.replication ? "tls-replication" : "tls-cluster";
+  }
+
   private PemFile read(String setting, String path) {
     if (path.isEmpty()) {
       throw new SettingException(
-          (settings.port == 0 ? "tls-replication" : "tls-port") + " needs " + setting);
+          (settings.port == 0 ? outgoingSetting() : "tls-port") + " needs " + setting);
     }
     return new PemFile(setting, server.dir.resolve(path));
   }

@@ -35,7 +35,13 @@ final class TlsGroup {
         () -> tls.replication,
         value -> tls.replication = value,
         "Whether a replica connects to its primary with TLS.");
-    group.unsupported("tls-cluster", YES_NO, "no", "TLS between nodes");
+    group.obeyed(
+        "tls-cluster",
+        YES_NO,
+        () -> tls.cluster,
+        value -> tls.cluster = value,
+        "Whether `MIGRATE` connects with TLS. In a cluster it needs `tls-replication`, by which"
+            + " nodes reach each other.");
     group
         .obeyed(
             "tls-cert-file",

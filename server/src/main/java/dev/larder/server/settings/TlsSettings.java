@@ -16,8 +16,9 @@ public final class TlsSettings {
   public String keyFile = "";
   public String keyPassphrase = "";
   public boolean replication;
+  public boolean cluster;
 
-  /// For connections to a primary, in place of the three above.
+  /// For outgoing connections, in place of the three above.
   public String clientCertificateFile = "";
 
   public String clientKeyFile = "";

@@ -14,6 +14,8 @@ import io.netty.handler.ssl.SslProvider;
 import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import javax.net.ssl.SSLSession;
@@ -127,6 +129,29 @@ class TlsTest {
       assertThatThrownBy(() -> ping(connect(larder, "stranger")))
           .isInstanceOf(JedisConnectionException.class);
     }
+  }
+
+  @Test
+  void migrateSpeaksTlsToTargetsThatItTrusts() throws IOException {
+    try (var source = start("tls-cluster", "yes");
+        var target = start();
+        var silent = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+      RespClient client = source.connect();
+      String migrate = "MIGRATE 127.0.0.1 " + target.server.tlsPort() + " %s 0 60000";
+      client.run("SETRANGE large 500000 end");
+      client.run("MSET a 1 b 2");
+      assertThat(client.run(migrate.formatted("large"))).hasToString("+OK");
+      assertThat(client.run(migrate.formatted("a"))).hasToString("+OK");
+      assertThat(target.connect().run("STRLEN large")).hasToString(":500003");
+      assertThat(target.connect().run("INFO clients").asText()).contains("connected_clients:3");
+      assertThat(client.run("MIGRATE 127.0.0.1 " + silent.getLocalPort() + " b 0 50").asText())
+          .startsWith("IOERR");
+      client.run("CONFIG SET tls-ca-cert-file stranger.crt");
+      assertThat(client.run(migrate.formatted("b")).asText()).startsWith("IOERR");
+      assertThat(client.run("KEYS *")).hasToString("*[\"b\"]");
+    }
+    assertThatThrownBy(() -> start("tls-cluster", "yes", "cluster-enabled", "yes"))
+        .hasMessageContaining("needs tls-replication");
   }
 
   @Test
