@@ -55,7 +55,12 @@ public final class RdbLoader implements AutoCloseable {
   private final NativeBuffer keyBytes = new NativeBuffer();
   private final Key key;
   private final Intake intake;
+  private final SeenKeys checked;
   private Database database;
+
+  /// A check keeps to [#database] 0, whichever the file selects.
+  private int selected;
+
   private boolean merging;
 
   /// Of the next key.
@@ -70,6 +75,7 @@ public final class RdbLoader implements AutoCloseable {
     keyspace = rdb.keyspace;
     key = keyspace.newKey();
     intake = new Intake(keyspace);
+    checked = new SeenKeys(keyspace);
     database = keyspace.database(0);
   }
 
@@ -109,6 +115,7 @@ public final class RdbLoader implements AutoCloseable {
   @Override
   public void close() {
     keyBytes.close();
+    checked.close();
   }
 
   private boolean readSlice() {
@@ -213,6 +220,7 @@ public final class RdbLoader implements AutoCloseable {
   private void readName() {
     Bytes name = in.string(keyBytes);
     key.moveTo(name.address(), name.length(), Key.UNHASHED);
+    require(mode != Mode.CHECK || checked.add(selected, key), REPEATED);
     if (merging) {
       linkStrings();
       database.arrivals().discard(key);
@@ -248,6 +256,7 @@ public final class RdbLoader implements AutoCloseable {
   }
 
   private void select(int number) {
+    selected = number;
     inventory.highestDatabase = Math.max(inventory.highestDatabase, number);
     if (mode == Mode.CHECK) {
       return;

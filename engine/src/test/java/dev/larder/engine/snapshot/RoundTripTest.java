@@ -157,6 +157,15 @@ class RoundTripTest {
         .hasMessageContaining(problem);
   }
 
+  @Test
+  void aCheckNoticesAKeyThatComesTwiceInOneDatabase() {
+    String inTwo = "00016b0176" + "fe20" + "00016b0176";
+    MemorySnapshot.load(file("REDIS0011", inTwo), RdbLoader.Mode.CHECK, _ -> {});
+    byte[] twice = file("REDIS0011", inTwo + "fe00" + "02016b010161");
+    assertThatThrownBy(() -> MemorySnapshot.load(twice, RdbLoader.Mode.CHECK, _ -> {}))
+        .hasMessageContaining("a key comes twice");
+  }
+
   private static byte[] file(String magic, String hex) {
     HexFormat format = HexFormat.of();
     return format.parseHex(

@@ -11,7 +11,7 @@ import java.nio.file.Path;
 import java.time.InstantSource;
 import java.util.LinkedHashMap;
 
-/// Reads a snapshot as a start would, with memory for one key at a time.
+/// Reads a snapshot as a start would, with memory for the keys' names and one value at a time.
 public final class SnapshotCheck {
   private SnapshotCheck() {}
 
