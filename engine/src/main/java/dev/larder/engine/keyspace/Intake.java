@@ -22,7 +22,7 @@ public final class Intake {
     view = keyspace.newKey();
   }
 
-  /// Sizes an empty database's index for the keys to come. Call [#trim] once they have.
+  /// Sizes a database's index for so many keys in all. Call [#trim] once they have come.
   public void expect(Database database, long keys) {
     database.table().index().reserve(keys);
   }

@@ -7,6 +7,9 @@ import dev.larder.engine.command.Batch;
 import dev.larder.engine.command.Command;
 import dev.larder.engine.command.CommandFlag;
 import dev.larder.engine.command.Runner;
+import dev.larder.engine.keyspace.Database;
+import dev.larder.engine.keyspace.Intake;
+import dev.larder.engine.keyspace.Keyspace;
 import dev.larder.resp.Reply;
 import dev.larder.resp.Requests;
 import dev.larder.resp.RespBuffer;
@@ -35,6 +38,11 @@ final class Replay implements SnapshotLoads.Source, Closeable {
           "(OOM|NOSCRIPT) .*|ERR (syntax|internal|unknown|Unsupported|wrong number|DB index|DUMP"
               + " payload|Bad data|invalid (first|second) DB).*");
 
+  /// Bounds the memory that a wrong guess takes until the end of the file.
+  private static final double MOST_FORESEEN_GROWTH = 8;
+
+  private final Keyspace keyspace;
+  private final Intake intake;
   private final Path file;
   private final boolean running;
   private final Runner runner;
@@ -57,6 +65,8 @@ final class Replay implements SnapshotLoads.Source, Closeable {
     } catch (IOException e) {
       throw new IOException("Cannot read " + file + ": " + FileErrors.reason(e), e);
     }
+    keyspace = engine.keyspace();
+    intake = new Intake(keyspace);
     runner = engine.runner();
     batch = runner.newNestedBatch();
     session = engine.sessions().unlisted(link);
@@ -66,6 +76,9 @@ final class Replay implements SnapshotLoads.Source, Closeable {
   @Override
   public boolean loadSome() throws IOException {
     try {
+      Database database = keyspace.database(session.database);
+      long keysBefore = database.size();
+      long positionBefore = position();
       while (reader.next(batch.requests())) {
         accept();
         if (batch.isFull()) {
@@ -73,7 +86,12 @@ final class Replay implements SnapshotLoads.Source, Closeable {
         }
       }
       runBatch();
-      return reader.advance();
+      foresee(database, database.size() - keysBefore, position() - positionBefore);
+      if (reader.advance()) {
+        return true;
+      }
+      intake.trim();
+      return false;
     } catch (DamageException e) {
       throw failure(e.offset, String.valueOf(e.getMessage()));
     } catch (IOException e) {
@@ -165,6 +183,15 @@ final class Replay implements SnapshotLoads.Source, Closeable {
       link.replies().clear();
     }
     batch.clear();
+  }
+
+  /// A log does not say how many keys it makes, and growing an index step by step reads each key
+  /// several times. So the rest of the file is taken to go on as the last slice did.
+  private void foresee(Database database, long newKeys, long bytes) {
+    double keys = database.size() + (double) newKeys / Math.max(1, bytes) * (fileBytes() - position());
+    if (keys > 2.0 * database.size() && keys < MOST_FORESEEN_GROWTH * database.size()) {
+      intake.expect(database, (long) keys);
+    }
   }
 
   private static boolean mayHaveError(RespBuffer replies) {

@@ -111,11 +111,10 @@ public final class HashIndex {
     directory.countMembers(head, 1);
   }
 
-  /// Makes room in an empty index for so many members, if there is memory for that.
+  /// Makes room for so many members in all, if there is memory for that. It takes time in
+  /// proportion to them.
   public void reserve(long members) {
-    if (!directory.exists()) {
-      resizer.reserve(members);
-    }
+    resizer.reserve(members);
   }
 
   /// Gives back the room that was [reserved][#reserve] and not used.

@@ -41,18 +41,14 @@ final class Resizer {
     if (depth == 0 || depth >= Integer.SIZE - 1) {
       return;
     }
-    var segments = new LongList();
     try {
-      while (segments.size() < 1 << depth) {
-        segments.add(Segment.allocate(allocator, depth, (int) (members >>> depth)));
+      if (!directory.exists()) {
+        createAll(depth, (int) (members >>> depth));
+      } else if (directory.rows() < 1 << depth) {
+        splitAll(depth, (int) (members >>> depth));
       }
-      directory.create(depth);
-    } catch (MemoryRefusedException e) {
-      segments.stream().forEach(segment -> Segment.free(allocator, segment));
-      return;
-    }
-    for (int row = 0; row < segments.size(); row++) {
-      directory.point(row, segments.get(row));
+    } catch (MemoryRefusedException ignored) {
+      // The index grows as it fills.
     }
   }
 
@@ -61,6 +57,7 @@ final class Resizer {
       long segment = directory.segmentFor(hash);
       shrink(directory.headFor(hash, segment), segment);
       if (directory.exists() && directory.segmentFor(hash) == segment) {
+        tighten(directory.headFor(hash, segment), segment);
         hash = Segment.hashAfter(segment, hash);
         if (hash == 0) {
           return;
@@ -75,7 +72,7 @@ final class Resizer {
     if (Segment.buckets(segment) < Segment.MOST_BUCKETS) {
       rebuild(directory.headFor(hash, segment), segment);
     } else {
-      split(hash, segment);
+      split(hash, segment, 0);
     }
   }
 
@@ -104,6 +101,45 @@ final class Resizer {
     }
   }
 
+  private void createAll(int depth, int membersEach) {
+    var segments = new LongList();
+    try {
+      while (segments.size() < 1 << depth) {
+        segments.add(Segment.allocate(allocator, depth, membersEach));
+      }
+      directory.create(depth);
+    } catch (MemoryRefusedException e) {
+      segments.stream().forEach(segment -> Segment.free(allocator, segment));
+      throw e;
+    }
+    for (int row = 0; row < segments.size(); row++) {
+      directory.point(row, segments.get(row));
+    }
+  }
+
+  /// Each segment goes all the way down while its members are in the processor's cache.
+  private void splitAll(int depth, int membersEach) {
+    long hash = 0;
+    do {
+      long segment = directory.segmentFor(hash);
+      while (Segment.depth(segment) < depth) {
+        split(hash, segment, Segment.depth(segment) + 1 == depth ? membersEach : 0);
+        segment = directory.segmentFor(hash);
+      }
+      hash = Segment.hashAfter(segment, hash);
+    } while (hash != 0);
+  }
+
+  private void tighten(int head, long segment) {
+    try {
+      if (Segment.isRoomy(segment, directory.members(head))) {
+        rebuild(head, segment);
+      }
+    } catch (MemoryRefusedException ignored) {
+      // The index is as valid at its old size.
+    }
+  }
+
   private void freeAll() {
     for (int head = 0; head < directory.rows(); ) {
       long segment = directory.segment(head);
@@ -120,7 +156,8 @@ final class Resizer {
     directory.point(head, rebuilt);
   }
 
-  private void split(long hash, long segment) {
+  /// @param expected each half gets room for at least so many members
+  private void split(long hash, long segment, int expected) {
     int depth = Segment.depth(segment);
     directory.makeRoomFor(depth + 1);
     read(segment);
@@ -129,10 +166,10 @@ final class Resizer {
     for (int i = 0; i < members; i++) {
       highMembers += isHigh(context.hashes.get(i), depth) ? 1 : 0;
     }
-    long low = Segment.allocate(allocator, depth + 1, members - highMembers + 1);
+    long low = Segment.allocate(allocator, depth + 1, Math.max(expected, members - highMembers + 1));
     long high;
     try {
-      high = Segment.allocate(allocator, depth + 1, highMembers + 1);
+      high = Segment.allocate(allocator, depth + 1, Math.max(expected, highMembers + 1));
     } catch (MemoryRefusedException e) {
       Segment.free(allocator, low);
       throw e;

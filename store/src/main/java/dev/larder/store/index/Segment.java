@@ -63,6 +63,11 @@ final class Segment {
     return members * 5 > buckets(segment) * Bucket.SLOTS * 4;
   }
 
+  /// Emptier than growth ever leaves it.
+  static boolean isRoomy(long segment, int members) {
+    return members * 5 < (buckets(segment) - 1) * Bucket.SLOTS * 2;
+  }
+
   static boolean isSparse(long segment, int members) {
     return members * 4 < (buckets(segment) - 1) * Bucket.SLOTS;
   }
