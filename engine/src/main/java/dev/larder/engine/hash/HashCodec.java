@@ -9,6 +9,7 @@ import dev.larder.engine.keyspace.TypeCode;
 import dev.larder.engine.keyspace.Values;
 import dev.larder.engine.rdb.Codec;
 import dev.larder.engine.rdb.Form;
+import dev.larder.engine.rdb.Lookahead;
 import dev.larder.engine.rdb.RdbInput;
 import dev.larder.engine.rdb.RdbOutput;
 import dev.larder.engine.rdb.Scratch;
@@ -16,7 +17,6 @@ import dev.larder.engine.settings.EngineSettings;
 import dev.larder.store.Bytes;
 import dev.larder.store.LongList;
 import dev.larder.store.Memory;
-import dev.larder.store.NativeBuffer;
 import dev.larder.store.index.HashIndex;
 import dev.larder.store.packed.Element;
 import dev.larder.store.packed.Listpack;
@@ -88,19 +88,33 @@ public final class HashCodec implements Codec {
 
   private void readFields(Form form, long earliest, RdbInput in, Values values, Key key) {
     long count = in.count();
-    for (long i = 0; i < count; i++) {
-      long offset = form == Form.TIMED_HASH || form == Form.EARLY_TIMED_HASH ? in.number() : 0;
-      long deadline = offset == 0 ? Deadline.NONE : checked(earliest + offset - 1);
-      Bytes name = in.string(scratch.kept);
-      if (form == Form.VALKEY_TIMED_HASH) {
-        try (var kept = new NativeBuffer()) {
-          Bytes value = in.string(kept);
-          long stated = in.int64();
-          add(i, count, name, value, stated == -1 ? Deadline.NONE : checked(stated), values, key);
-        }
-      } else {
-        add(i, count, name, in.string(), deadline, values, key);
+    long expected = in.toExpect(count);
+    Lookahead ahead = scratch.ahead;
+    for (long done = 0; done < count; done += ahead.size()) {
+      for (ahead.clear(); ahead.wantsMore(count - done); ) {
+        readField(form, earliest, in, ahead);
       }
+      if (done > 0) {
+        ahead.prefetch(hash::addReads);
+      }
+      for (int i = 0; i < ahead.size(); i++) {
+        add(done + i, count, ahead.name(i), ahead.value(i), ahead.number(i), values, key);
+      }
+      if (done == 0) {
+        hash.reserve(expected);
+      }
+    }
+  }
+
+  private static void readField(Form form, long earliest, RdbInput in, Lookahead ahead) {
+    long offset = form == Form.TIMED_HASH || form == Form.EARLY_TIMED_HASH ? in.number() : 0;
+    ahead.readName(in);
+    ahead.readValue(in);
+    if (form == Form.VALKEY_TIMED_HASH) {
+      long stated = in.int64();
+      ahead.setNumber(stated == -1 ? Deadline.NONE : checked(stated));
+    } else {
+      ahead.setNumber(offset == 0 ? Deadline.NONE : checked(earliest + offset - 1));
     }
   }
 

@@ -160,6 +160,18 @@ public final class HashView implements Members {
     }
   }
 
+  /// Makes room in the large form for so many fields in all.
+  void reserve(long count) {
+    if (large) {
+      table.reserve(count);
+    }
+  }
+
+  /// As [ValueType#addReads].
+  boolean addReads(long hash, int step, LongList lines) {
+    return large && table.addReads(hash, step, lines);
+  }
+
   boolean remove(Bytes name) {
     return fields().remove(name);
   }

@@ -117,6 +117,10 @@ final class TableFields implements Fields {
     return deadlines().collectDue(now, names);
   }
 
+  void reserve(long count) {
+    table().expect(count);
+  }
+
   /// As [ValueType#addReads].
   boolean addReads(long hash, int step, LongList lines) {
     if (Memory.getLong(root + DUE_AT) != HashIndex.NEVER) {

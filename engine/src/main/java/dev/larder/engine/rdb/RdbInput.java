@@ -79,11 +79,6 @@ public final class RdbInput implements AutoCloseable {
     totalBytes = bytes;
   }
 
-  /// The bytes for which it is worth making room ahead.
-  public long expected() {
-    return remaining() + (growing ? MOST_BYTES_TO_COME : 0);
-  }
-
   /// Of the bytes decoded so far.
   public long checksum() {
     checksum = Crc64.update(checksum, summedTo, at - summedTo);
@@ -122,6 +117,12 @@ public final class RdbInput implements AutoCloseable {
   /// The number of items that follow, each of a byte or more.
   public long count() {
     return available(number());
+  }
+
+  /// How many of `stated` items to make room for ahead. Few take less than a word each, so a forged
+  /// count cannot reserve much more than the size of the input.
+  public long toExpect(long stated) {
+    return Math.clamp(stated, 0, (remaining() + (growing ? MOST_BYTES_TO_COME : 0)) / Long.BYTES);
   }
 
   /// The next bytes, until the next call of any method.

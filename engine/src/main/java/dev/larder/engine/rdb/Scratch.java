@@ -11,6 +11,7 @@ public final class Scratch implements AutoCloseable {
   public static final int MEMBERS_PER_SLICE = 512;
 
   public final Packs packs;
+  public final Lookahead ahead;
   public final LongList members = new LongList();
   public final Spelling names = new Spelling();
   public final Spelling values = new Spelling();
@@ -20,11 +21,13 @@ public final class Scratch implements AutoCloseable {
 
   public Scratch(Hasher hasher) {
     packs = new Packs(hasher);
+    ahead = new Lookahead(hasher);
   }
 
   @Override
   public void close() {
     packs.close();
+    ahead.close();
     names.close();
     values.close();
     kept.close();

@@ -22,11 +22,16 @@ public final class DraftSet extends SetView implements AutoCloseable {
 
   /// Fills an empty draft with some of a set's members.
   void fill(SetView source, LongList members) {
-    if (callsForTable(members.size())) {
-      becomeTable();
-      table().expect(members.size());
-    }
+    reserve(members.size());
     Algebra.forEachName(source, members, this::add);
+  }
+
+  /// Readies an empty draft for so many members.
+  void reserve(long members) {
+    if (callsForTable(members)) {
+      becomeTable();
+      table().expect(members);
+    }
   }
 
   /// Fills an empty draft with a copy of a set's table.

@@ -9,6 +9,7 @@ import dev.larder.engine.keyspace.TypeCode;
 import dev.larder.engine.keyspace.Values;
 import dev.larder.engine.rdb.Codec;
 import dev.larder.engine.rdb.Form;
+import dev.larder.engine.rdb.Lookahead;
 import dev.larder.engine.rdb.RdbInput;
 import dev.larder.engine.rdb.RdbOutput;
 import dev.larder.engine.rdb.Scratch;
@@ -22,6 +23,8 @@ import java.util.function.LongFunction;
 
 /// Sets in RDB.
 public final class SetCodec implements Codec {
+  private static final String REPEATED = "a set has a member twice";
+
   private final Sets sets;
   private final StoredSet stored;
   private final EngineSettings settings;
@@ -65,7 +68,29 @@ public final class SetCodec implements Codec {
     switch (form) {
       case SET_INTSET -> readIntegers(scratch.packs.intset(in), values, key);
       case SET_LISTPACK -> readPack(scratch.packs.listpack(in, 1), values, key);
-      default -> build(in.count(), _ -> in.string(), values, key);
+      default -> readMembers(in.count(), in, values, key);
+    }
+  }
+
+  private void readMembers(long count, RdbInput in, Values values, Key key) {
+    if (count == 0) {
+      return;
+    }
+    Lookahead ahead = scratch.ahead;
+    try (DraftSet draft = sets.newDraft()) {
+      draft.reserve(in.toExpect(count));
+      for (long done = 0; done < count; done += ahead.size()) {
+        for (ahead.clear(); ahead.wantsMore(count - done); ) {
+          ahead.readName(in);
+        }
+        if (draft.form() == SetView.TABLE) {
+          ahead.prefetch(draft.table()::addReads);
+        }
+        for (int i = 0; i < ahead.size(); i++) {
+          require(draft.add(ahead.name(i)), REPEATED);
+        }
+      }
+      draft.handTo(values, key);
     }
   }
 
@@ -103,7 +128,7 @@ public final class SetCodec implements Codec {
     }
     try (DraftSet draft = sets.newDraft()) {
       for (long i = 0; i < count; i++) {
-        require(draft.add(members.apply(i)), "a set has a member twice");
+        require(draft.add(members.apply(i)), REPEATED);
       }
       draft.handTo(values, key);
     }

@@ -44,9 +44,6 @@ public final class RdbLoader implements AutoCloseable {
   private static final int MOST_PROPERTIES = 64;
   private static final String REPEATED = "a key comes twice";
 
-  /// Few keys take less of a file, so a forged count cannot reserve much more than the file's size.
-  private static final int LEAST_BYTES_PER_KEY = 8;
-
   private final Rdb rdb;
   private final Keyspace keyspace;
   private final RdbInput in;
@@ -166,7 +163,7 @@ public final class RdbLoader implements AutoCloseable {
   }
 
   private void readSizes() {
-    long keys = Math.clamp(in.number(), 0, in.expected() / LEAST_BYTES_PER_KEY);
+    long keys = in.toExpect(in.number());
     skipNumbers(1);
     if (mode != Mode.CHECK) {
       intake.expect(database, keys);

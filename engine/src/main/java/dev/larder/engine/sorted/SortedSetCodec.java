@@ -7,6 +7,7 @@ import dev.larder.engine.keyspace.Key;
 import dev.larder.engine.keyspace.Values;
 import dev.larder.engine.rdb.Codec;
 import dev.larder.engine.rdb.Form;
+import dev.larder.engine.rdb.Lookahead;
 import dev.larder.engine.rdb.RdbInput;
 import dev.larder.engine.rdb.RdbOutput;
 import dev.larder.engine.rdb.Scratch;
@@ -96,15 +97,24 @@ final class SortedSetCodec implements Codec {
 
   private void readLarge(Form form, long count, RdbInput in, LargeSortedSet set) {
     double highest = Double.NEGATIVE_INFINITY;
-    for (long i = 0; i < count; i++) {
-      Bytes name = in.string(scratch.kept);
-      double score = score(form, in);
-      require(set.find(name) == SortedSet.NONE, REPEATED);
-      if (score > highest) {
-        set.append(name, score);
-        highest = score;
-      } else {
-        set.add(name, score);
+    Lookahead ahead = scratch.ahead;
+    set.index().reserve(in.toExpect(count));
+    for (long done = 0; done < count; done += ahead.size()) {
+      for (ahead.clear(); ahead.wantsMore(count - done); ) {
+        ahead.readName(in);
+        ahead.setNumber(Double.doubleToRawLongBits(score(form, in)));
+      }
+      ahead.prefetch(set.index()::addReads);
+      for (int i = 0; i < ahead.size(); i++) {
+        Bytes name = ahead.name(i);
+        double score = Double.longBitsToDouble(ahead.number(i));
+        require(set.find(name) == SortedSet.NONE, REPEATED);
+        if (score > highest) {
+          set.append(name, score);
+          highest = score;
+        } else {
+          set.add(name, score);
+        }
       }
     }
   }

@@ -122,7 +122,7 @@ public final class PackedTable {
     others.truncate(kept);
   }
 
-  /// Gives an empty table the pages for `count` pairs, which spares it from moving them as it
+  /// Gives a table the pages for `count` pairs, which spares it from moving them as it
   /// fills.
   public void expect(long count) {
     if (!rows.exist()) {
