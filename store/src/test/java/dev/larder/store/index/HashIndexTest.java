@@ -111,6 +111,22 @@ class HashIndexTest {
     }
   }
 
+  @ParameterizedTest(name = "{0} more come")
+  @ValueSource(ints = {0, 6_000})
+  void anIndexInUseReservesRoomToo(int more) {
+    try (var subject = new ModelledIndex(new SplittableRandom(1))) {
+      IntStream.range(0, 1_000).forEach(i -> subject.put("k" + i, 7 + i));
+      subject.index.reserve(7_000);
+      assertThat(subject.index.walker().overheadBytes()).isGreaterThan(8 * 7_000);
+      IntStream.range(0, more).forEach(i -> subject.put("more" + i, NEVER));
+      subject.index.trim();
+      assertThat(subject.index.walker().overheadBytes()).isLessThan(26L * (1_000 + more));
+      assertThat(subject.index.earliestDue()).isEqualTo(7);
+      List.copyOf(subject.model.keySet()).forEach(subject::remove);
+      assertThat(subject.allocator.usedBytes()).isZero();
+    }
+  }
+
   @Test
   void samplingScheduledMembersSkipsSegmentsWithNone() {
     try (var subject = new ModelledIndex(new SplittableRandom(1))) {
