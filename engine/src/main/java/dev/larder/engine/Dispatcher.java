@@ -176,6 +176,9 @@ final class Dispatcher implements Runner, AutoCloseable {
         if (monitors.isWatched() && call.command().is(CommandFlag.RUNS_SCRIPT)) {
           monitors.show(call);
         }
+        if (keyspace.snapshots().isSlicing()) {
+          batch.saveMembersFirst(request);
+        }
         execute(call, requestBytes, mark);
       }
     } catch (RuntimeException | OutOfMemoryError | StackOverflowError | AssertionError e) {

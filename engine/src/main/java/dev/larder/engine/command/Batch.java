@@ -169,6 +169,9 @@ public final class Batch implements AutoCloseable {
   public boolean waitsForSnapshot(int request) {
     Database database = keyspace.database(session(request).database);
     Command command = requireNonNull(commands[request]);
+    if (keyspace.snapshots().isSlicing() && keyspace.snapshots().welcomesEdit(entryToEdit(request))) {
+      return false;
+    }
     if (command.keyList().isPresent() || !command.keyOptions().isEmpty()) {
       return KeyPlace.allIn(call(request), 0, command).stream()
           .anyMatch(
@@ -183,6 +186,19 @@ public final class Batch implements AutoCloseable {
       }
     }
     return false;
+  }
+
+  /// Spares a request that is about to run the wait for the rest of a large collection that is part saved, by
+  /// saving the members that it may change.
+  public void saveMembersFirst(int request) {
+    if (keyspace.snapshots().beginEdit(entryToEdit(request))) {
+      Lookups lookups = requireNonNull(requireNonNull(commands[request]).lookups());
+      for (int word = lookups.last(requests.wordCount(request));
+          word >= lookups.first();
+          word = lookups.before(word)) {
+        keyspace.snapshots().saveMember(requests.word(requests.firstWord(request) + word, name));
+      }
+    }
   }
 
   public void clear() {
@@ -214,6 +230,16 @@ public final class Batch implements AutoCloseable {
         requests.address(word),
         requests.length(word),
         word < hashes.length ? hashes[word] : Key.UNHASHED);
+  }
+
+  /// The entry of a request that is [CommandFlag#MEMBERWISE], or else [Entry#ABSENT].
+  private long entryToEdit(int request) {
+    Command command = requireNonNull(commands[request]);
+    return command.is(CommandFlag.MEMBERWISE)
+        ? keyspace
+            .database(session(request).database)
+            .stored(key(requests.firstWord(request) + command.soleKeyWord(), probed))
+        : Entry.ABSENT;
   }
 
   private void addLookups(int request, long entry) {

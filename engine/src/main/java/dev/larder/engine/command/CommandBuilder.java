@@ -106,6 +106,12 @@ public final class CommandBuilder {
     return this;
   }
 
+  /// As [#looksUp], for a command that changes no other member, and no member's deadline but to
+  /// clear it. It need not wait while a snapshot saves a large collection.
+  public CommandBuilder changesOnly(BytesArg member) {
+    return looksUp(member).flags(CommandFlag.MEMBERWISE);
+  }
+
   /// As [#looksUp], for a command that names no member.
   public CommandBuilder looksInside() {
     looksInside = true;

@@ -20,6 +20,8 @@ public enum CommandFlag {
   NO_AUTH("no_auth"),
   /// May reach keys that are not among its words.
   UNNAMED_KEYS(""),
+  /// Changes in its one key no more than the members that it [looks up][CommandBuilder#looksUp].
+  MEMBERWISE(""),
   /// Refused inside a transaction.
   NO_MULTI("no_multi"),
   /// Allowed while a script runs long.

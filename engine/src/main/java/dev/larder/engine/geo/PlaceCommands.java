@@ -58,7 +58,7 @@ public final class PlaceCommands {
             .acl(GEO)
             .flags(WRITE, DENY_OOM)
             .brief()
-            .looksUp(MEMBER)
+            .changesOnly(MEMBER)
             .since("3.2.0")
             .complexity("O(log members) for each member")
             .summary("Adds places to a sorted set, or moves them. The options are those of ZADD.")

@@ -70,7 +70,7 @@ final class FieldWriteCommands {
   private static CommandBuilder setter(String name) {
     return Command.named(name)
         .args(KEY, repeated("data", FIELD, VALUE))
-        .looksUp(FIELD)
+        .changesOnly(FIELD)
         .onMismatch((call, _) -> CommandException.wrongArity(call.command()))
         .acl(HASH)
         .flags(WRITE, DENY_OOM, FAST)
@@ -100,7 +100,7 @@ final class FieldWriteCommands {
   private final Command hsetnx =
       Command.named("HSETNX")
           .args(GROWING, FIELD, VALUE)
-          .looksUp(FIELD)
+          .changesOnly(FIELD)
           .acl(HASH)
           .flags(WRITE, DENY_OOM, FAST)
           .since("2.0.0")
@@ -120,7 +120,7 @@ final class FieldWriteCommands {
   private final Command hdel =
       Command.named("HDEL")
           .args(SHRINKING, repeated(FIELD))
-          .looksUp(FIELD)
+          .changesOnly(FIELD)
           .acl(HASH)
           .flags(WRITE, FAST)
           .since("2.0.0")
@@ -142,7 +142,7 @@ final class FieldWriteCommands {
   private final Command hincrby =
       Command.named("HINCRBY")
           .args(COUNTERS, FIELD, INCREMENT)
-          .looksUp(FIELD)
+          .changesOnly(FIELD)
           .acl(HASH)
           .flags(WRITE, DENY_OOM, FAST)
           .since("2.0.0")
@@ -168,7 +168,7 @@ final class FieldWriteCommands {
   private final Command hincrbyfloat =
       Command.named("HINCRBYFLOAT")
           .args(COUNTERS, FIELD, FRACTION)
-          .looksUp(FIELD)
+          .changesOnly(FIELD)
           .acl(HASH)
           .flags(WRITE, DENY_OOM, FAST)
           .replayedAsChanges()

@@ -12,7 +12,9 @@ import dev.larder.engine.rdb.Form;
 import dev.larder.engine.rdb.Lookahead;
 import dev.larder.engine.rdb.RdbInput;
 import dev.larder.engine.rdb.RdbOutput;
+import dev.larder.engine.rdb.Remainder;
 import dev.larder.engine.rdb.Scratch;
+import dev.larder.engine.rdb.TableRemainder;
 import dev.larder.engine.settings.EngineSettings;
 import dev.larder.store.Bytes;
 import dev.larder.store.LongList;
@@ -20,6 +22,7 @@ import dev.larder.store.Memory;
 import dev.larder.store.index.HashIndex;
 import dev.larder.store.packed.Element;
 import dev.larder.store.packed.Listpack;
+import java.util.Optional;
 
 /// Hashes in RDB. Only one in which a field has a deadline takes a form that Valkey lacks.
 public final class HashCodec implements Codec {
@@ -74,6 +77,13 @@ public final class HashCodec implements Codec {
   }
 
   @Override
+  public Optional<Remainder> remainder(long entry, long cursor) {
+    return formOf(entry) == Form.HASH && Entry.ownsBlocks(entry)
+        ? Optional.of(new TableRemainder(() -> hash.moveTo(entry).pairs(), cursor, true))
+        : Optional.empty();
+  }
+
+  @Override
   public void read(Form form, RdbInput in, Values values, Key key) {
     long earliest = form == Form.TIMED_HASH || form == Form.TIMED_HASH_LISTPACK ? in.int64() : 1;
     switch (form) {
@@ -94,14 +104,14 @@ public final class HashCodec implements Codec {
       for (ahead.clear(); ahead.wantsMore(count - done); ) {
         readField(form, earliest, in, ahead);
       }
-      if (done > 0) {
-        ahead.prefetch(hash::addReads);
+      if (done > 0 && !hash.isPacked()) {
+        ahead.prefetch(hash.pairs()::addReads);
       }
       for (int i = 0; i < ahead.size(); i++) {
         add(done + i, count, ahead.name(i), ahead.value(i), ahead.number(i), values, key);
       }
-      if (done == 0) {
-        hash.reserve(expected);
+      if (done == 0 && !hash.isPacked()) {
+        hash.pairs().expect(expected);
       }
     }
   }

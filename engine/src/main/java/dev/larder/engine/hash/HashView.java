@@ -17,6 +17,7 @@ import dev.larder.store.MemoryRefusedException;
 import dev.larder.store.NativeBuffer;
 import dev.larder.store.index.KeyRecord;
 import dev.larder.store.packed.Listpack;
+import dev.larder.store.table.PackedTable;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
@@ -160,16 +161,9 @@ public final class HashView implements Members {
     }
   }
 
-  /// Makes room in the large form for so many fields in all.
-  void reserve(long count) {
-    if (large) {
-      table.reserve(count);
-    }
-  }
-
-  /// As [ValueType#addReads].
-  boolean addReads(long hash, int step, LongList lines) {
-    return large && table.addReads(hash, step, lines);
+  /// The names and values of a hash that is not [packed][#isPacked].
+  PackedTable pairs() {
+    return table.table();
   }
 
   boolean remove(Bytes name) {

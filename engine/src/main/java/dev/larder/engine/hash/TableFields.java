@@ -117,10 +117,6 @@ final class TableFields implements Fields {
     return deadlines().collectDue(now, names);
   }
 
-  void reserve(long count) {
-    table().expect(count);
-  }
-
   /// As [ValueType#addReads].
   boolean addReads(long hash, int step, LongList lines) {
     if (Memory.getLong(root + DUE_AT) != HashIndex.NEVER) {
@@ -178,7 +174,7 @@ final class TableFields implements Fields {
     return cursor == START ? START : IN_DEADLINES + cursor;
   }
 
-  private PackedTable table() {
+  PackedTable table() {
     return workshop.table.moveTo(root + TABLE);
   }
 

@@ -157,6 +157,7 @@ public final class Keyspace implements AutoCloseable {
   }
 
   public void endCommand() {
+    snapshots.endEdit();
     effects.endCommand();
     replaying &= effects.isInCommand();
   }

@@ -1,5 +1,7 @@
 package dev.larder.engine.keyspace;
 
+import dev.larder.store.Bytes;
+
 /// Takes every entry as it was at one instant. It is called under the engine lock.
 public interface SnapshotSink {
   /// This is the instant: the snapshot has every effect so far, and none that follows.
@@ -9,11 +11,26 @@ public interface SnapshotSink {
   void accept(int database, long entry);
 
   /// Takes the next part of a large entry, and tells whether that was the last. Until then the
-  /// entry stays as it is, and others may come through [#accept].
+  /// entry stays as it is, unless the sink [allows edits][#allowEdits], and others may come through
+  /// [#accept].
   default boolean acceptSlice(int database, long entry) {
     accept(database, entry);
     return true;
   }
+
+  /// Lets members of the large entry change between its slices if it can, and tells whether it
+  /// does.
+  default boolean allowEdits(long entry) {
+    return false;
+  }
+
+  /// While this does not hold, the edits that can wait do.
+  default boolean hasRoomForEdits() {
+    return true;
+  }
+
+  /// Hears that a member of the large entry may be about to come, change or go.
+  default void beforeEdit(Bytes member) {}
 
   /// While this holds the walk waits, so that the sink has room left for what writers change.
   default boolean isBusy() {

@@ -1,5 +1,6 @@
 package dev.larder.engine.keyspace;
 
+import dev.larder.store.Bytes;
 import dev.larder.store.LongList;
 import dev.larder.store.MemoryRefusedException;
 import dev.larder.store.index.HashIndex;
@@ -14,6 +15,7 @@ import java.util.SequencedMap;
 import java.util.function.Consumer;
 import java.util.function.LongConsumer;
 import java.util.function.LongUnaryOperator;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 
 /// Point-in-time snapshots, taken while the keyspace goes on changing.
@@ -23,7 +25,8 @@ import java.util.function.Supplier;
 /// the walk or just before its first change, whichever comes first. New entries are born saved.
 ///
 /// A large entry is saved in slices, one such entry at a time, and counts as unsaved until the
-/// last. A write that can wait [does][#delaysWriteTo]; one that is removed is [taken
+/// last. A command that changes only the members that it names [saves those first][#beginEdit].
+/// Another write [waits][#delaysWriteTo] if it can; an entry that is removed is [taken
 /// over][#takeOver]; any other change finishes saving it first.
 public final class Snapshots {
   /// An entry is large if it, or the blocks that it owns, take more than this.
@@ -53,6 +56,10 @@ public final class Snapshots {
 
   private long large = Entry.ABSENT;
   private int databaseOfLarge;
+
+  /// Whether the running command has saved all the members of [#large] that it may change.
+  private boolean editing;
+
   private long removedBytes;
   private long cursor = IndexWalker.START;
   private boolean epoch;
@@ -116,6 +123,31 @@ public final class Snapshots {
     return slot != HashIndex.ABSENT && delaysChange(table, HashIndex.memberAt(slot));
   }
 
+  /// Whether a large entry is part saved.
+  public boolean isSlicing() {
+    return large != Entry.ABSENT;
+  }
+
+  /// Whether a command that could wait may [edit][#beginEdit] an entry now.
+  public boolean welcomesEdit(long entry) {
+    return allowsEdit(entry) && allSlicing(SnapshotSink::hasRoomForEdits);
+  }
+
+  /// Lets the running command change members of an entry that is part saved, if that can be done,
+  /// and tells whether it does. It must then first [save each][#saveMember].
+  public boolean beginEdit(long entry) {
+    editing = allowsEdit(entry);
+    return editing;
+  }
+
+  public void saveMember(Bytes name) {
+    allSlicing(
+        sink -> {
+          sink.beforeEdit(name);
+          return true;
+        });
+  }
+
   /// The memory of removed values, which is freed as soon as they are saved.
   public long removedBytes() {
     return removedBytes;
@@ -164,6 +196,17 @@ public final class Snapshots {
     }
   }
 
+  /// As [#saveIfUnsaved], for a change that leaves the entry in its place.
+  void saveUnlessEditing(Table table, long entry) {
+    if (Entry.epoch(entry) != epoch && !(editing && entry == large)) {
+      save(table, entry);
+    }
+  }
+
+  void endEdit() {
+    editing = false;
+  }
+
   /// As [#delaysWriteTo].
   boolean delaysChange(Table table, long entry) {
     if (!isLargeAndUnsaved(entry)) {
@@ -197,6 +240,24 @@ public final class Snapshots {
     return Entry.epoch(entry) != epoch
         && !sinks.isEmpty()
         && (entry == large || bytesOf(entry) > LARGE_BYTES);
+  }
+
+  private boolean allowsEdit(long entry) {
+    return isSlicing() && entry == large && allSlicing(sink -> sink.allowEdits(entry));
+  }
+
+  /// Asks each sink that still slices, until one says no.
+  private boolean allSlicing(Predicate<SnapshotSink> question) {
+    for (int i = slicing.size() - 1; i >= 0; i--) {
+      try {
+        if (!question.test(slicing.get(i))) {
+          return false;
+        }
+      } catch (MemoryRefusedException | OutOfMemoryError e) {
+        fail(slicing.get(i), e);
+      }
+    }
+    return true;
   }
 
   private void begin() {

@@ -29,7 +29,7 @@ public final class Values {
   public long findToChange(Key key, TypeCode type) {
     long entry = Entry.requireType(database.find(key), type);
     if (entry != Entry.ABSENT) {
-      keyspace.snapshots().saveIfUnsaved(database.table(), entry);
+      keyspace.snapshots().saveUnlessEditing(database.table(), entry);
     }
     return entry;
   }

@@ -47,7 +47,7 @@ final class MemberCommands {
   private final Command sadd =
       Command.named("SADD")
           .args(GROWING, repeated(MEMBER))
-          .looksUp(MEMBER)
+          .changesOnly(MEMBER)
           .acl(SET)
           .flags(WRITE, DENY_OOM, FAST)
           .since("1.0.0")
@@ -77,7 +77,7 @@ final class MemberCommands {
   private final Command srem =
       Command.named("SREM")
           .args(SHRINKING, repeated(MEMBER))
-          .looksUp(MEMBER)
+          .changesOnly(MEMBER)
           .acl(SET)
           .flags(WRITE, FAST)
           .since("1.0.0")

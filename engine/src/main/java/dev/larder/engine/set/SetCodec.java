@@ -12,13 +12,16 @@ import dev.larder.engine.rdb.Form;
 import dev.larder.engine.rdb.Lookahead;
 import dev.larder.engine.rdb.RdbInput;
 import dev.larder.engine.rdb.RdbOutput;
+import dev.larder.engine.rdb.Remainder;
 import dev.larder.engine.rdb.Scratch;
+import dev.larder.engine.rdb.TableRemainder;
 import dev.larder.engine.settings.EngineSettings;
 import dev.larder.store.Bytes;
 import dev.larder.store.LongList;
 import dev.larder.store.Memory;
 import dev.larder.store.packed.IntSet;
 import dev.larder.store.packed.Listpack;
+import java.util.Optional;
 import java.util.function.LongFunction;
 
 /// Sets in RDB.
@@ -61,6 +64,11 @@ public final class SetCodec implements Codec {
       out.string(stored.name(members.get(i)));
     }
     return next;
+  }
+
+  @Override
+  public Optional<Remainder> remainder(long entry, long cursor) {
+    return Optional.of(new TableRemainder(() -> stored.moveTo(entry).table(), cursor, false));
   }
 
   @Override

@@ -18,6 +18,7 @@ import dev.larder.engine.rdb.RdbInput;
 import dev.larder.engine.script.Libraries;
 import dev.larder.resp.Words;
 import dev.larder.store.Bytes;
+import dev.larder.store.Memory;
 import dev.larder.store.NativeBuffer;
 import java.util.List;
 import java.util.regex.Matcher;
@@ -52,7 +53,8 @@ public final class RdbLoader implements AutoCloseable {
   private final NativeBuffer keyBytes = new NativeBuffer();
   private final Key key;
   private final Intake intake;
-  private final SeenKeys checked;
+  private final NameSet checked;
+  private final NativeBuffer checkedName = new NativeBuffer();
   private Database database;
 
   /// A check keeps to [#database] 0, whichever the file selects.
@@ -72,7 +74,7 @@ public final class RdbLoader implements AutoCloseable {
     keyspace = rdb.keyspace;
     key = keyspace.newKey();
     intake = new Intake(keyspace);
-    checked = new SeenKeys(keyspace);
+    checked = new NameSet(keyspace.hasher());
     database = keyspace.database(0);
   }
 
@@ -113,6 +115,7 @@ public final class RdbLoader implements AutoCloseable {
   public void close() {
     keyBytes.close();
     checked.close();
+    checkedName.close();
   }
 
   private boolean readSlice() {
@@ -217,11 +220,16 @@ public final class RdbLoader implements AutoCloseable {
   private void readName() {
     Bytes name = in.string(keyBytes);
     key.moveTo(name.address(), name.length(), Key.UNHASHED);
-    require(mode != Mode.CHECK || checked.add(selected, key), REPEATED);
+    require(mode != Mode.CHECK || isNewToCheck(), REPEATED);
     if (merging) {
       linkStrings();
       database.arrivals().discard(key);
     }
+  }
+
+  private boolean isNewToCheck() {
+    Memory.putInt(checkedName.clear().extend(Integer.BYTES), selected);
+    return checked.add(checkedName.append(key.address(), key.length()).bytes());
   }
 
   /// Counts a key, whose entry is absent if it is not kept.

@@ -2,6 +2,7 @@ package dev.larder.engine.snapshot;
 
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.util.Objects.requireNonNull;
 
 import dev.larder.engine.info.Versions;
 import dev.larder.engine.keyspace.Database;
@@ -18,6 +19,7 @@ import java.nio.ByteBuffer;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
 
 /// Encodes a snapshot, and hands it on in chunks.
 ///
@@ -73,6 +75,9 @@ public final class RdbWriter implements SnapshotSink, AutoCloseable {
   private long cursor = Codec.START;
   private long keysWritten;
 
+  /// Has taken over from [#cursor], if the large value has been asked to change.
+  private @Nullable EditedValue edited;
+
   RdbWriter(Rdb rdb, Destination destination) {
     this.rdb = rdb;
     this.destination = destination;
@@ -126,10 +131,41 @@ public final class RdbWriter implements SnapshotSink, AutoCloseable {
 
   @Override
   public boolean acceptSlice(int database, long entry) {
+    if (edited != null) {
+      boolean more = edited.writeSlice(first.out);
+      first.handOnIfFull();
+      if (!more) {
+        endEdits();
+      }
+      return !more;
+    }
     Codec codec =
         cursor == Codec.START ? first.startEntry(database, entry) : rdb.codec(Entry.type(entry));
     cursor = first.writeSlice(codec, entry, cursor);
     return cursor == Codec.START;
+  }
+
+  @Override
+  public boolean allowEdits(long entry) {
+    if (edited == null && cursor != Codec.START) {
+      edited =
+          rdb.codec(Entry.type(entry))
+              .remainder(entry, cursor)
+              .map(remainder -> new EditedValue(remainder, rdb.keyspace.hasher()))
+              .orElse(null);
+    }
+    return edited != null;
+  }
+
+  @Override
+  public boolean hasRoomForEdits() {
+    return edited == null || edited.bytes() < allowanceBytes;
+  }
+
+  @Override
+  public void beforeEdit(Bytes member) {
+    requireNonNull(edited).beforeEdit(member, first.out);
+    first.handOnIfFull();
   }
 
   @Override
@@ -156,8 +192,17 @@ public final class RdbWriter implements SnapshotSink, AutoCloseable {
 
   @Override
   public void close() {
+    endEdits();
     first.out.close();
     second.out.close();
+  }
+
+  private void endEdits() {
+    if (edited != null) {
+      edited.close();
+      edited = null;
+      cursor = Codec.START;
+    }
   }
 
   private void writeProperty(String name, String value) {
@@ -198,10 +243,14 @@ public final class RdbWriter implements SnapshotSink, AutoCloseable {
 
     long writeSlice(Codec codec, long entry, long from) {
       long next = codec.write(entry, from, out);
+      handOnIfFull();
+      return next;
+    }
+
+    void handOnIfFull() {
       if (out.buffer().size() >= CHUNK_BYTES) {
         handOn();
       }
-      return next;
     }
 
     void handOn() {

@@ -82,7 +82,7 @@ final class AddCommands {
         .acl(SORTEDSET)
         .flags(WRITE, DENY_OOM, FAST)
         .brief()
-        .looksUp(MEMBER)
+        .changesOnly(MEMBER)
         .since("1.2.0");
   }
 

@@ -166,6 +166,12 @@ final class LargeSortedSet implements SortedSet {
     return cursor.previous() ? cursor.item() : NONE;
   }
 
+  /// The number of members that do not come after one with this score and name.
+  long countUpTo(double score, Bytes limit) {
+    bound.moveTo(limit.address(), limit.length());
+    return cursor.seek(Scores.orderKey(score), upToBound).rank();
+  }
+
   /// Says that the names of some of another set's members will be looked up here.
   void prefetch(SortedSet other, LongList members) {
     hashes.clear();

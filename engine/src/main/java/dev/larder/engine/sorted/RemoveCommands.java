@@ -40,7 +40,7 @@ final class RemoveCommands {
             .acl(SORTEDSET)
             .flags(WRITE, FAST)
             .brief()
-            .looksUp(MEMBER)
+            .changesOnly(MEMBER)
             .since("1.2.0")
             .complexity("O(log members) for each member")
             .summary("Removes members from a sorted set, and counts those that were there.")

@@ -10,6 +10,7 @@ import dev.larder.engine.rdb.Form;
 import dev.larder.engine.rdb.Lookahead;
 import dev.larder.engine.rdb.RdbInput;
 import dev.larder.engine.rdb.RdbOutput;
+import dev.larder.engine.rdb.Remainder;
 import dev.larder.engine.rdb.Scratch;
 import dev.larder.engine.settings.EngineSettings;
 import dev.larder.store.Bytes;
@@ -17,6 +18,7 @@ import dev.larder.store.LongList;
 import dev.larder.store.floating.DoubleParser;
 import dev.larder.store.packed.Element;
 import dev.larder.store.packed.Listpack;
+import java.util.Optional;
 
 /// Sorted sets in RDB. A large one is written from its lowest member up, and the cursor is a rank.
 final class SortedSetCodec implements Codec {
@@ -65,10 +67,19 @@ final class SortedSetCodec implements Codec {
     long end = Math.min(cursor + Scratch.MEMBERS_PER_SLICE, set.size());
     LongList members = set.run(cursor, (int) (end - cursor));
     for (int i = 0; i < members.size(); i++) {
-      out.string(set.name(members.get(i)));
-      out.float64(set.score(members.get(i)));
+      writeMember(set, members.get(i), out);
     }
     return end == set.size() ? START : end;
+  }
+
+  @Override
+  public Optional<Remainder> remainder(long entry, long cursor) {
+    return Optional.of(new SortedRemainder(saved.large, entry, cursor));
+  }
+
+  static void writeMember(SortedSet set, long member, RdbOutput out) {
+    out.string(set.name(member));
+    out.float64(set.score(member));
   }
 
   @Override

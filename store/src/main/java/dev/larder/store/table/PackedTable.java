@@ -68,6 +68,11 @@ public final class PackedTable {
     return Page.find(rows.pageFor(hash), hash, key);
   }
 
+  /// Whether a [scan][TableWalker#scan] that has come to `cursor` is past the place of `key`.
+  public boolean hasPassed(long cursor, Bytes key) {
+    return TableWalker.cursorAt(hash(key)) < cursor;
+  }
+
   /// For prefetching: adds a lookup's page at step 0, and its pair at step 1, given its key's plain
   /// hash. Tells whether another step follows.
   public boolean addReads(long keyHash, int step, LongList lines) {

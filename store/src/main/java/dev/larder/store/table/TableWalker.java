@@ -134,6 +134,10 @@ public final class TableWalker {
     }
   }
 
+  static long cursorAt(long hash) {
+    return hash >>> CURSOR_SHIFT;
+  }
+
   /// Counts its way there, which beats drawing when pairs are few for their rows.
   private long pairAt(long index) {
     long left = index;
