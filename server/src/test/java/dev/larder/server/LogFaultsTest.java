@@ -149,7 +149,10 @@ class LogFaultsTest extends LogTests {
       List.of("SET n 1", "SAVE").forEach(writer::run);
       CompletableFuture<?> slowBase = faulty.holdUpRenames();
       try {
-        List.of(requests.split("; ")).forEach(reader::run);
+        RespClient admin = larder.connect();
+        admin.sendRaw(requests.replace("; ", "\r\n") + "\r\n");
+        admin.flush();
+        awaitInfo(reader, "aof_rewrite_in_progress:1");
         writer.sendRaw("INCR n\r\n");
         writer.flush();
         while (!reader.run("GET n").asText().equals("2")) {
