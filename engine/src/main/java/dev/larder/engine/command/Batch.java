@@ -169,7 +169,8 @@ public final class Batch implements AutoCloseable {
   public boolean waitsForSnapshot(int request) {
     Database database = keyspace.database(session(request).database);
     Command command = requireNonNull(commands[request]);
-    if (keyspace.snapshots().isSlicing() && keyspace.snapshots().welcomesEdit(entryToEdit(request))) {
+    if (keyspace.snapshots().isSlicing()
+        && keyspace.snapshots().welcomesEdit(entryToEdit(request))) {
       return false;
     }
     if (command.keyList().isPresent() || !command.keyOptions().isEmpty()) {
@@ -188,8 +189,8 @@ public final class Batch implements AutoCloseable {
     return false;
   }
 
-  /// Spares a request that is about to run the wait for the rest of a large collection that is part saved, by
-  /// saving the members that it may change.
+  /// Spares a request that is about to run the wait for the rest of a large collection that is part
+  /// saved, by saving the members that it may change.
   public void saveMembersFirst(int request) {
     if (keyspace.snapshots().beginEdit(entryToEdit(request))) {
       Lookups lookups = requireNonNull(requireNonNull(commands[request]).lookups());

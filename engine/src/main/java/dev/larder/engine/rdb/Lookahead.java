@@ -43,7 +43,7 @@ public final class Lookahead implements AutoCloseable {
     return size;
   }
 
-  /// @param left the members that were yet to be read when it was cleared
+  /// Whether to read another, given how many were `left` to read when it was cleared.
   public boolean wantsMore(long left) {
     return size < Math.min(left, MOST_MEMBERS) && text.size() < MOST_BYTES;
   }

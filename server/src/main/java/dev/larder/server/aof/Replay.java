@@ -188,7 +188,8 @@ final class Replay implements SnapshotLoads.Source, Closeable {
   /// A log does not say how many keys it makes, and growing an index step by step reads each key
   /// several times. So the rest of the file is taken to go on as the last slice did.
   private void foresee(Database database, long newKeys, long bytes) {
-    double keys = database.size() + (double) newKeys / Math.max(1, bytes) * (fileBytes() - position());
+    double keys =
+        database.size() + (double) newKeys / Math.max(1, bytes) * (fileBytes() - position());
     if (keys > 2.0 * database.size() && keys < MOST_FORESEEN_GROWTH * database.size()) {
       intake.expect(database, (long) keys);
     }

@@ -111,7 +111,8 @@ public final class Migration implements AutoCloseable {
         call.reply().simple("NOKEY");
         return;
       }
-      var address = new Address(call.get(HOST).text(), portOf(call), options.credentials, tls.migrating());
+      var address =
+          new Address(call.get(HOST).text(), portOf(call), options.credentials, tls.migrating());
       Target target = connect(address, timeoutMillis);
       Optional<String> refusal;
       try {

@@ -166,7 +166,8 @@ final class Resizer {
     for (int i = 0; i < members; i++) {
       highMembers += isHigh(context.hashes.get(i), depth) ? 1 : 0;
     }
-    long low = Segment.allocate(allocator, depth + 1, Math.max(expected, members - highMembers + 1));
+    long low =
+        Segment.allocate(allocator, depth + 1, Math.max(expected, members - highMembers + 1));
     long high;
     try {
       high = Segment.allocate(allocator, depth + 1, Math.max(expected, highMembers + 1));

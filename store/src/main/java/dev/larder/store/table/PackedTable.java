@@ -127,8 +127,7 @@ public final class PackedTable {
     others.truncate(kept);
   }
 
-  /// Gives a table the pages for `count` pairs, which spares it from moving them as it
-  /// fills.
+  /// Gives a table the pages for `count` pairs, which spares it from moving them as it fills.
   public void expect(long count) {
     if (!rows.exist()) {
       rows.create(salts.getAsLong() | 1);
