@@ -1,6 +1,7 @@
 package dev.larder.engine.keyspace;
 
 import dev.larder.store.LongList;
+import dev.larder.store.Prefetcher;
 import dev.larder.store.index.IndexWalker;
 import java.util.ArrayDeque;
 import java.util.Queue;
@@ -18,6 +19,7 @@ public final class Reclaimer {
   /// Entries of a segment that has been freed.
   private final LongList members = new LongList();
 
+  private final Prefetcher prefetcher = new Prefetcher();
   private long cursor = IndexWalker.START;
   private long entriesInTables;
 
@@ -81,6 +83,7 @@ public final class Reclaimer {
 
   private void dismantleSegment() {
     cursor = tables.element().index().walker().dismantle(cursor, members);
+    prefetcher.load(members);
     if (cursor == IndexWalker.START) {
       tables.remove().free();
     }
