@@ -22,7 +22,8 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.IntStream;
 
-/// What cluster mode costs a node, and how fast all its keys move to another while a client writes.
+/// What cluster mode costs a node, and how fast all its keys move to another while a client writes,
+/// beside the first peer. Then a [ShardFailure], and [ManyShards].
 final class Sharding implements Scenario {
   private static final String HOST = "127.0.0.1";
   private static final Map<String, String> CLUSTERED = Map.of("cluster-enabled", "yes");
@@ -32,7 +33,7 @@ final class Sharding implements Scenario {
 
   @Override
   public String title() {
-    return "A node of a cluster, and moving its keys";
+    return "Cluster";
   }
 
   @Override
@@ -41,7 +42,9 @@ final class Sharding implements Scenario {
       measureCost(bench);
     }
     if (bench.wants("Moving")) {
-      Samples<Move> moves = bench.inRounds(1, contender -> measureMove(bench, contender));
+      Samples<Move> moves =
+          Samples.interleaved(
+              bench.contenders().subList(0, 2), 1, contender -> measureMove(bench, contender));
       bench
           .report()
           .add(
@@ -56,6 +59,12 @@ final class Sharding implements Scenario {
                   new Target.Absolute(100),
                   Move::longestWaitMillis));
     }
+    if (bench.wants(ShardFailure.ROWS)) {
+      new ShardFailure(bench).run();
+    }
+    if (bench.wants(ManyShards.ROWS)) {
+      new ManyShards(bench).run();
+    }
   }
 
   private static void measureCost(Bench bench) {
@@ -63,7 +72,7 @@ final class Sharding implements Scenario {
     long keys = effort.scaled(Standard.KEYS);
     try (Server alone = bench.startCold(bench.larder(), Map.of());
         Server node = bench.startCold(bench.larder(), CLUSTERED);
-        var sentinel = new LoneSentinel(bench.larder())) {
+        var sentinel = new Sentinels(bench)) {
       sentinel.add("a", node);
       List.of(alone, node).forEach(server -> Standard.fill(server, keys));
       bench
@@ -96,15 +105,15 @@ final class Sharding implements Scenario {
   }
 
   private static Move measureMove(Bench bench, Contender contender) {
-    String bus = "" + LoneSentinel.freePort();
+    String bus = "" + Sentinels.freePort();
     try (Server source =
             bench.startCold(contender, Map.of("cluster-enabled", "yes", "cluster-port", bus));
         Server target =
             bench.startBesideLoad(
                 contender,
-                Map.of("cluster-enabled", "yes", "cluster-port", "" + LoneSentinel.freePort()))) {
+                Map.of("cluster-enabled", "yes", "cluster-port", "" + Sentinels.freePort()))) {
       if (contender.equals(bench.larder())) {
-        try (var sentinel = new LoneSentinel(contender)) {
+        try (var sentinel = new Sentinels(bench)) {
           sentinel.add("a", source);
           sentinel.add("b", target);
           return time(bench, source, target, () -> sentinel.empty("a"));
@@ -112,7 +121,7 @@ final class Sharding implements Scenario {
       }
       source.call("CLUSTER", "ADDSLOTSRANGE", "0", "16383");
       target.call("CLUSTER", "MEET", HOST, "" + source.port(), bus);
-      List.of(source, target).forEach(server -> LoneSentinel.awaitServing(server, 2));
+      List.of(source, target).forEach(server -> Sentinels.awaitServing(server, 2));
       Path tool =
           contender
               .program()
@@ -149,7 +158,7 @@ final class Sharding implements Scenario {
             task -> Thread.ofPlatform().daemon().start(task));
     long startedAt = System.nanoTime();
     move.run();
-    LoneSentinel.await("the source to be empty", () -> source.keyCount() == 0);
+    Sentinels.await("the source to be empty", () -> source.keyCount() == 0);
     double millis = (System.nanoTime() - startedAt) / 1e6;
     done.set(true);
     double waited = longestWait.join();
