@@ -3,10 +3,12 @@ package dev.larder.cli;
 import dev.larder.sentinel.state.Address;
 import dev.larder.server.config.ByteText;
 import dev.larder.server.config.SettingException;
+import dev.larder.server.settings.HostAndPort;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.ScopeType;
@@ -14,6 +16,7 @@ import picocli.CommandLine.ScopeType;
 /// `larder cluster`. The sentinels carry out every move, so ending the command ends none.
 @Command(
     name = "cluster",
+    subcommands = ImportCommand.class,
     description = "Makes, shows and reshapes a cluster, through its sentinels.",
     footer =
         "%nA SHARD is PRIMARY[,REPLICA...], each as HOST:PORT. REDISCLI_AUTH gives their password.")
@@ -41,6 +44,8 @@ final class ClusterCommand {
       scope = ScopeType.INHERIT,
       description = "How long a new shard's primary may be silent; 5000 by default.")
   int downAfterMillis = 5000;
+
+  @Mixin AccessOptions access = new AccessOptions();
 
   @Command(name = "create", description = "Makes a cluster of these shards.")
   int create(
@@ -91,22 +96,25 @@ final class ClusterCommand {
 
   private void add(List<String> shards) throws InterruptedException {
     var options = new ArrayList<>(List.of("down-after-milliseconds", "" + downAfterMillis));
-    String password = System.getenv("REDISCLI_AUTH");
-    if (password != null) {
-      options.addAll(List.of("auth-pass", ByteText.encode(password)));
+    List<String> login = access.read().login();
+    if (!login.isEmpty()) {
+      options.addAll(List.of("auth-user", login.getFirst(), "auth-pass", login.getLast()));
     }
     operator().add(shards.stream().map(ClusterCommand::servers).toList(), options);
   }
 
-  private static List<Address> servers(String shard) {
+  private static List<HostAndPort> servers(String shard) {
     try {
-      return Stream.of(shard.split(",", -1)).map(Address::parse).toList();
+      return Stream.of(shard.split(",", -1))
+          .map(Address::parse)
+          .map(server -> new HostAndPort(server.host(), server.port()))
+          .toList();
     } catch (SettingException e) {
       throw new IllegalArgumentException("'" + shard + "' is not HOST:PORT[,HOST:PORT...]", e);
     }
   }
 
-  private Operator existing() {
+  Operator existing() {
     if (!operator().hasCluster()) {
       throw new IllegalArgumentException("These sentinels have no cluster. Use create.");
     }
@@ -114,6 +122,8 @@ final class ClusterCommand {
   }
 
   private Operator operator() {
-    return new Operator(sentinels.isEmpty() ? List.of("127.0.0.1:26379") : sentinels, System.out);
+    Access toNodes = access.read();
+    List<String> urls = sentinels.isEmpty() ? List.of("127.0.0.1:26379") : sentinels;
+    return new Operator(urls.stream().map(toNodes::toUrl).toList(), toNodes, System.out);
   }
 }

@@ -26,6 +26,7 @@ final class DoctorCommand implements Callable<Integer> {
   private static final int MOST_POLLS = 300;
 
   @Mixin HelpOption help = new HelpOption();
+  @Mixin AccessOptions access = new AccessOptions();
 
   @Option(names = "--json", description = "Prints the findings as a JSON array.")
   boolean json;
@@ -34,14 +35,14 @@ final class DoctorCommand implements Callable<Integer> {
       paramLabel = "URL",
       arity = "0..1",
       description =
-          "redis://[[USER]:PASSWORD@]HOST[:PORT], or rediss:// for TLS (redis://127.0.0.1:6379)."
+          "redis://[[USER:]PASSWORD@]HOST[:PORT], or rediss:// for TLS (127.0.0.1:6379)."
               + " The password may also be in REDISCLI_AUTH.")
-  String url = "redis://127.0.0.1:6379";
+  String url = "127.0.0.1:6379";
 
   @Override
   public Integer call() {
     List<Reply> findings;
-    try (RespClient client = ServerUrl.parse(url).connect()) {
+    try (RespClient client = access.read().toUrl(url).connect()) {
       findings = examine(client);
     }
     if (json) {

@@ -3,28 +3,26 @@ package dev.larder.cli;
 import dev.larder.resp.Legible;
 import dev.larder.resp.Reply;
 import dev.larder.resp.RespClient;
-import dev.larder.sentinel.state.Address;
 import dev.larder.server.cluster.map.Report;
 import dev.larder.server.cluster.map.SlotMap;
 import dev.larder.server.config.ByteText;
-import java.io.Console;
+import dev.larder.server.settings.HostAndPort;
 import java.io.PrintStream;
 import java.io.UncheckedIOException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /// Changes a cluster through its sentinels, and says how that goes.
-record Operator(List<String> sentinels, PrintStream out) {
+record Operator(List<ServerUrl> sentinels, Access access, PrintStream out) {
   private static final long POLL_MILLIS = 50;
-  private static final int BAR_WIDTH = 40;
+  private static final Duration JOIN_LIMIT = Duration.ofMinutes(1);
 
   /// @param reports of those primaries that answer, by the shard's name
   private record Status(SlotMap map, Map<String, Report> reports) {
@@ -42,39 +40,54 @@ record Operator(List<String> sentinels, PrintStream out) {
   }
 
   boolean hasCluster() {
-    return !status().map.shards().isEmpty();
+    return !map().shards().isEmpty();
+  }
+
+  SlotMap map() {
+    return status().map;
   }
 
   /// @param shards each as its primary and then its replicas
   /// @param options for `SENTINEL SET`
-  void add(List<List<Address>> shards, List<String> options) throws InterruptedException {
-    List<Address> servers = shards.stream().flatMap(List::stream).toList();
+  void add(List<List<HostAndPort>> shards, List<String> options) throws InterruptedException {
+    List<HostAndPort> servers = shards.stream().flatMap(List::stream).toList();
     if (Set.copyOf(servers).size() < servers.size()) {
       throw new IllegalArgumentException("A server is given twice");
     }
-    for (Address server : servers) {
-      Report.parse(call(server.toString(), List.of("CLUSTER", "REPORT")).asText())
+    for (HostAndPort server : servers) {
+      Report.parse(call(access.toUrl(server), List.of("CLUSTER", "REPORT")).asText())
           .requireFreeToJoin(server.toString());
     }
     var request = new ArrayList<>(List.of("CLUSTER-ADD"));
-    for (List<Address> shard : shards) {
-      Address primary = shard.getFirst();
+    for (List<HostAndPort> shard : shards) {
+      HostAndPort primary = shard.getFirst();
       shard.stream()
           .skip(1)
           .forEach(
               replica ->
                   call(
-                      replica.toString(),
+                      access.toUrl(replica),
                       List.of("REPLICAOF", primary.host(), "" + primary.port())));
       request.add(watch(primary, options));
     }
     ask(request);
-    for (Address server : servers) {
-      while (!call(server.toString(), List.of("CLUSTER", "INFO"))
-          .asText()
-          .contains("cluster_state:ok")) {
-        Thread.sleep(POLL_MILLIS);
+    for (HostAndPort server : servers) {
+      awaitJoining(access.toUrl(server));
+    }
+  }
+
+  /// The sentinels learn of a replica from its primary, so one that cannot log in there never
+  /// joins.
+  private static void awaitJoining(ServerUrl server) throws InterruptedException {
+    long startedAt = System.nanoTime();
+    while (!call(server, List.of("CLUSTER", "INFO")).asText().contains("cluster_state:ok")) {
+      if (System.nanoTime() - startedAt > JOIN_LIMIT.toNanos()) {
+        throw new IllegalArgumentException(
+            server
+                + " has not joined yet. Its log or the sentinels' says why; check masterauth and"
+                + " tls-replication. It joins by itself once that is mended.");
       }
+      Thread.sleep(POLL_MILLIS);
     }
   }
 
@@ -82,24 +95,23 @@ record Operator(List<String> sentinels, PrintStream out) {
   void balance(List<String> leaving) throws InterruptedException {
     ask(Stream.concat(Stream.of("CLUSTER-BALANCE"), leaving.stream()).toList());
     Status status = status();
+    var bar = new ProgressBar(out);
     int slots = status.map.moves().stream().mapToInt(move -> move.slots().size()).sum();
     for (;
         status.map.move().isPresent()
             || status.reports.values().stream()
                 .anyMatch(report -> report.strays() > 0 || isBehind(report));
         status = status()) {
-      if (Optional.ofNullable(System.console()).filter(Console::isTerminal).isPresent()) {
-        drawBar(slots, status.slotsToMove());
-      }
+      bar.draw(1 - status.slotsToMove() / Math.max(1, slots), "of " + slots + " slots");
       Thread.sleep(POLL_MILLIS);
     }
+    bar.erase();
     if (!status.map.problem().isEmpty()) {
       throw new IllegalArgumentException(
           "The remaining slots stay where they were, since moving them failed: "
               + status.map.problem());
     }
-    drawBar(slots, 0);
-    out.println();
+    bar.finish("of " + slots + " slots");
   }
 
   /// A node that is still at one end of a move has yet to get the last map.
@@ -110,7 +122,7 @@ record Operator(List<String> sentinels, PrintStream out) {
   /// @param shard its name, or the address of one of its nodes
   void remove(String shard) throws InterruptedException {
     String name =
-        status().map.shards().stream()
+        map().shards().stream()
             .filter(
                 any ->
                     any.nodes().stream().anyMatch(node -> node.address().toString().equals(shard)))
@@ -163,7 +175,7 @@ record Operator(List<String> sentinels, PrintStream out) {
   }
 
   /// Returns the name under which the sentinels watch a primary, from now on if they did not.
-  private String watch(Address primary, List<String> options) {
+  private String watch(HostAndPort primary, List<String> options) {
     List<Map<String, String>> watched =
         ask(List.of("MASTERS")).asList().stream().map(Reply::asFields).toList();
     Set<String> taken =
@@ -189,18 +201,6 @@ record Operator(List<String> sentinels, PrintStream out) {
     }
     ask(Stream.concat(Stream.of("SET", name), options.stream()).toList());
     return name;
-  }
-
-  private void drawBar(int slots, double left) {
-    double done = slots == 0 ? 1 : Math.clamp(1 - left / slots, 0, 1);
-
-    out.printf(
-        Locale.ROOT,
-        "\r[%-" + BAR_WIDTH + "s] %3.0f%% of %d slots",
-        "#".repeat((int) (done * BAR_WIDTH)),
-        100 * done,
-        slots);
-    out.flush();
   }
 
   private Status status() {
@@ -230,15 +230,17 @@ record Operator(List<String> sentinels, PrintStream out) {
     }
   }
 
-  private Reply call(String server, List<String> words) {
-    try (RespClient client = ServerUrl.parse(server).connect()) {
+  private static Reply call(ServerUrl server, List<String> words) {
+    try (RespClient client = server.connect()) {
       Reply reply = client.call(words.toArray(String[]::new));
       if (reply.isError()) {
         throw new IllegalArgumentException(
-            words.getFirst()
+            server
+                + " refuses "
+                + words.getFirst()
                 + " "
                 + words.get(1)
-                + " is refused: "
+                + ": "
                 + Legible.spell(reply.asText()));
       }
       return reply;

@@ -1,74 +1,78 @@
 package dev.larder.cli;
 
-import static java.util.Objects.requireNonNullElse;
+import static java.util.Objects.requireNonNull;
 
 import dev.larder.resp.Legible;
 import dev.larder.resp.Reply;
 import dev.larder.resp.RespClient;
-import dev.larder.server.config.ByteText;
+import dev.larder.server.cluster.map.NodeLink;
+import dev.larder.server.security.Tls;
+import dev.larder.server.settings.HostAndPort;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetSocketAddress;
 import java.net.Socket;
-import java.net.URI;
-import java.net.URISyntaxException;
-import javax.net.ssl.SSLParameters;
-import javax.net.ssl.SSLSocket;
-import javax.net.ssl.SSLSocketFactory;
+import java.util.List;
+import java.util.Optional;
 
-/// A server, and whom to log in as. No message repeats the URL, since it may hold a password.
-record ServerUrl(URI uri) {
-  private static final int USUAL_PORT = 6379;
-
-  static ServerUrl parse(String text) {
-    try {
-      var uri = new URI(text.contains("://") ? text : "redis://" + text);
-      if (String.valueOf(uri.getScheme()).matches("rediss?") && uri.getHost() != null) {
-        return new ServerUrl(uri);
-      }
-    } catch (URISyntaxException _) {
-      // Refused below.
-    }
-    throw new IllegalArgumentException(
-        "The URL is not of the form redis://[[USER]:PASSWORD@]HOST[:PORT]");
-  }
+/// A server, and how to be let in.
+///
+/// @param login the user and the password, or nothing
+record ServerUrl(HostAndPort address, Optional<Tls.Outgoing> tls, List<String> login) {
+  private static final int TIMEOUT_MILLIS = 60_000;
 
   /// Logs in, and switches to RESP3.
   RespClient connect() {
-    var address =
-        new InetSocketAddress(uri.getHost(), uri.getPort() < 0 ? USUAL_PORT : uri.getPort());
-    var client =
-        new RespClient(uri.getScheme().equals("rediss") ? secureSocket() : new Socket(), address);
-    Reply hello = client.call(greeting());
-    if (hello.isError()) {
+    Socket socket =
+        RespClient.connect(
+            new Socket(), new InetSocketAddress(address.host(), address.port()), TIMEOUT_MILLIS);
+    var client = new RespClient(secure(socket));
+    try {
+      greet(client);
+      return client;
+    } catch (RuntimeException e) {
       client.close();
+      throw e;
+    }
+  }
+
+  NodeLink.Pass pass(int timeoutMillis) {
+    return new NodeLink.Pass(tls, login, timeoutMillis, "");
+  }
+
+  /// Without the password.
+  @Override
+  public String toString() {
+    return address.toString();
+  }
+
+  private Socket secure(Socket socket) {
+    try {
+      return tls.isPresent() ? tls.get().secure(socket) : socket;
+    } catch (IOException e) {
+      throw new UncheckedIOException("Cannot use TLS with " + address + ": " + e.getMessage(), e);
+    }
+  }
+
+  private void greet(RespClient client) {
+    Reply hello;
+    try {
+      hello =
+          login.isEmpty()
+              ? client.call("HELLO", "3")
+              : client.call("HELLO", "3", "AUTH", login.getFirst(), login.getLast());
+    } catch (UncheckedIOException e) {
+      IOException cause = requireNonNull(e.getCause());
+      throw new UncheckedIOException(
+          "%s does not answer: %s. Does it need %s?"
+              .formatted(address, cause.getMessage(), tls.isEmpty() ? "--tls" : "--cert and --key"),
+          cause);
+    }
+    if (hello.isError()) {
       throw new IllegalArgumentException(
           hello.asText().startsWith("NOAUTH")
-              ? "The server needs a password, in the URL or in REDISCLI_AUTH"
-              : "The server answers: " + Legible.spell(hello.asText()));
-    }
-    return client;
-  }
-
-  private String[] greeting() {
-    String[] login = requireNonNullElse(uri.getUserInfo(), "").split(":", 2);
-    String password = login.length == 2 ? login[1] : System.getenv("REDISCLI_AUTH");
-    if (password == null) {
-      return new String[] {"HELLO", "3"};
-    }
-    String user = login[0].isEmpty() ? "default" : login[0];
-    return new String[] {"HELLO", "3", "AUTH", ByteText.encode(user), ByteText.encode(password)};
-  }
-
-  private static Socket secureSocket() {
-    try {
-      var socket = (SSLSocket) SSLSocketFactory.getDefault().createSocket();
-      SSLParameters parameters = socket.getSSLParameters();
-      parameters.setEndpointIdentificationAlgorithm("HTTPS");
-      socket.setSSLParameters(parameters);
-      return socket;
-    } catch (IOException e) {
-      throw new UncheckedIOException("Cannot use TLS: " + e.getMessage(), e);
+              ? address + " needs a password, in the URL or in REDISCLI_AUTH"
+              : address + " answers: " + Legible.spell(hello.asText()));
     }
   }
 }

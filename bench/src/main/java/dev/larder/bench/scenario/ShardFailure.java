@@ -122,7 +122,8 @@ final class ShardFailure {
                     1000,
                     longestGapMillis(victims) - DOWN_AFTER_MILLIS)
                 .withRemark(worst),
-            Figure.alone(ROWS + ": failed writes to the other shards", Unit.KEYS, 0, failures)
+            Figure.alone(
+                    ROWS + ": failed writes to the other shards", Unit.KEYS, 0, (double) failures)
                 .withRemark("of " + (writes + failures)),
             new Figure(
                 ROWS + ": the longest pause of the other shards",

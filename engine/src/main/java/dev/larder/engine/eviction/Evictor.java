@@ -162,6 +162,7 @@ public final class Evictor implements AutoCloseable {
 
   private boolean evictOne(boolean needsRoom) {
     if (settings.evictionPolicy == EvictionPolicy.NOEVICTION
+        || keyspace.isIngesting()
         || (!needsRoom && stuckAtWrite == recentWrites.count())) {
       return false;
     }

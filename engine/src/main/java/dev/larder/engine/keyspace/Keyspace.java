@@ -40,6 +40,7 @@ public final class Keyspace implements AutoCloseable {
   private boolean replaying;
   private boolean following;
   private boolean paused;
+  private boolean ingesting;
   private boolean countingSlots;
   private boolean countingUse = true;
   private boolean noticing = true;
@@ -107,7 +108,7 @@ public final class Keyspace implements AutoCloseable {
 
   /// Whether what is past its deadline is only hidden, unless a client writes over it.
   public boolean keepsExpired() {
-    return following || paused;
+    return following || paused || ingesting;
   }
 
   /// Whether `CLIENT PAUSE` holds the data still.
@@ -117,6 +118,15 @@ public final class Keyspace implements AutoCloseable {
 
   public void setPaused(boolean newPaused) {
     paused = newPaused;
+  }
+
+  /// Whether another cluster's writes are arriving, which rely on every key that came before.
+  public boolean isIngesting() {
+    return ingesting;
+  }
+
+  public void setIngesting(boolean newIngesting) {
+    ingesting = newIngesting;
   }
 
   /// Whether a primary decides when keys go.

@@ -1,7 +1,9 @@
 package dev.larder.engine.snapshot;
 
 import dev.larder.engine.command.CommandException;
+import dev.larder.engine.keyspace.Deadline;
 import dev.larder.engine.keyspace.Entry;
+import dev.larder.engine.keyspace.TypeCode;
 import dev.larder.engine.rdb.Codec;
 import dev.larder.engine.rdb.Crc64;
 import dev.larder.engine.rdb.Form;
@@ -21,6 +23,7 @@ public final class Payloads implements AutoCloseable {
 
   private final Rdb rdb;
   private final RdbOutput out = new RdbOutput();
+  private final Bytes view = new Bytes();
 
   Payloads(Rdb rdb) {
     this.rdb = rdb;
@@ -40,6 +43,28 @@ public final class Payloads implements AutoCloseable {
             cursor = codec.write(entry, cursor, content);
           } while (cursor != Codec.START);
         });
+  }
+
+  /// Writes a request that creates the entry on another server, with its deadline.
+  public void writeRestoration(long entry, RespWriter request) {
+    long deadline = Entry.deadline(entry);
+    if (Entry.is(entry, TypeCode.STRING)) {
+      request.array(deadline == Deadline.NONE ? 3 : 5);
+      request.bulk("SET");
+      request.bulk(Entry.key(entry, view));
+      request.bulk(Entry.value(entry, view));
+      if (deadline != Deadline.NONE) {
+        request.bulk("PXAT");
+        request.bulkDecimal(deadline);
+      }
+    } else {
+      request.array(5);
+      request.bulk("RESTORE");
+      request.bulk(Entry.key(entry, view));
+      request.bulkDecimal(deadline == Deadline.NONE ? 0 : deadline);
+      writeValue(entry, request);
+      request.bulk("ABSTTL");
+    }
   }
 
   @Override

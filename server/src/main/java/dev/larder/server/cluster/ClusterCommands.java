@@ -30,6 +30,8 @@ record ClusterCommands(Optional<ClusterNode> node) {
   private static final BytesArg KEY = Arg.string("key");
   private static final BytesArg NODE = Arg.string("node-id");
   private static final BytesArg MAP = Arg.string("map");
+  private static final BytesArg IMPORT = Arg.string("import-name");
+  private static final BytesArg SLOTS = Arg.string("slots");
   private static final BytesArg CHANNEL = Arg.string("channel");
   private static final BytesArg MESSAGE = Arg.string("message");
   private static final LongArg SLOT = Arg.integer("slot");
@@ -111,6 +113,21 @@ record ClusterCommands(Optional<ClusterNode> node) {
             .handler(call -> enabled().arrivals.begin(call, call.get(ATTEMPT))),
         internal("IMPORTED", "For nodes: ends the stream of a move.")
             .handler(call -> enabled().arrivals.end(call)),
+        internal(
+                "INGEST",
+                "For larder cluster import: makes this connection a stream of its writes.")
+            .args(IMPORT, SLOTS)
+            .handler(
+                call ->
+                    enabled()
+                        .ingest
+                        .join(
+                            call,
+                            enabled().standing(),
+                            call.get(IMPORT).text(),
+                            call.get(SLOTS).text())),
+        internal("INGESTED", "For larder cluster import: ends all its streams.")
+            .handler(call -> enabled().ingest.end(call)),
         internal("RELAY", "For nodes: sends a message to this node's subscribers alone.")
             .args(CHANNEL, MESSAGE)
             .flags(LOADING)

@@ -29,6 +29,7 @@ final class ClusterNode {
 
   final Router router;
   final Import arrivals;
+  final Ingest ingest;
   final SlotSearches searches;
   private final Context context;
   private final Replication replication;
@@ -52,6 +53,7 @@ final class ClusterNode {
     succession = new Succession(context, router);
     purge = new Purge(context);
     arrivals = new Import(context, switchover, purge);
+    ingest = new Ingest(context);
     searches = new SlotSearches(context);
     relay = new Relay(context);
     engine.keyspace().countSlots();
@@ -145,6 +147,7 @@ final class ClusterNode {
     relay.follow(next);
     context.keyspace().foreignKeys().setSlots(SlotSet.ALL.minus(next.slotsOfShard()).toBits());
     arrivals.follow(next);
+    ingest.follow(next);
     steerExport();
     if (!before.led().minus(next.led()).isEmpty()
         || !before.slotsOfShard().minus(next.slotsOfShard()).isEmpty()) {

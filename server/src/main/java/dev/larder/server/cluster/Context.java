@@ -39,6 +39,11 @@ record Context(
     return slots.stream().mapToLong(database()::keysIn).sum();
   }
 
+  /// For a write that is replayed, and so has had none made. Tells whether there is room.
+  boolean makeRoom() {
+    return engine.gates().isBusy() || engine.evictor().admit(true);
+  }
+
   /// Nodes reach each other as replicas reach their primary, or else with their own password.
   NodeLink.Pass pass() {
     List<String> login = server.replication.login();

@@ -91,10 +91,7 @@ final class Import implements Gate, KeyspaceListener {
 
   @Override
   public void check(Call call, Traits traits) {
-    if (call.session().equals(stream)
-        && traits.any(CommandFlag.DENY_OOM)
-        && !context.engine().gates().isBusy()
-        && !context.engine().evictor().admit(true)) {
+    if (call.session().equals(stream) && traits.any(CommandFlag.DENY_OOM) && !context.makeRoom()) {
       throw CommandException.outOfMemory();
     }
   }

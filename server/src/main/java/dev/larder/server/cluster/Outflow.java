@@ -5,12 +5,10 @@ import dev.larder.engine.client.Session;
 import dev.larder.engine.command.Batch;
 import dev.larder.engine.command.Call;
 import dev.larder.engine.command.CommandException;
-import dev.larder.engine.keyspace.Deadline;
 import dev.larder.engine.keyspace.EffectSink;
 import dev.larder.engine.keyspace.Entry;
 import dev.larder.engine.keyspace.Slots;
 import dev.larder.engine.keyspace.SnapshotSink;
-import dev.larder.engine.keyspace.TypeCode;
 import dev.larder.engine.rdb.Codec;
 import dev.larder.engine.snapshot.Instalments;
 import dev.larder.resp.RequestParser;
@@ -172,7 +170,7 @@ final class Outflow implements SnapshotSink, EffectSink, AutoCloseable {
       return instalments.write(entry, cursor);
     }
     try {
-      writeRestoration(entry, nextRequest());
+      context.engine().rdb().payloads().writeRestoration(entry, nextRequest());
     } catch (CommandException tooLarge) {
       fail(tooLarge);
     }
@@ -182,27 +180,6 @@ final class Outflow implements SnapshotSink, EffectSink, AutoCloseable {
   private RespWriter nextRequest() {
     keys.requests++;
     return keys.bytes;
-  }
-
-  private void writeRestoration(long entry, RespWriter request) {
-    boolean plain = Entry.is(entry, TypeCode.STRING) && Entry.deadline(entry) == Deadline.NONE;
-    if (Entry.is(entry, TypeCode.STRING)) {
-      request.array(plain ? 3 : 5);
-      request.bulk("SET");
-      request.bulk(Entry.key(entry, view));
-      request.bulk(Entry.value(entry, view));
-      if (!plain) {
-        request.bulk("PXAT");
-        request.bulkDecimal(Entry.deadline(entry));
-      }
-    } else {
-      request.array(5);
-      request.bulk("RESTORE");
-      request.bulk(Entry.key(entry, view));
-      request.bulkDecimal(Entry.deadline(entry) == Deadline.NONE ? 0 : Entry.deadline(entry));
-      context.engine().rdb().payloads().writeValue(entry, request);
-      request.bulk("ABSTTL");
-    }
   }
 
   /// Keeps one request if it concerns the slots, and returns where the next starts.

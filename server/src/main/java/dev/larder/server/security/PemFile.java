@@ -95,7 +95,7 @@ final class PemFile {
       checkPair(key, publicKey);
       return key;
     } catch (GeneralSecurityException | IllegalArgumentException e) {
-      throw problem("does not hold the key of the certificate in tls-cert-file");
+      throw problem("does not hold the key of its certificate");
     }
   }
 
@@ -114,7 +114,8 @@ final class PemFile {
       return info.getKeySpec(
           SecretKeyFactory.getInstance(info.getAlgName()).generateSecret(secret));
     } catch (GeneralSecurityException | IOException e) {
-      throw problem("cannot be decrypted with tls-key-file-pass");
+      throw problem(
+          "cannot be decrypted. Check tls-key-file-pass, or decrypt it with: openssl pkey");
     }
   }
 

@@ -30,6 +30,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLException;
+import javax.net.ssl.SSLParameters;
 import javax.net.ssl.SSLSocket;
 import org.jspecify.annotations.Nullable;
 
@@ -39,9 +40,25 @@ public final class Tls implements AutoCloseable {
   /// Replies have left before an orderly close, and a client that is dropped is not waited for.
   private static final long FAREWELL_MILLIS = 100;
 
-  /// How this server connects to another. As in Redis, the other's certificate must come from a
-  /// trusted authority, and may name any host.
-  public record Outgoing(SSLContext context, List<String> protocols) {
+  /// How a server or a tool connects to a server. As in Redis, that one's certificate must come
+  /// from a trusted authority, and may name any host unless it `checksHost`.
+  public record Outgoing(SSLContext context, List<String> protocols, boolean checksHost) {
+    /// @param authorities none for the JVM's. Those vouch for anyone, so the host is then checked.
+    /// @param protocols as `tls-protocols`
+    static Outgoing of(
+        List<X509Certificate> authorities, Optional<OwnCertificate> own, String protocols)
+        throws SSLException {
+      SslContextBuilder builder = SslContextBuilder.forClient().sslProvider(SslProvider.JDK);
+      if (!authorities.isEmpty()) {
+        builder.trustManager(authorities);
+      }
+      own.ifPresent(shown -> builder.keyManager(shown.key(), shown.chain()));
+      return new Outgoing(
+          ((JdkSslContext) builder.build()).context(),
+          TlsChoices.protocols(protocols),
+          authorities.isEmpty());
+    }
+
     /// Shakes hands over a connected socket. It needs no lock.
     public Socket secure(Socket socket) throws IOException {
       var secured =
@@ -54,6 +71,11 @@ public final class Tls implements AutoCloseable {
                       socket.getPort(),
                       true);
       secured.setEnabledProtocols(protocols.toArray(String[]::new));
+      if (checksHost) {
+        SSLParameters parameters = secured.getSSLParameters();
+        parameters.setEndpointIdentificationAlgorithm("HTTPS");
+        secured.setSSLParameters(parameters);
+      }
       secured.startHandshake();
       return secured;
     }
@@ -134,10 +156,9 @@ public final class Tls implements AutoCloseable {
   }
 
   private SslContextBuilder builder() {
-    List<X509Certificate> chain = read("tls-cert-file", settings.certificateFile).certificates();
-    PemFile keyFile = read("tls-key-file", settings.keyFile);
+    OwnCertificate own = ownCertificate();
     SslContextBuilder builder =
-        SslContextBuilder.forServer(keyFile.keyOf(chain.getFirst(), settings.keyPassphrase), chain)
+        SslContextBuilder.forServer(own.key(), own.chain())
             .sslProvider(OpenSsl.isAvailable() ? SslProvider.OPENSSL_REFCNT : SslProvider.JDK)
             .protocols(TlsChoices.protocols(settings.protocols))
             .ciphers(TlsChoices.suites(settings.ciphers));
@@ -160,11 +181,8 @@ public final class Tls implements AutoCloseable {
       throw new SettingException(
           "Mutual TLS needs tls-key-file, and tls-ca-cert-file or tls-ca-cert-dir");
     }
-    List<X509Certificate> chain = read("tls-cert-file", settings.certificateFile).certificates();
-    PemFile keyFile = read("tls-key-file", settings.keyFile);
-    return Optional.of(
-        Credentials.of(
-            keyFile.keyOf(chain.getFirst(), settings.keyPassphrase), chain, authorities()));
+    OwnCertificate own = ownCertificate();
+    return Optional.of(Credentials.of(own.key(), own.chain(), authorities()));
   }
 
   private Outgoing newOutgoing() throws SSLException {
@@ -173,24 +191,25 @@ public final class Tls implements AutoCloseable {
           outgoingSetting()
               + " needs the other server's authority in tls-ca-cert-file or tls-ca-cert-dir");
     }
-    SslContextBuilder builder =
-        SslContextBuilder.forClient().sslProvider(SslProvider.JDK).trustManager(authorities());
-    boolean own = !settings.clientCertificateFile.isEmpty();
-    String prefix = own ? "tls-client-" : "tls-";
-    if (own || !settings.certificateFile.isEmpty()) {
-      List<X509Certificate> chain =
-          read(
-                  prefix + "cert-file",
-                  own ? settings.clientCertificateFile : settings.certificateFile)
-              .certificates();
-      PemFile keyFile = read(prefix + "key-file", own ? settings.clientKeyFile : settings.keyFile);
-      builder.keyManager(
-          keyFile.keyOf(
-              chain.getFirst(), own ? settings.clientKeyPassphrase : settings.keyPassphrase),
-          chain);
+    return Outgoing.of(authorities(), clientCertificate(), settings.protocols);
+  }
+
+  private Optional<OwnCertificate> clientCertificate() {
+    if (settings.clientCertificateFile.isEmpty()) {
+      return settings.certificateFile.isEmpty() ? Optional.empty() : Optional.of(ownCertificate());
     }
-    return new Outgoing(
-        ((JdkSslContext) builder.build()).context(), TlsChoices.protocols(settings.protocols));
+    return Optional.of(
+        OwnCertificate.read(
+            read("tls-client-cert-file", settings.clientCertificateFile),
+            read("tls-client-key-file", settings.clientKeyFile),
+            settings.clientKeyPassphrase));
+  }
+
+  private OwnCertificate ownCertificate() {
+    return OwnCertificate.read(
+        read("tls-cert-file", settings.certificateFile),
+        read("tls-key-file", settings.keyFile),
+        settings.keyPassphrase);
   }
 
   /// Never empty, which would mean every public authority that the JVM trusts.
@@ -200,7 +219,8 @@ public final class Tls implements AutoCloseable {
       found.addAll(read("tls-ca-cert-file", settings.authoritiesFile).certificates());
     }
     if (!settings.authoritiesFolder.isEmpty()) {
-      found.addAll(authoritiesIn(server.dir.resolve(settings.authoritiesFolder)));
+      found.addAll(
+          authoritiesIn("tls-ca-cert-dir", server.dir.resolve(settings.authoritiesFolder)));
     }
     if (found.isEmpty()) {
       throw new SettingException(
@@ -211,16 +231,15 @@ public final class Tls implements AutoCloseable {
   }
 
   /// As for OpenSSL, only the files that `openssl rehash` has named are trusted.
-  private static List<X509Certificate> authoritiesIn(Path folder) {
+  static List<X509Certificate> authoritiesIn(String setting, Path folder) {
     try (Stream<Path> files = Files.list(folder)) {
       return files
           .filter(file -> String.valueOf(file.getFileName()).matches("\\p{XDigit}{8}\\.\\d+"))
-          .flatMap(file -> new PemFile("tls-ca-cert-dir", file).certificates().stream())
+          .flatMap(file -> new PemFile(setting, file).certificates().stream())
           .toList();
     } catch (IOException e) {
       throw new SettingException(
-          ByteText.encode(
-              "tls-ca-cert-dir " + folder + " cannot be read: " + FileErrors.reason(e)));
+          ByteText.encode(setting + " " + folder + " cannot be read: " + FileErrors.reason(e)));
     }
   }
 
