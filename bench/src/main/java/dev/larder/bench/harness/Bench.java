@@ -44,10 +44,12 @@ public record Bench(
 
   /// As [#startCold], on the load's core, for a server that serves the one that is measured.
   public Server startBesideLoad(Contender contender, Map<String, String> settings) {
-    var beside =
-        new Machine(
-            machine.checkout(), machine.loadCore(), machine.loadCore(), machine.firstPort());
-    return new Server(contender, beside, settings);
+    return new Server(contender, machine, "" + machine.loadCore(), settings);
+  }
+
+  /// As [#startCold], on the server's core and the load's.
+  public Server startOnBothCores(Contender contender, Map<String, String> settings) {
+    return new Server(contender, machine, machine.bothCores(), settings);
   }
 
   /// Warm and empty servers, for loads that can pause between rounds.
@@ -56,9 +58,13 @@ public record Bench(
   }
 
   public Lineup lineup(List<Contender> contenders, Map<String, String> settings) {
+    return lineup(contenders, contender -> startCold(contender, settings));
+  }
+
+  public Lineup lineup(List<Contender> contenders, Function<Contender, Server> start) {
     var lineup = new Lineup(effort);
     try {
-      contenders.forEach(contender -> lineup.add(startCold(contender, settings)));
+      contenders.forEach(contender -> lineup.add(start.apply(contender)));
       lineup.each(this::warmUp);
       return lineup;
     } catch (RuntimeException e) {

@@ -56,8 +56,13 @@ public final class Lineup implements AutoCloseable {
 
   /// Warms each server up with a load, and then times it in interleaved rounds.
   public Samples<LoadResult> time(Load load) {
+    return time(load, server -> server.run(load, effort.round()));
+  }
+
+  /// As [#time], for a measurement that takes more than running the load.
+  public <T> Samples<T> time(Load load, Function<Server, T> round) {
     each(server -> server.run(load, effort.warmUp()));
-    return rounds(load, effort);
+    return rounds(round, effort);
   }
 
   /// As [#time] in [short turns][Effort#inShortTurns]. A server's warm-up ends early, once it has
@@ -65,7 +70,7 @@ public final class Lineup implements AutoCloseable {
   public Samples<LoadResult> timeBriefly(Load load) {
     Effort brief = effort.inShortTurns();
     each(server -> warmUpUntilCompiled(server, load, brief));
-    return rounds(load, brief);
+    return rounds(server -> server.run(load, brief.round()), brief);
   }
 
   @Override
@@ -82,11 +87,8 @@ public final class Lineup implements AutoCloseable {
     } while (server.compilerTicks() != ticks && System.nanoTime() < end);
   }
 
-  private Samples<LoadResult> rounds(Load load, Effort timing) {
-    return Samples.interleaved(
-        contenders(),
-        timing.rounds(),
-        contender -> turn(contender, server -> server.run(load, timing.round())));
+  private <T> Samples<T> rounds(Function<Server, T> round, Effort timing) {
+    return Samples.interleaved(contenders(), timing.rounds(), contender -> turn(contender, round));
   }
 
   private <T> T turn(Contender contender, Function<Server, T> action) {

@@ -1,5 +1,6 @@
 package dev.larder.bench.harness;
 
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.Stream;
@@ -7,6 +8,8 @@ import java.util.stream.Stream;
 /// The arguments of one run of `scripts/load`, whose first lines explain the scripts' placeholders.
 /// Each method gives a changed copy.
 public final class Load {
+  private static final String UNIX_SOCKET = "-u";
+
   private final List<String> options;
   private final List<String> scripts;
 
@@ -68,6 +71,11 @@ public final class Load {
     return options.contains("-T");
   }
 
+  /// For a server that was given a `unixsocket`, whose path is taken from the server's folder.
+  public Load overUnixSocket(String name) {
+    return with(UNIX_SOCKET + name);
+  }
+
   public Load lasting(Duration time) {
     return with("-t" + time.toMillis() / 1000.0);
   }
@@ -92,7 +100,14 @@ public final class Load {
     return new Load(Stream.concat(options.stream(), Stream.of(option)).toList(), scripts);
   }
 
-  List<String> arguments() {
-    return Stream.of(options, List.of("--"), scripts).flatMap(List::stream).toList();
+  List<String> arguments(Path folder) {
+    Stream<String> placed =
+        options.stream()
+            .map(
+                option ->
+                    option.startsWith(UNIX_SOCKET)
+                        ? UNIX_SOCKET + folder.resolve(option.substring(UNIX_SOCKET.length()))
+                        : option);
+    return Stream.of(placed, Stream.of("--"), scripts.stream()).flatMap(words -> words).toList();
   }
 }

@@ -7,6 +7,7 @@ import java.util.regex.Pattern;
 ///
 /// @param loadBusy the share of its core that the load generator used
 public record LoadResult(
+    long requests,
     double requestsPerSecond,
     double serverNanosPerRequest,
     double loadBusy,
@@ -15,6 +16,7 @@ public record LoadResult(
 
   static LoadResult parse(String json) {
     return new LoadResult(
+        (long) field(json, "ops"),
         field(json, "ops_per_s"),
         field(json, "server_ns_per_op"),
         field(json, "client_busy"),

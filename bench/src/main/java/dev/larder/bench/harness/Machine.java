@@ -16,6 +16,11 @@ public record Machine(Path checkout, int serverCore, int loadCore, int firstPort
     Programs.run("taskset", "-apc", "" + loadCore, "" + ProcessHandle.current().pid());
   }
 
+  /// As `taskset` takes them.
+  public String bothCores() {
+    return serverCore + "," + loadCore;
+  }
+
   public static void sleep(Duration time) {
     try {
       Thread.sleep(time);
@@ -39,7 +44,6 @@ public record Machine(Path checkout, int serverCore, int loadCore, int firstPort
     for (int port = first; ; port++) {
       try (var socket = new ServerSocket(port, 1, InetAddress.getLoopbackAddress())) {
         return socket.getLocalPort();
-
       } catch (BindException e) {
         if (port == 0) {
           throw e;

@@ -18,7 +18,7 @@ import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/// A contender's running process, pinned to the server's core, with persistence off.
+/// A contender's running process, pinned to its cores, with persistence off.
 public final class Server implements AutoCloseable {
   private static final Duration START_LIMIT = Duration.ofSeconds(60);
   private static final String LOG = "log";
@@ -37,6 +37,11 @@ public final class Server implements AutoCloseable {
   private int timedRuns;
 
   public Server(Contender contender, Machine machine, Map<String, String> settings) {
+    this(contender, machine, "" + machine.serverCore(), settings);
+  }
+
+  /// @param cores where it may run, as `taskset` takes them
+  Server(Contender contender, Machine machine, String cores, Map<String, String> settings) {
     this.contender = contender;
     this.machine = machine;
     try {
@@ -44,7 +49,7 @@ public final class Server implements AutoCloseable {
       port = machine.freePort(0);
       tlsPort = settings.containsKey("tls-cert-file") ? machine.freePort(port) : 0;
       var builder =
-          new ProcessBuilder(commandLine(settings))
+          new ProcessBuilder(commandLine(cores, settings))
               .directory(folder.toFile())
               .redirectErrorStream(true)
               .redirectOutput(folder.resolve(LOG).toFile());
@@ -180,7 +185,7 @@ public final class Server implements AutoCloseable {
     }
   }
 
-  private List<String> commandLine(Map<String, String> settings) {
+  private List<String> commandLine(String cores, Map<String, String> settings) {
     var all = new TreeMap<>(Map.of("bind", "127.0.0.1", "save", "", "appendonly", "no"));
     all.put("port", "" + port);
     if (tlsPort != 0) {
@@ -188,7 +193,7 @@ public final class Server implements AutoCloseable {
     }
     all.putAll(settings);
     all.putAll(contender.settings());
-    var line = new ArrayList<>(List.of("taskset", "-c", "" + machine.serverCore()));
+    var line = new ArrayList<>(List.of("taskset", "-c", cores));
     line.add(contender.program().toString());
     all.forEach((name, value) -> line.addAll(List.of("--" + name, value)));
     return line;
@@ -226,7 +231,7 @@ public final class Server implements AutoCloseable {
     var command = new ArrayList<String>();
     command.add(machine.checkout().resolve("scripts/load").toString());
     command.addAll(List.of("-p" + (load.isOverTls() ? tlsPort : port), "-s" + process.pid()));
-    command.addAll(load.arguments());
+    command.addAll(load.arguments(folder));
     try {
       return Programs.output(command);
     } catch (BenchFailure e) {

@@ -107,7 +107,7 @@ final class Failovers implements Scenario {
   /// Six processes share both cores.
   private static Fleet fleet(Bench bench, Contender contender, int downAfterMillis, int acks) {
     Machine machine = bench.machine();
-    List<String> cores = List.of("taskset", "-c", machine.serverCore() + "," + machine.loadCore());
+    List<String> cores = List.of("taskset", "-c", machine.bothCores());
     return new Fleet(
         new Fleet.Plan(contender, downAfterMillis, acks, false, machine.firstPort(), cores));
   }

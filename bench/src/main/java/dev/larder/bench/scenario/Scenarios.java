@@ -11,6 +11,8 @@ public final class Scenarios {
     var all = new LinkedHashMap<String, Scenario>();
     all.put("throughput", new Throughput());
     all.put("sizes", new Sizes());
+    all.put("extremes", new Extremes());
+    all.put("loops", new Loops());
     all.put("messaging", new Messaging());
     all.put("tls", new Encrypted());
     all.put("evicting", new Evicting());

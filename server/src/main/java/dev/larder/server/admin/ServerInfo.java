@@ -106,6 +106,7 @@ public final class ServerInfo {
   }
 
   private void cpu(Fields fields) {
+    fields.put("engine_lock_held_usec", network.lock().heldNanos() / 1000);
     cpuSeconds
         .get()
         .ifPresent(

@@ -12,6 +12,8 @@ public final class EngineLock {
   private static final long HANDOVER_NANOS = 10_000;
 
   private final ReentrantLock lock = new ReentrantLock();
+  private long takenAtNanos;
+  private long heldNanos;
 
   public void run(Runnable action) {
     lock();
@@ -31,8 +33,35 @@ public final class EngineLock {
     }
   }
 
-  @SuppressWarnings("LockNotBeforeTry")
+  /// For a thread that takes the lock over and over, which would keep it from one that is still
+  /// waking up for it.
+  public void giveWay() {
+    if (lock.hasQueuedThreads()) {
+      LockSupport.parkNanos(HANDOVER_NANOS);
+    }
+  }
+
+  /// The time for which threads have held it, up to the present hold.
+  public long heldNanos() {
+    return heldNanos;
+  }
+
   void lock() {
+    acquire();
+    if (lock.getHoldCount() == 1) {
+      takenAtNanos = System.nanoTime();
+    }
+  }
+
+  void unlock() {
+    if (lock.getHoldCount() == 1) {
+      heldNanos += System.nanoTime() - takenAtNanos;
+    }
+    lock.unlock();
+  }
+
+  @SuppressWarnings("LockNotBeforeTry")
+  private void acquire() {
     if (lock.tryLock()) {
       return;
     }
@@ -43,17 +72,5 @@ public final class EngineLock {
       }
     }
     lock.lock();
-  }
-
-  void unlock() {
-    lock.unlock();
-  }
-
-  /// For a thread that takes the lock over and over, which would keep it from one that is still
-  /// waking up for it.
-  public void giveWay() {
-    if (lock.hasQueuedThreads()) {
-      LockSupport.parkNanos(HANDOVER_NANOS);
-    }
   }
 }

@@ -70,6 +70,10 @@ public final class Network implements AutoCloseable {
     return shared.stats();
   }
 
+  public EngineLock lock() {
+    return shared.lock();
+  }
+
   /// Closes every socket, and waits for the loops to end. Not for a loop's own thread to call.
   @Override
   public void close() {

@@ -55,6 +55,17 @@ class AdministrationTest {
   }
 
   @Test
+  void infoCountsTheTimeForWhichTheEngineLockIsHeld() {
+    long before = Long.parseLong(info().get("engine_lock_held_usec"));
+    client.run("CONFIG SET slowlog-log-slower-than 0");
+    client.run("SETRANGE big 20000000 x");
+    long commandMicros = client.run("SLOWLOG GET 1").asList().getFirst().asList().get(2).asLong();
+    assertThat(Long.parseLong(info().get("engine_lock_held_usec")) - before)
+        .isGreaterThanOrEqualTo(commandMicros)
+        .isPositive();
+  }
+
+  @Test
   void debugIsOffByDefault() {
     assertThat(client.run("DEBUG SLEEP 0").asText()).startsWith("ERR DEBUG command not allowed");
     assertThat(client.run("CONFIG SET enable-debug-command yes").isError()).isTrue();
