@@ -22,17 +22,20 @@ public record Reply(char marker, @Nullable String text, @Nullable List<Reply> el
   /// Reads one reply. The stream should be buffered.
   public static Reply read(InputStream in) throws IOException {
     String line = readLine(in);
+    if (line.isEmpty()) {
+      throw notAReply(line);
+    }
     char marker = line.charAt(0);
     String rest = line.substring(1);
     return switch (marker) {
       case '+', '-', ':', ',', '#', '(' -> new Reply(marker, rest, null);
       case '_' -> new Reply(marker, null, null);
       case '$', '=', '!' ->
-          new Reply(marker, rest.equals("-1") ? null : readBlob(in, Integer.parseInt(rest)), null);
+          new Reply(marker, rest.equals("-1") ? null : readBlob(in, size(line)), null);
       case '*', '~', '>' ->
-          new Reply(marker, null, rest.equals("-1") ? null : readAll(in, Long.parseLong(rest)));
-      case '%' -> new Reply(marker, null, readAll(in, 2 * Long.parseLong(rest)));
-      default -> throw new IOException("Not a RESP reply: " + Words.quote(line));
+          new Reply(marker, null, rest.equals("-1") ? null : readAll(in, size(line)));
+      case '%' -> new Reply(marker, null, readAll(in, 2L * size(line)));
+      default -> throw notAReply(line);
     };
   }
 
@@ -91,6 +94,23 @@ public record Reply(char marker, @Nullable String text, @Nullable List<Reply> el
       case '=', '!' -> marker + Words.quote(text);
       default -> marker + text;
     };
+  }
+
+  /// The number after a header's marker.
+  private static int size(String line) throws IOException {
+    try {
+      int size = Integer.parseInt(line, 1, line.length(), 10);
+      if (size < 0) {
+        throw notAReply(line);
+      }
+      return size;
+    } catch (NumberFormatException e) {
+      throw notAReply(line);
+    }
+  }
+
+  private static IOException notAReply(String line) {
+    return new IOException("Not a RESP reply: " + Words.quote(line));
   }
 
   private static List<Reply> readAll(InputStream in, long count) throws IOException {
