@@ -20,6 +20,9 @@ import org.jspecify.annotations.Nullable;
 public final class Scans {
   private static final int USUAL_COUNT = 10;
 
+  /// Leaves room for any padding, and spares a huge word from being copied.
+  private static final int LONGEST_CURSOR_BYTES = 1024;
+
   public static final BytesArg CURSOR = Arg.string("cursor");
   public static final BytesArg PATTERN = Arg.pattern("pattern");
   private static final LongArg WANTED =
@@ -35,7 +38,7 @@ public final class Scans {
     if (plain >= 0) {
       return plain;
     }
-    String text = word.text(2 * Decimal.MAX_LENGTH).stripLeading();
+    String text = word.length() > LONGEST_CURSOR_BYTES ? "" : word.text().stripLeading();
     try {
       // Redis falls back on C's `strtoull`, which takes a minus sign where the strict form would
       // not.

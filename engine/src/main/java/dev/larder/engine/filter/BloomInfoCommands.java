@@ -14,8 +14,7 @@ import dev.larder.engine.command.CommandException;
 import dev.larder.resp.RespWriter;
 import dev.larder.store.filter.BloomFilter;
 import dev.larder.store.filter.BloomLayer;
-import java.math.BigDecimal;
-import java.math.MathContext;
+import dev.larder.store.floating.GeneralFormat;
 import java.util.List;
 
 /// Commands that describe a Bloom filter.
@@ -36,8 +35,7 @@ final class BloomInfoCommands {
 
   private static final ChoiceArg<Field> FIELD = Arg.choice("field", Field.class);
 
-  /// As C's `%g` keeps.
-  private static final MathContext SHOWN_DIGITS = new MathContext(6);
+  private static final int SHOWN_DIGITS = 6;
 
   private final Filters<BloomFilter> filters;
 
@@ -130,7 +128,7 @@ final class BloomInfoCommands {
                       shape.hashes(),
                       shape.capacity(),
                       shape.items(),
-                      new BigDecimal(shape.errorRate(), SHOWN_DIGITS).stripTrailingZeros()));
+                      GeneralFormat.spell(shape.errorRate(), SHOWN_DIGITS)));
     }
   }
 }

@@ -18,7 +18,6 @@ import dev.larder.engine.command.Arg;
 import dev.larder.engine.command.Call;
 import dev.larder.engine.command.Command;
 import dev.larder.engine.command.CommandBuilder;
-import dev.larder.engine.command.CommandException;
 import dev.larder.engine.command.CommandFlag;
 import dev.larder.engine.command.KeyArg;
 import dev.larder.engine.hash.HashView;
@@ -40,7 +39,6 @@ import dev.larder.resp.RespWriter;
 import dev.larder.store.Bytes;
 import dev.larder.store.LongList;
 import dev.larder.store.Token;
-import dev.larder.store.floating.DoubleParser;
 import dev.larder.store.packed.Element;
 import java.util.List;
 import java.util.function.Predicate;
@@ -225,19 +223,9 @@ public final class SortCommands {
     return Long.reverseBytes(Token.headOf(text)) ^ Long.MIN_VALUE;
   }
 
-  /// As C's `strtod` reads it, for which an empty text is zero and spaces may come first.
   private static double number(Bytes text) {
-    if (text.isEmpty()) {
-      return 0;
-    }
-    while (text.length() > 1 && Character.isWhitespace(text.at(0))) {
-      text.moveTo(text.address() + 1, text.length() - 1);
-    }
-    double number = DoubleParser.parse(text);
-    if (Double.isNaN(number)) {
-      throw new CommandException("One or more scores can't be converted into double");
-    }
-    return number;
+    return Scores.parseLeniently(
+        text.address(), text.length(), "One or more scores can't be converted into double");
   }
 
   private void reply(RespWriter reply, Texts results) {

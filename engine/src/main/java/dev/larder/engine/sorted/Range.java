@@ -5,7 +5,6 @@ import dev.larder.engine.command.CommandException;
 import dev.larder.engine.command.LongArg;
 import dev.larder.resp.RespWriter;
 import dev.larder.store.Bytes;
-import dev.larder.store.floating.DoubleParser;
 
 /// A stretch of a sorted set. It is first [read][#parse] from two words, and then [found][#locate]
 /// in a set as a run of ranks. One object serves call after call.
@@ -114,15 +113,8 @@ final class Range {
     }
   }
 
-  /// Redis takes no digits at all as zero.
   private static double parseScore(Bytes word, int skipped) {
-    double score =
-        word.length() == skipped
-            ? 0
-            : DoubleParser.parseSaturating(word.address() + skipped, word.length() - skipped);
-    if (Double.isNaN(score)) {
-      throw new CommandException("min or max is not a float");
-    }
-    return score;
+    return Scores.parseLeniently(
+        word.address() + skipped, word.length() - skipped, "min or max is not a float");
   }
 }

@@ -6,16 +6,12 @@ import dev.larder.resp.RespWriter;
 import dev.larder.store.Bytes;
 import dev.larder.store.LongList;
 import dev.larder.store.floating.DoubleParser;
-import java.math.BigDecimal;
-import java.math.MathContext;
-import java.math.RoundingMode;
-import java.util.Locale;
+import dev.larder.store.floating.GeneralFormat;
 
 /// Scores as commands read and write them.
 public final class Scores {
-  private static final MathContext SCAN_PRECISION = new MathContext(17, RoundingMode.HALF_EVEN);
+  private static final int SCAN_DIGITS = 17;
   private static final double LEAST_SCAN_EXPONENTIAL = 1e17;
-  private static final int LEAST_SCAN_PLAIN_EXPONENT = -4;
 
   private Scores() {}
 
@@ -24,7 +20,16 @@ public final class Scores {
   }
 
   public static double parse(Bytes word, String error) {
-    double value = DoubleParser.parse(word);
+    return orReject(DoubleParser.parse(word), error);
+  }
+
+  /// Reads as Redis does a range's end or a number to sort by: no digits at all are zero, and what
+  /// is out of a double's range is rounded.
+  public static double parseLeniently(long address, int length, String error) {
+    return length == 0 ? 0 : orReject(DoubleParser.parseSaturating(address, length), error);
+  }
+
+  private static double orReject(double value, String error) {
     if (Double.isNaN(value)) {
       throw new CommandException(error);
     }
@@ -84,17 +89,8 @@ public final class Scores {
     if (Double.isInfinite(score)
         || (score == Math.rint(score) && Math.abs(score) < LEAST_SCAN_EXPONENTIAL)) {
       reply.bulkFloating(score);
-      return;
+    } else {
+      reply.bulk(GeneralFormat.spell(score, SCAN_DIGITS));
     }
-    BigDecimal rounded = new BigDecimal(score).round(SCAN_PRECISION).stripTrailingZeros();
-    int exponent = rounded.precision() - rounded.scale() - 1;
-    reply.bulk(
-        exponent >= LEAST_SCAN_PLAIN_EXPONENT && exponent < SCAN_PRECISION.getPrecision()
-            ? rounded.toPlainString()
-            : String.format(
-                Locale.ROOT,
-                "%se%+03d",
-                rounded.scaleByPowerOfTen(-exponent).toPlainString(),
-                exponent));
   }
 }

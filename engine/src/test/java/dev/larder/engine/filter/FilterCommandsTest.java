@@ -30,6 +30,8 @@ class FilterCommandsTest {
         BF.ADD fixed x -> :1  RESP3 #t
         BF.MADD fixed x y z -> *[:0, -ERR non scaling filter is full]  RESP3 *[#f, -ERR non scaling filter is full]
         BF.DEBUG fixed -> *["size:1", "bytes:8 bits:64 hashes:7 hashwidth:64 capacity:1 size:1 ratio:0.01"]
+        BF.RESERVE strict 0.00005 1 NONSCALING -> +OK
+        BF.DEBUG strict -> *["size:0", "bytes:8 bits:64 hashes:15 hashwidth:64 capacity:1 size:0 ratio:5e-05"]
         """);
   }
 

@@ -7,16 +7,13 @@ import dev.larder.lua.StringBuild;
 import dev.larder.store.Bytes;
 import dev.larder.store.Decimal;
 import dev.larder.store.floating.DoublePrinter;
-import java.math.BigDecimal;
-import java.math.MathContext;
-import java.math.RoundingMode;
+import dev.larder.store.floating.GeneralFormat;
 import java.util.HexFormat;
-import java.util.Locale;
 
 /// Writes Lua values as JSON. Bytes past ASCII go through as they are.
 final class JsonEncoder {
   private static final int INVALID_AS_NULL = 2;
-  private static final int LEAST_PLAIN_EXPONENT = -4;
+
   private static final int DELETE = 0x7F;
 
   private final Json settings;
@@ -141,7 +138,7 @@ final class JsonEncoder {
         && Math.abs((long) number) < Decimal.powerOfTen(precision)) {
       json.addDecimal((long) number);
     } else if (Double.isFinite(number)) {
-      json.add(number > 0 ? spell(number, precision) : "-" + spell(-number, precision));
+      json.add(GeneralFormat.spell(number, precision));
     } else if (settings.encodesInvalidNumbers.value == INVALID_AS_NULL) {
       json.add("null");
     } else if (settings.encodesInvalidNumbers.isOn()) {
@@ -149,19 +146,6 @@ final class JsonEncoder {
     } else {
       throw refusal(LuaType.NUMBER, "must not be NaN or Inf");
     }
-  }
-
-  /// As C's `%g`, which Java's differs from.
-  private static String spell(double magnitude, int precision) {
-    BigDecimal rounded =
-        new BigDecimal(magnitude, new MathContext(precision, RoundingMode.HALF_EVEN))
-            .stripTrailingZeros();
-    int exponent = rounded.precision() - rounded.scale() - 1;
-    if (exponent >= LEAST_PLAIN_EXPONENT && exponent < precision) {
-      return rounded.toPlainString();
-    }
-    return rounded.scaleByPowerOfTen(-exponent).toPlainString()
-        + String.format(Locale.ROOT, "e%+03d", exponent);
   }
 
   private static LuaError refusal(LuaType type, String reason) {

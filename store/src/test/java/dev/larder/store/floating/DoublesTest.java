@@ -83,6 +83,22 @@ class DoublesTest {
     assertThat(parse(text)).isNaN();
   }
 
+  /// The right-hand texts are those of C's `printf`.
+  @ParameterizedTest(name = "{0} to {1} digits")
+  @CsvSource({
+    "0.1, 17, 0.10000000000000001",
+    "-0.0, 6, -0",
+    "0.0001, 6, 0.0001",
+    "-0.00005, 6, -5e-05",
+    "100000, 6, 100000",
+    "999999.5, 6, 1e+06",
+    "2.5, 1, 2",
+    "1.25e300, 14, 1.25e+300"
+  })
+  void spellsTheGeneralFormat(double value, int digits, String spelt) {
+    assertThat(GeneralFormat.spell(value, digits)).isEqualTo(spelt);
+  }
+
   @Test
   void readsRandomDigitsAsJavaDoes() {
     var random = new SplittableRandom(1);
