@@ -12,7 +12,7 @@ import dev.larder.store.NativeBuffer;
 /// A function starts with room for 20 values, and [reserves][#reserve] any more.
 public final class LuaStack {
   public static final int GLOBALS = -10_002;
-  static final int REGISTRY = -10_000;
+  private static final int REGISTRY = -10_000;
 
   private static final int OBJECT_BYTES = 64;
   private static final int SLOT_BYTES = 16;

@@ -42,6 +42,13 @@ public final class NativeBuffer implements AutoCloseable {
     return address + size - bytes;
   }
 
+  /// As [#extend], with zeros.
+  public long extendWithZeros(long bytes) {
+    long start = extend(bytes);
+    Memory.fill(start, bytes, 0);
+    return start;
+  }
+
   public NativeBuffer append(long from, long bytes) {
     Memory.copy(from, extend(bytes), bytes);
     return this;

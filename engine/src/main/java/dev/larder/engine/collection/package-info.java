@@ -1,4 +1,4 @@
-/// What the commands of sets, hashes and sorted sets have in common.
+/// What the commands of lists, sets, hashes and sorted sets have in common.
 @NullMarked
 package dev.larder.engine.collection;
 

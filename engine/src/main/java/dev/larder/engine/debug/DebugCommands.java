@@ -23,7 +23,6 @@ import dev.larder.engine.keyspace.Key;
 import dev.larder.engine.keyspace.Recency;
 import dev.larder.store.Bytes;
 import dev.larder.store.Glob;
-import dev.larder.store.Memory;
 import dev.larder.store.NativeBuffer;
 import java.util.List;
 import java.util.random.RandomGenerator;
@@ -163,7 +162,7 @@ public final class DebugCommands {
   private static Bytes cutOrPad(NativeBuffer value, long size) {
     long missing = size - value.size();
     if (missing > 0) {
-      Memory.fill(value.extend(missing), missing, 0);
+      value.extendWithZeros(missing);
     }
     value.truncate(size);
     return value.bytes();

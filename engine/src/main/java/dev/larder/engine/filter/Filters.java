@@ -117,11 +117,8 @@ public final class Filters<F extends Filter> implements ValueType {
 
   /// Puts a command that creates a key in the effect stream.
   static void recordCreation(Call call, String name, Key key, Object... arguments) {
-    if (call.keyspace().effects().isWanted()) {
-      RespWriter effect =
-          call.keyspace().effects().add(call.session().database, 2 + arguments.length);
-      effect.bulk(name);
-      effect.bulk(key);
+    RespWriter effect = call.values().effect(name, key, arguments.length);
+    if (effect != null) {
       for (Object argument : arguments) {
         effect.bulk(argument.toString());
       }

@@ -22,15 +22,8 @@ final class Geohash {
   private static final int BITS_PER_CHARACTER = 5;
   private static final int TEXT_LENGTH = 11;
 
-  /// For each step of spreading bits apart, the places that they are then in.
-  private static final long[] SPREAD = {
-    0x5555_5555_5555_5555L,
-    0x3333_3333_3333_3333L,
-    0x0F0F_0F0F_0F0F_0F0FL,
-    0x00FF_00FF_00FF_00FFL,
-    0x0000_FFFF_0000_FFFFL,
-    0x0000_0000_FFFF_FFFFL
-  };
+  private static final long LATITUDE_BITS = 0x5555_5555_5555_5555L;
+  private static final long LONGITUDE_BITS = ~LATITUDE_BITS;
 
   private Geohash() {}
 
@@ -53,16 +46,16 @@ final class Geohash {
   }
 
   static long ofCells(long column, long row) {
-    return spread(column) << 1 | spread(row);
+    return Long.expand(column, LONGITUDE_BITS) | Long.expand(row, LATITUDE_BITS);
   }
 
   /// Any score stands for some place, since `ZADD` may have set it.
   static double longitude(double score) {
-    return LONGITUDE.middle(gather(bits(score) >>> 1), BITS);
+    return LONGITUDE.middle(Long.compress(bits(score), LONGITUDE_BITS), BITS);
   }
 
   static double latitude(double score) {
-    return LATITUDE.middle(gather(bits(score)), BITS);
+    return LATITUDE.middle(Long.compress(bits(score), LATITUDE_BITS), BITS);
   }
 
   static void replyWithPosition(RespWriter reply, double score) {
@@ -85,22 +78,6 @@ final class Geohash {
 
   private static long bits(double score) {
     return Math.max(0, (long) score);
-  }
-
-  private static long spread(long cell) {
-    long bits = cell;
-    for (int step = SPREAD.length - 2; step >= 0; step--) {
-      bits = (bits | bits << (1 << step)) & SPREAD[step];
-    }
-    return bits;
-  }
-
-  private static long gather(long hash) {
-    long bits = hash & SPREAD[0];
-    for (int step = 1; step < SPREAD.length; step++) {
-      bits = (bits | bits >>> (1 << (step - 1))) & SPREAD[step];
-    }
-    return bits;
   }
 
   /// As C's `%f`.

@@ -25,7 +25,6 @@ import dev.larder.engine.keyspace.Event;
 import dev.larder.engine.string.Counters;
 import dev.larder.resp.RespWriter;
 import dev.larder.store.Bytes;
-import dev.larder.store.Decimal;
 import java.math.BigDecimal;
 import java.util.List;
 
@@ -156,10 +155,7 @@ final class FieldWriteCommands {
     long increment = call.get(INCREMENT);
     boolean exists = findToChange(call, COUNTERS, 2);
     Bytes old = exists ? hash.get(call.get(FIELD)) : null;
-    long value = old == null ? 0 : Decimal.parse(old);
-    if (old != null && !Decimal.isValid(value, old)) {
-      throw new CommandException("hash value is not an integer");
-    }
+    long value = Counters.parseInteger(old, "hash value is not an integer");
     long sum = Counters.addOrReject(value, increment);
     update(call, COUNTERS, exists, call.scratch().appendDecimal(sum).bytes(), INCREMENTED);
     call.reply().integer(sum);

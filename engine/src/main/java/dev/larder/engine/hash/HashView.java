@@ -12,7 +12,6 @@ import dev.larder.engine.settings.EngineSettings;
 import dev.larder.resp.RespWriter;
 import dev.larder.store.Bytes;
 import dev.larder.store.LongList;
-import dev.larder.store.Memory;
 import dev.larder.store.MemoryRefusedException;
 import dev.larder.store.NativeBuffer;
 import dev.larder.store.index.KeyRecord;
@@ -273,8 +272,7 @@ public final class HashView implements Members {
   }
 
   private void becomeTable() {
-    long root = workshop.staging.clear().extend(TableFields.ROOT_BYTES);
-    Memory.fill(root, TableFields.ROOT_BYTES, 0);
+    long root = workshop.staging.clear().extendWithZeros(TableFields.ROOT_BYTES);
     table.moveTo(root);
     LongList all = packed.collectAll(new LongList());
     try {

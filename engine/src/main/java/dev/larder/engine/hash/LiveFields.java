@@ -28,7 +28,7 @@ final class LiveFields implements Members {
 
   @Override
   public long scan(long cursor, long wanted, LongList members) {
-    fields.stream().forEach(members::add);
+    members.addAll(fields);
     return START;
   }
 

@@ -11,9 +11,9 @@ import dev.larder.engine.rdb.RdbInput;
 import dev.larder.engine.rdb.RdbOutput;
 import dev.larder.engine.rdb.Scratch;
 import dev.larder.store.Allocator;
+import dev.larder.store.chain.PackChain;
 import dev.larder.store.packed.Element;
 import dev.larder.store.packed.Listpack;
-import dev.larder.store.packed.PackChain;
 
 /// Lists in RDB. Their packs are written as they are, and the cursor is the number of the next.
 public final class ListCodec implements Codec {

@@ -5,10 +5,10 @@ import static java.util.Objects.requireNonNull;
 import dev.larder.engine.collection.Spelling;
 import dev.larder.resp.RespWriter;
 import dev.larder.store.Bytes;
+import dev.larder.store.chain.PackChain;
 import dev.larder.store.packed.Element;
 import dev.larder.store.packed.Listpack;
 import dev.larder.store.packed.Needle;
-import dev.larder.store.packed.PackChain;
 import org.jspecify.annotations.Nullable;
 
 /// Walks a list's elements in either direction, until the list next changes.

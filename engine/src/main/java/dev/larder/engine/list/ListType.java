@@ -7,8 +7,8 @@ import dev.larder.resp.Words;
 import dev.larder.store.Allocator;
 import dev.larder.store.Bytes;
 import dev.larder.store.Memory;
+import dev.larder.store.chain.PackChain;
 import dev.larder.store.packed.Element;
-import dev.larder.store.packed.PackChain;
 import java.util.StringJoiner;
 
 /// Lists, as the keyspace keeps them.

@@ -11,10 +11,10 @@ import dev.larder.store.Bytes;
 import dev.larder.store.Memory;
 import dev.larder.store.MemoryRefusedException;
 import dev.larder.store.NativeBuffer;
+import dev.larder.store.chain.PackChain;
 import dev.larder.store.packed.Element;
 import dev.larder.store.packed.Listpack;
 import dev.larder.store.packed.Needle;
-import dev.larder.store.packed.PackChain;
 import java.util.function.IntFunction;
 
 /// A movable view of one list. An edit that is refused memory leaves the list as it was.
@@ -65,8 +65,7 @@ public final class ListView {
   /// Gives a key a list of one or more elements. If memory is refused, the key keeps what it held.
   public void replace(Values values, Key key, int count, IntFunction<Bytes> elements) {
     try (var root = new NativeBuffer()) {
-      Memory.fill(root.extend(PackChain.ROOT_BYTES), PackChain.ROOT_BYTES, 0);
-      chain.moveTo(root.address());
+      chain.moveTo(root.extendWithZeros(PackChain.ROOT_BYTES));
       long created;
       try {
         for (int i = 0; i < count; i++) {
@@ -223,7 +222,7 @@ public final class ListView {
 
   private void toChain() {
     try (var root = new NativeBuffer()) {
-      Memory.fill(root.extend(PackChain.ROOT_BYTES), PackChain.ROOT_BYTES, 0);
+      root.extendWithZeros(PackChain.ROOT_BYTES);
       resize(Math.max(Entry.valueBytes(cell.entry()), PackChain.ROOT_BYTES));
       chain.moveTo(root.address()).addPacks(Listpack.count(value) == 0 ? 0 : 1, _ -> value);
       Memory.copy(root.address(), value, PackChain.ROOT_BYTES);

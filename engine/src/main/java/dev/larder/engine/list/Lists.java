@@ -7,8 +7,8 @@ import dev.larder.engine.command.Command;
 import dev.larder.engine.command.CommandException;
 import dev.larder.engine.debug.DebugCommands;
 import dev.larder.store.Allocator;
+import dev.larder.store.chain.PackChain;
 import dev.larder.store.packed.Listpack;
-import dev.larder.store.packed.PackChain;
 import java.util.List;
 import java.util.stream.Stream;
 

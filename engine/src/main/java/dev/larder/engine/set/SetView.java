@@ -195,8 +195,7 @@ public abstract sealed class SetView implements Members permits StoredSet, Draft
   }
 
   final void becomeTable() {
-    long root = workshop.nextForm.clear().extend(PackedTable.ROOT_BYTES);
-    Memory.fill(root, PackedTable.ROOT_BYTES, 0);
+    long root = workshop.nextForm.clear().extendWithZeros(PackedTable.ROOT_BYTES);
     LongList members = collectAll(new LongList());
     PackedTable table = workshop.table.moveTo(root);
     try {

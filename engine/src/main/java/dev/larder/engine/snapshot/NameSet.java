@@ -3,7 +3,6 @@ package dev.larder.engine.snapshot;
 import dev.larder.store.Allocator;
 import dev.larder.store.Bytes;
 import dev.larder.store.Hasher;
-import dev.larder.store.Memory;
 import dev.larder.store.NativeBuffer;
 import dev.larder.store.table.PackedTable;
 
@@ -20,7 +19,7 @@ final class NameSet implements AutoCloseable {
   private final PackedTable names;
 
   NameSet(Hasher hasher) {
-    Memory.fill(root.extend(PackedTable.ROOT_BYTES), PackedTable.ROOT_BYTES, 0);
+    root.extendWithZeros(PackedTable.ROOT_BYTES);
     names = new PackedTable(allocator, hasher, () -> SALT).moveTo(root.address());
   }
 

@@ -18,8 +18,8 @@ import java.util.function.LongPredicate;
 import java.util.function.LongUnaryOperator;
 import java.util.random.RandomGenerator;
 
-/// A large sorted set: a [HashIndex] finds its members by name, and a [RankedTree] keeps them in order.
-/// A handle is the address of a member's block.
+/// A large sorted set: a [HashIndex] finds its members by name, and a [RankedTree] keeps them in
+/// order. A handle is the address of a member's block.
 ///
 ///     root:    | index | tree | memberBytes: 8 |
 ///     member:  | score: 8 | KeyRecord |

@@ -49,7 +49,7 @@ public final class SortedSetBuilder implements AutoCloseable {
   /// Adds a name that the caller knows to be new.
   public void add(Bytes newName, double score) {
     long offset = names.size();
-    KeyRecord.write(names.extend(KeyRecord.bytesFor(newName.length())), newName);
+    KeyRecord.append(names, newName);
     members.add(score, offset);
     longestName = Math.max(longestName, newName.length());
   }

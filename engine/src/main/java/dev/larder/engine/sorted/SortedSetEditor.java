@@ -171,8 +171,7 @@ public final class SortedSetEditor implements AutoCloseable {
 
   /// A set whose root is in [#scratch], so that the key keeps its value until the new one is whole.
   private LargeSortedSet newLargeSet() {
-    long root = scratch.clear().extend(LargeSortedSet.ROOT_BYTES);
-    Memory.fill(root, LargeSortedSet.ROOT_BYTES, 0);
+    long root = scratch.clear().extendWithZeros(LargeSortedSet.ROOT_BYTES);
     return view.large.moveTo(root);
   }
 

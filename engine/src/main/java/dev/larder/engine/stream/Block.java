@@ -3,14 +3,16 @@ package dev.larder.engine.stream;
 import dev.larder.store.Memory;
 import dev.larder.store.packed.Element;
 
-/// A run of a stream's entries, named by its address. From `fieldCount` on it is a node of Redis's, element for element.
+/// A run of a stream's entries, named by its address. From `fieldCount` on it is a node of Redis's,
+/// element for element.
 ///
 ///     0    16         20      24     28        32          36
 ///     | id | capacity | bytes | live | deleted | firstLive | fieldCount, field..., 0 | entry ... |
 ///
 ///     entry:  flags, millis, sequence, [fieldCount], [field], value, ..., elementsBeforeThis
 ///
-/// The block's id and fields are those of its first entry. Each entry has its id as the difference from that one, and leaves its fields out if they are the same. A deleted entry is only flagged.
+/// The block's id and fields are those of its first entry. Each entry has its id as the difference
+/// from that one, and leaves its fields out if they are the same. A deleted entry is only flagged.
 final class Block {
   static final int DELETED_FLAG = 1;
   static final int SAME_FIELDS_FLAG = 2;

@@ -108,8 +108,10 @@ final class GroupCommands {
     Key key = call.get(GROWN);
     long entriesRead = call.getOr(ENTRIES_READ, Progress.UNKNOWN);
     call.refuseRepeatedOptions();
-    boolean exists =
-        call.has(MAKE_STREAM) ? stream.findToChange(call.values(), key) : findStream(call, key);
+    boolean exists = stream.findToChange(call.values(), key);
+    if (!exists && !call.has(MAKE_STREAM)) {
+      throw noStream();
+    }
     StreamId id =
         !call.get(ID).is("$") ? Ids.exact(call.get(ID)) : exists ? stream.lastId() : StreamId.MIN;
     if (!exists) {
@@ -139,7 +141,8 @@ final class GroupCommands {
   }
 
   private void destroy(Call call) {
-    boolean exists = findStream(call, call.get(CUT)) && group.find(stream, call.get(GROUP));
+    findStream(call, call.get(CUT));
+    boolean exists = group.find(stream, call.get(GROUP));
     if (exists) {
       discard(call);
       call.values().changed(call.get(CUT), DESTROYED);
@@ -180,18 +183,21 @@ final class GroupCommands {
   }
 
   private void findGroup(Call call, Key key) {
-    if (findStream(call, key) && !group.find(stream, call.get(GROUP))) {
+    findStream(call, key);
+    if (!group.find(stream, call.get(GROUP))) {
       throw GroupErrors.noGroup(key, call.get(GROUP));
     }
   }
 
-  /// Returns true, or throws.
-  private boolean findStream(Call call, Key key) {
+  private void findStream(Call call, Key key) {
     if (!stream.findToChange(call.values(), key)) {
-      throw new CommandException(
-          "The XGROUP subcommand requires the key to exist. Note that for CREATE you may want to"
-              + " use the MKSTREAM option to create an empty stream automatically.");
+      throw noStream();
     }
-    return true;
+  }
+
+  private static CommandException noStream() {
+    return new CommandException(
+        "The XGROUP subcommand requires the key to exist. Note that for CREATE you may want to"
+            + " use the MKSTREAM option to create an empty stream automatically.");
   }
 }

@@ -11,7 +11,8 @@ import dev.larder.store.Memory;
 import dev.larder.store.MemoryRefusedException;
 import dev.larder.store.tree.RankedTree;
 
-/// A movable view of a stream's entries, and of the counts that outlive them. A root of zeros is a new stream.
+/// A movable view of a stream's entries, and of the counts that outlive them. A root of zeros is a
+/// new stream.
 ///
 ///     0        8              16           24       40             56       72
 ///     | length | entriesAdded | blockBytes | lastId | maxDeletedId | blocks | groups |

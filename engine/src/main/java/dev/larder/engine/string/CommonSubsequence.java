@@ -42,8 +42,7 @@ final class CommonSubsequence {
   /// For each byte that the first string has, the address of a row that marks it in the second.
   private long[] masks(NativeBuffer buffer) {
     var masks = new long[256];
-    long next = buffer.extend(Math.min(masks.length, first.length()) * rowBytes);
-    Memory.fill(next, buffer.size(), 0);
+    long next = buffer.extendWithZeros(Math.min(masks.length, first.length()) * rowBytes);
     for (int i = 0; i < first.length(); i++) {
       if (masks[first.at(i)] == 0) {
         masks[first.at(i)] = next;

@@ -20,7 +20,6 @@ import dev.larder.engine.keyspace.Deadline;
 import dev.larder.engine.keyspace.Event;
 import dev.larder.engine.keyspace.Key;
 import dev.larder.store.Bytes;
-import dev.larder.store.Decimal;
 import java.math.BigDecimal;
 import java.util.List;
 
@@ -73,11 +72,7 @@ public final class CounterCommands {
 
   private static void add(Call call, long increment) {
     Key key = call.get(COUNTER);
-    Bytes old = call.strings().find(key);
-    long value = old == null ? 0 : Decimal.parse(old);
-    if (old != null && !Decimal.isValid(value, old)) {
-      throw new CommandException(CommandException.NOT_AN_INTEGER);
-    }
+    long value = Counters.parseInteger(call.strings().find(key), CommandException.NOT_AN_INTEGER);
     long sum = Counters.addOrReject(value, increment);
     call.strings()
         .update(key, call.scratch().appendDecimal(sum).bytes(), Deadline.KEEP, Event.INCRBY);

@@ -2,6 +2,7 @@ package dev.larder.engine.string;
 
 import dev.larder.engine.command.CommandException;
 import dev.larder.store.Bytes;
+import dev.larder.store.Decimal;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;
@@ -22,6 +23,15 @@ public final class Counters {
       Pattern.compile("(?i)[+-]?0x[0-9a-f.]+(p[+-]?[0-9]+)?");
 
   private Counters() {}
+
+  /// The integer that a counter holds, which is zero if it is missing.
+  public static long parseInteger(@Nullable Bytes counter, String error) {
+    long value = counter == null ? 0 : Decimal.parse(counter);
+    if (counter != null && !Decimal.isValid(value, counter)) {
+      throw new CommandException(error);
+    }
+    return value;
+  }
 
   public static long addOrReject(long value, long increment) {
     try {

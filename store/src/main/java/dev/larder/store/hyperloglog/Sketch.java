@@ -11,7 +11,7 @@ import dev.larder.store.Murmur;
 ///
 /// The cached count's highest bit says that it is stale.
 public final class Sketch {
-  static final int INDEX_BITS = 14;
+  private static final int INDEX_BITS = 14;
   public static final int REGISTERS = 1 << INDEX_BITS;
 
   /// The greatest rank that an item can have.

@@ -5,8 +5,8 @@ import dev.larder.store.Decimal;
 import dev.larder.store.Memory;
 import dev.larder.store.NativeBuffer;
 
-/// One element of a [Listpack], named by its address: a head, any text, and then the length of those
-/// two, spelt backwards so that the element can be found from its end.
+/// One element of a [Listpack], named by its address: a head, any text, and then the length of
+/// those two, spelt backwards so that the element can be found from its end.
 ///
 ///     0xxxxxxx            an integer from 0 to 127
 ///     10xxxxxx            text of up to 63 bytes

@@ -10,8 +10,8 @@ import dev.larder.store.Memory;
 ///     0       4       6
 ///     | bytes | count | element ... | FF |
 ///
-/// An edit works in place, and shifts the elements after it. Text to be written must lie outside the
-/// pack.
+/// An edit works in place, and shifts the elements after it. Text to be written must lie outside
+/// the pack.
 public final class Listpack {
   /// What a search gives when nothing matches.
   public static final long NONE = 0;

@@ -5,7 +5,8 @@ import dev.larder.store.LongList;
 import dev.larder.store.Memory;
 import org.jspecify.annotations.Nullable;
 
-/// The [Pair]s whose hashes share their top `depth` bits, in one block that is named by its address.
+/// The [Pair]s whose hashes share their top `depth` bits, in one block that is named by its
+/// address.
 ///
 ///     0       2       4           6       8
 ///     | count | bytes | pairBytes | depth | slot 0 | slot 1 | ...   ... | pair 1 | pair 0 |

@@ -4,7 +4,8 @@ import dev.larder.store.Allocator;
 import dev.larder.store.LongList;
 import dev.larder.store.Memory;
 
-/// A table of up to [#CAPACITY] rows, stored column by column so that a search reads few cache lines.
+/// A table of up to [#CAPACITY] rows, stored column by column so that a search reads few cache
+/// lines.
 ///
 ///     0      4        8
 ///     | rows | height | items | keys | sizes | children |

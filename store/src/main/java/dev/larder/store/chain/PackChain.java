@@ -1,18 +1,22 @@
-package dev.larder.store.packed;
+package dev.larder.store.chain;
 
 import dev.larder.store.Allocator;
 import dev.larder.store.Bytes;
 import dev.larder.store.Memory;
 import dev.larder.store.MemoryRefusedException;
+import dev.larder.store.packed.Element;
+import dev.larder.store.packed.Listpack;
 import java.util.function.IntSupplier;
 import java.util.function.IntToLongFunction;
 
-/// A movable view of a long sequence, kept as a row of [Listpack]s. A root of zeros is an empty chain.
+/// A movable view of a long sequence, kept as a row of [Listpack]s. A root of zeros is an empty
+/// chain.
 ///
 ///     0      8            16
 ///     | size | blockBytes | PackSlots |
 ///
-/// A pack floats in its block, so adding or dropping an element at either end of the chain moves no other. No pack is empty, and only one with a single element exceeds [#PACK_BYTES]. An edit that is refused memory leaves the sequence as it was.
+/// A pack floats in its block, so adding or dropping an element at either end of the chain moves no
+/// other.
 public final class PackChain {
   public static final int PACK_BYTES = 8 << 10;
 

@@ -1,14 +1,16 @@
-package dev.larder.store.packed;
+package dev.larder.store.chain;
 
 import dev.larder.store.Allocator;
 import dev.larder.store.Memory;
 
-/// A movable view of the array that lists a [PackChain]'s blocks. It has room to spare at both ends.
+/// A movable view of the array that lists a [PackChain]'s blocks. It has room to spare at both
+/// ends.
 ///
 ///     0       8          12      16                0       8          12       14
 ///     | array | capacity | first | length |  ->    | block | capacity | offset | count |  ...
 ///
-/// A block's listpack starts `offset` bytes in. Its `count` is repeated here, so that finding an element by its index touches one block.
+/// A block's listpack starts `offset` bytes in. Its `count` is repeated here, so that finding an
+/// element by its index touches one block.
 final class PackSlots {
   private static final int ARRAY = 0;
   private static final int CAPACITY = ARRAY + Long.BYTES;
