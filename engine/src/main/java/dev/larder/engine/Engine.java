@@ -1,9 +1,6 @@
 package dev.larder.engine;
 
 import dev.larder.engine.acl.AccessControl;
-import dev.larder.engine.bitmap.BitCommands;
-import dev.larder.engine.bitmap.BitRangeCommands;
-import dev.larder.engine.bitmap.BitfieldCommands;
 import dev.larder.engine.blocking.Waiters;
 import dev.larder.engine.client.Sessions;
 import dev.larder.engine.command.Batch;
@@ -21,11 +18,6 @@ import dev.larder.engine.debug.DebugCommands;
 import dev.larder.engine.eviction.Evictor;
 import dev.larder.engine.eviction.Usage;
 import dev.larder.engine.expiry.Expirer;
-import dev.larder.engine.filter.Filters;
-import dev.larder.engine.geo.AreaCommands;
-import dev.larder.engine.geo.PlaceCommands;
-import dev.larder.engine.hash.Hashes;
-import dev.larder.engine.hyperloglog.Sketches;
 import dev.larder.engine.info.Info;
 import dev.larder.engine.info.InfoCommands;
 import dev.larder.engine.info.KeyspaceInfo;
@@ -40,8 +32,6 @@ import dev.larder.engine.keyspace.Ager;
 import dev.larder.engine.keyspace.Compactor;
 import dev.larder.engine.keyspace.Keyspace;
 import dev.larder.engine.keyspace.Recency;
-import dev.larder.engine.list.ListType;
-import dev.larder.engine.list.Lists;
 import dev.larder.engine.memory.MemoryCommands;
 import dev.larder.engine.monitor.Monitors;
 import dev.larder.engine.pubsub.Broker;
@@ -49,23 +39,14 @@ import dev.larder.engine.reference.ModuleCommands;
 import dev.larder.engine.reference.ReferenceCommands;
 import dev.larder.engine.script.Scripting;
 import dev.larder.engine.script.Watchdog;
-import dev.larder.engine.set.Sets;
 import dev.larder.engine.settings.EngineSettings;
 import dev.larder.engine.slowlog.SlowLog;
 import dev.larder.engine.slowlog.SlowLogCommands;
 import dev.larder.engine.snapshot.Loading;
 import dev.larder.engine.snapshot.Rdb;
-import dev.larder.engine.sort.SortCommands;
-import dev.larder.engine.sorted.SortedSets;
 import dev.larder.engine.stats.CommandStats;
 import dev.larder.engine.stats.LatencyCommands;
 import dev.larder.engine.stats.Stalls;
-import dev.larder.engine.stream.Streams;
-import dev.larder.engine.string.CounterCommands;
-import dev.larder.engine.string.EditCommands;
-import dev.larder.engine.string.GetCommands;
-import dev.larder.engine.string.LcsCommand;
-import dev.larder.engine.string.SetCommands;
 import dev.larder.engine.tracking.Tracking;
 import dev.larder.engine.transaction.TransactionCommands;
 import dev.larder.engine.transaction.Transactions;
@@ -92,7 +73,6 @@ public final class Engine implements AutoCloseable {
   private final Stopwatch stopwatch;
   private final SlowLog slowLog;
   private final Pause pause;
-  private final ClientReports clientReports;
   private final Transactions transactions;
   private final TransactionCommands transactionCommands;
   private final Waiters waiters;
@@ -100,9 +80,6 @@ public final class Engine implements AutoCloseable {
   private final Broker broker;
   private final AccessControl access;
   private final Tracking tracking;
-  private final Sets sets;
-  private final Hashes hashes;
-  private final SortedSets sortedSets;
   private final Rdb rdb;
   private final SnapshotBrake brake;
   private final Insight insight;
@@ -131,7 +108,7 @@ public final class Engine implements AutoCloseable {
     transactions = new Transactions(keyspace, sessions);
     waiters = new Waiters(keyspace, sessions.suspensions());
     pause = new Pause(keyspace, sessions, gates);
-    clientReports = new ClientReports(sessions, transactions, pause);
+    var clientReports = new ClientReports(sessions, transactions, pause);
     broker = new Broker(keyspace, settings, sessions, gates);
     access =
         new AccessControl(
@@ -161,49 +138,19 @@ public final class Engine implements AutoCloseable {
             stats);
     transactionCommands = new TransactionCommands(transactions, dispatcher);
 
-    commands.add("string", GetCommands.ALL);
-    commands.add("string", SetCommands.ALL);
-    commands.add("string", EditCommands.ALL);
-    commands.add("string", CounterCommands.ALL);
-    commands.add("string", LcsCommand.ALL);
-    commands.add("bitmap", BitCommands.ALL);
-    commands.add("bitmap", BitRangeCommands.ALL);
-    commands.add("bitmap", BitfieldCommands.ALL);
-    commands.add("hyperloglog", new Sketches().commands());
-    commands.add("bf", Filters.addBloomFilters(keyspace));
-    commands.add("cf", Filters.addCuckooFilters(keyspace));
     commands.add("generic", KeyCommands.ALL);
     commands.add("generic", DeadlineCommands.ALL);
     commands.add("generic", ScanCommands.ALL);
     commands.add("server", DatabaseCommands.ALL);
     commands.add("connection", ConnectionCommands.ALL);
     commands.add("connection", new HandshakeCommands(access).all());
-    keyspace.register(new ListType(keyspace.allocator()));
-    var lists = new Lists(keyspace.allocator());
-    commands.add("list", lists.commands());
-    sets = new Sets(keyspace, settings, environment.random());
-    keyspace.register(sets);
-    commands.add("set", sets.commands());
-    hashes = new Hashes(keyspace, settings, environment.random());
-    keyspace.register(hashes);
-    commands.add("hash", hashes.commands());
-    sortedSets = new SortedSets(keyspace, settings);
-    commands.add("sorted-set", sortedSets.commands(sets));
-    commands.add("geo", new PlaceCommands(sortedSets).all());
-    commands.add("geo", new AreaCommands(sortedSets).all());
-    var streams = new Streams(keyspace.allocator(), settings);
-    keyspace.register(streams);
-    commands.add("stream", streams.commands());
-    commands.add(
-        "generic",
-        new SortCommands(keyspace, sets, sortedSets, hashes, access::mayReadAnyKey).all());
-
     commands.add("transactions", transactionCommands.all());
     commands.add("pubsub", broker.commands());
     commands.add("generic", new ObjectCommands(usage::frequency).all());
 
-    addAdministration(stalls, monitors);
-    commands.extend("debug", lists.debugCommands());
+    addAdministration(stalls, monitors, clientReports);
+    var types = new DataTypes(keyspace, settings, environment.random());
+    types.addTo(commands, access);
     var watchdog =
         new Watchdog(
             settings, environment.nanoTime(), environment.faults(), gates, keyspace.effects());
@@ -212,7 +159,13 @@ public final class Engine implements AutoCloseable {
     scripting.checkPermissionsWith(access::permits);
     rdb =
         new Rdb(
-            keyspace, settings, usage::frequency, sets, hashes, sortedSets, scripting.libraries());
+            keyspace,
+            settings,
+            usage::frequency,
+            types.sets,
+            types.hashes,
+            types.sortedSets,
+            scripting.libraries());
     commands.add("generic", rdb.commands());
     commands.extend("function", rdb.functionSubcommands());
     insight = new Insight(keyspace, settings, sessions, loading, environment.faults());
@@ -220,7 +173,7 @@ public final class Engine implements AutoCloseable {
     addChore(insight::work);
   }
 
-  private void addAdministration(Stalls stalls, Monitors monitors) {
+  private void addAdministration(Stalls stalls, Monitors monitors, ClientReports clientReports) {
     StandaloneInfo.addTo(info, keyspace, settings);
     new KeyspaceInfo(keyspace, settings, compactor, stats::peakMemoryBytes).addTo(info);
     clientReports.addTo(info, waiters);
@@ -356,28 +309,12 @@ public final class Engine implements AutoCloseable {
     return loading;
   }
 
-  public Sets sets() {
-    return sets;
-  }
-
-  public Hashes hashes() {
-    return hashes;
-  }
-
   public Sessions sessions() {
     return sessions;
   }
 
   public Info info() {
     return info;
-  }
-
-  public SortedSets sortedSets() {
-    return sortedSets;
-  }
-
-  public ClientReports clientReports() {
-    return clientReports;
   }
 
   public AccessControl access() {
