@@ -8,8 +8,8 @@ import java.util.stream.Stream;
 public final class Gates {
   private Gate[] beforeMemory = {};
   private Gate[] afterMemory = {};
+  private DelayingGate[] delaying = {};
   private boolean busy;
-  private boolean holding;
 
   public void set(Gate gate, boolean inForce) {
     if (gate.stage().compareTo(Gate.Stage.DISK) < 0) {
@@ -18,8 +18,10 @@ public final class Gates {
       afterMemory = with(afterMemory, gate, inForce);
       busy = Stream.of(afterMemory).anyMatch(other -> other.stage() == Gate.Stage.BUSY);
     }
-    holding =
-        Stream.concat(Stream.of(beforeMemory), Stream.of(afterMemory)).anyMatch(Gate::mayHoldBack);
+    delaying =
+        Stream.concat(Stream.of(beforeMemory), Stream.of(afterMemory))
+            .filter(DelayingGate.class::isInstance)
+            .toArray(DelayingGate[]::new);
   }
 
   /// Whether a long script is half way. Whoever holds the lock must then leave the data and the
@@ -29,7 +31,7 @@ public final class Gates {
   }
 
   public boolean mayHoldBack() {
-    return holding;
+    return delaying.length > 0;
   }
 
   public boolean isEmpty() {
@@ -49,11 +51,7 @@ public final class Gates {
   }
 
   public boolean holdBack(Call call, Traits traits) {
-    return holdBack(beforeMemory, call, traits) || holdBack(afterMemory, call, traits);
-  }
-
-  private static boolean holdBack(Gate[] gates, Call call, Traits traits) {
-    for (Gate gate : gates) {
+    for (DelayingGate gate : delaying) {
       if (gate.holdsBack(call, traits)) {
         return true;
       }

@@ -4,8 +4,9 @@ import dev.larder.engine.client.ClientType;
 import dev.larder.engine.client.PerSession;
 import dev.larder.engine.client.Session;
 import dev.larder.engine.client.Sessions;
+import dev.larder.engine.command.Call;
 import dev.larder.engine.command.CommandFlag;
-import dev.larder.engine.command.Gate;
+import dev.larder.engine.command.DelayingGate;
 import dev.larder.engine.command.Gates;
 import dev.larder.engine.command.Traits;
 import dev.larder.engine.keyspace.Keyspace;
@@ -15,7 +16,7 @@ import java.util.Set;
 import java.util.function.Function;
 
 /// `CLIENT PAUSE`, as a gate that is in force while the pause lasts.
-public final class Pause implements Gate {
+public final class Pause implements DelayingGate {
   private final Keyspace keyspace;
   private final Gates gates;
   private final Set<Session> held = new HashSet<>();
@@ -46,7 +47,8 @@ public final class Pause implements Gate {
   }
 
   @Override
-  public boolean holdsBack(Session session, Traits traits) {
+  public boolean holdsBack(Call call, Traits traits) {
+    Session session = call.session();
     if (!lasts()
         || session.type == ClientType.REPLICA
         || !(holdsReads

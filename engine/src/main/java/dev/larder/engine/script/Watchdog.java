@@ -2,12 +2,11 @@ package dev.larder.engine.script;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.larder.engine.client.Session;
 import dev.larder.engine.command.Call;
 import dev.larder.engine.command.Command;
 import dev.larder.engine.command.CommandException;
 import dev.larder.engine.command.CommandFlag;
-import dev.larder.engine.command.Gate;
+import dev.larder.engine.command.DelayingGate;
 import dev.larder.engine.command.Gates;
 import dev.larder.engine.command.Traits;
 import dev.larder.engine.keyspace.Effects;
@@ -20,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 
 /// Watches the Lua code that is running. Once a script has run for `busy-reply-threshold`, this
 /// gate comes into force, and the server gets a moment to answer its clients every millisecond.
-public final class Watchdog implements Host, Gate {
+public final class Watchdog implements Host, DelayingGate {
   private static final long NANOS_PER_MILLI = 1_000_000;
   private static final long LONGEST_LOAD_MILLIS = 500;
   private static final long UNTIMED = Long.MIN_VALUE;
@@ -179,8 +178,8 @@ public final class Watchdog implements Host, Gate {
 
   /// An effect stream cannot be refused.
   @Override
-  public boolean holdsBack(Session session, Traits traits) {
-    return session.replaying;
+  public boolean holdsBack(Call request, Traits traits) {
+    return request.session().replaying;
   }
 
   private void serveClients() {

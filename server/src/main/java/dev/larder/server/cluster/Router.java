@@ -76,11 +76,6 @@ final class Router implements Gate {
   }
 
   @Override
-  public boolean mayHoldBack() {
-    return false;
-  }
-
-  @Override
   public void check(Call call, Traits traits) {
     Session session = call.session();
     if (isExempt(call)) {

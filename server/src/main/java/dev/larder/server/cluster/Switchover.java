@@ -3,7 +3,7 @@ package dev.larder.server.cluster;
 import dev.larder.engine.command.Call;
 import dev.larder.engine.command.CommandException;
 import dev.larder.engine.command.CommandFlag;
-import dev.larder.engine.command.Gate;
+import dev.larder.engine.command.DelayingGate;
 import dev.larder.engine.command.Gates;
 import dev.larder.engine.command.Traits;
 import dev.larder.engine.keyspace.Slots;
@@ -12,7 +12,7 @@ import java.util.concurrent.TimeUnit;
 
 /// The moment in which some slots have no owner that this node can be sure of. Requests for them
 /// wait, on both ends of a move and on a new primary, so that no client is sent back and forth.
-final class Switchover implements Gate {
+final class Switchover implements DelayingGate {
   /// It lasts longer only if the sentinels cannot decide. Clients are then told to try again.
   private static final long PATIENCE_NANOS = TimeUnit.SECONDS.toNanos(1);
 

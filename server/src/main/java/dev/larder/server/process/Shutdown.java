@@ -2,9 +2,9 @@ package dev.larder.server.process;
 
 import dev.larder.engine.Engine;
 import dev.larder.engine.client.ClientType;
-import dev.larder.engine.client.Session;
+import dev.larder.engine.command.Call;
 import dev.larder.engine.command.CommandFlag;
-import dev.larder.engine.command.Gate;
+import dev.larder.engine.command.DelayingGate;
 import dev.larder.engine.command.Traits;
 import dev.larder.server.aof.AppendLog;
 import dev.larder.server.snapshot.Saver;
@@ -14,7 +14,7 @@ import java.util.Collection;
 import java.util.function.Consumer;
 
 /// The last save, after which no command runs. Its methods need the engine lock.
-public final class Shutdown implements Gate {
+public final class Shutdown implements DelayingGate {
   public static final String CALLED_OFF =
       "Not shutting down, since the data would be lost. SHUTDOWN NOSAVE stops without it.";
 
@@ -89,7 +89,7 @@ public final class Shutdown implements Gate {
 
   /// A write that ran now would be acknowledged and lost. Replicas may still say how far they are.
   @Override
-  public boolean holdsBack(Session session, Traits traits) {
-    return session.type != ClientType.REPLICA || !traits.all(CommandFlag.ALLOW_BUSY);
+  public boolean holdsBack(Call call, Traits traits) {
+    return call.session().type != ClientType.REPLICA || !traits.all(CommandFlag.ALLOW_BUSY);
   }
 }

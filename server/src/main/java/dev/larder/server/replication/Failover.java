@@ -1,8 +1,8 @@
 package dev.larder.server.replication;
 
-import dev.larder.engine.client.Session;
+import dev.larder.engine.command.Call;
 import dev.larder.engine.command.CommandFlag;
-import dev.larder.engine.command.Gate;
+import dev.larder.engine.command.DelayingGate;
 import dev.larder.engine.command.Traits;
 import dev.larder.server.settings.HostAndPort;
 import java.lang.System.Logger.Level;
@@ -11,7 +11,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /// `FAILOVER`: holds writes back until a replica has them all, and then trades roles with it.
-final class Failover implements Gate {
+final class Failover implements DelayingGate {
   private enum State {
     NO_FAILOVER,
     WAITING_FOR_SYNC,
@@ -98,8 +98,8 @@ final class Failover implements Gate {
   }
 
   @Override
-  public boolean holdsBack(Session session, Traits traits) {
-    return !session.replaying
+  public boolean holdsBack(Call call, Traits traits) {
+    return !call.session().replaying
         && (traits.any(CommandFlag.WRITE) || traits.any(CommandFlag.MAY_REPLICATE));
   }
 

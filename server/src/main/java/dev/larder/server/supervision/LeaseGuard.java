@@ -7,14 +7,14 @@ import dev.larder.engine.client.Session;
 import dev.larder.engine.command.Call;
 import dev.larder.engine.command.CommandException;
 import dev.larder.engine.command.CommandFlag;
-import dev.larder.engine.command.Gate;
+import dev.larder.engine.command.DelayingGate;
 import dev.larder.engine.command.Traits;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /// Enforces the lease twice: no write begins without it, and no reply to one leaves without it,
 /// however long the process stood still in between.
-final class LeaseGuard implements Gate, Hold {
+final class LeaseGuard implements DelayingGate, Hold {
   /// A lease that lapsed by a hiccup is back within this time, and so is the end of a planned
   /// failover. Clients then see a delay, not an error.
   private static final long PATIENCE_MILLIS = 1000;
@@ -68,8 +68,10 @@ final class LeaseGuard implements Gate, Hold {
   }
 
   @Override
-  public boolean holdsBack(Session session, Traits traits) {
-    return isBarred(session, traits) && !awaiting && clock.getAsLong() - lapsedAt < PATIENCE_MILLIS;
+  public boolean holdsBack(Call call, Traits traits) {
+    return isBarred(call.session(), traits)
+        && !awaiting
+        && clock.getAsLong() - lapsedAt < PATIENCE_MILLIS;
   }
 
   /// A script or a transaction that has begun runs to its end.
