@@ -60,8 +60,7 @@ public final class LocalClient implements AutoCloseable {
   /// As [#call], and leaves what needs no lock to the result, which outlives this client.
   public Supplier<Reply> begin(String... words) {
     try {
-      batch.requests().add(List.of(words));
-      batch.accept(session);
+      accept(List.of(words));
       engine.execute(batch);
       byte[] written = link.replies().toArray();
       Supplier<byte[]> late = lateReply;
@@ -76,8 +75,7 @@ public final class LocalClient implements AutoCloseable {
   /// Whether its user may send a request. Unlike a refusal, asking leaves no trace in `ACL LOG`.
   public boolean mayCall(String... words) {
     try {
-      batch.requests().add(List.of(words));
-      batch.accept(session);
+      accept(List.of(words));
       return batch.command(0) != null && engine.access().permits(batch.call(0));
     } finally {
       batch.clear();
@@ -88,8 +86,7 @@ public final class LocalClient implements AutoCloseable {
   public List<String> keysReadBy(List<String> words) {
     var keys = new ArrayList<String>();
     try {
-      batch.requests().add(words);
-      batch.accept(session);
+      accept(words);
       Command command = batch.command(0);
       if (command != null
           && command.accepts(words.size())
@@ -108,6 +105,11 @@ public final class LocalClient implements AutoCloseable {
     engine.sessions().close(session);
     batch.close();
     link.close();
+  }
+
+  private void accept(List<String> words) {
+    batch.requests().add(words);
+    batch.accept(session);
   }
 
   private static Reply parse(byte[] reply) {

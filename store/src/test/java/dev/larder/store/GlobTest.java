@@ -1,6 +1,5 @@
 package dev.larder.store;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -37,7 +36,7 @@ class GlobTest {
   void everyByteOfAPlainPrefixCounts() {
     for (int length = 1; length <= 25; length++) {
       String prefix = "\u00e9:0123456789abcdefghijklm".substring(0, length);
-      var glob = new Glob((prefix + "*").getBytes(ISO_8859_1));
+      var glob = new Glob((prefix + "*"));
       assertThat(glob.matches(prefix)).isTrue();
       assertThat(glob.matches(prefix + "more")).isTrue();
       assertThat(glob.matches(prefix.substring(0, length - 1))).isFalse();

@@ -75,7 +75,7 @@ public final class AclCommands {
             .subcommands(
                 subcommand("CAT", "O(commands)")
                     .args(optional(CATEGORY))
-                    .onMismatch((call, _) -> CommandException.subcommandSyntax(call))
+                    .onMismatch(Command.Mismatch.SEE_HELP)
                     .summary("Names the categories, or the commands in one.")
                     .handler(this::categories),
                 subcommand("DELUSER", "O(users + clients)")
@@ -91,7 +91,7 @@ public final class AclCommands {
                     .handler(this::dryRun),
                 subcommand("GENPASS", "O(1)")
                     .args(optional(BITS))
-                    .onMismatch((call, _) -> CommandException.subcommandSyntax(call))
+                    .onMismatch(Command.Mismatch.SEE_HELP)
                     .summary("Makes up a password in hexadecimal, of 256 bits unless told.")
                     .handler(AclCommands::generatePassword),
                 subcommand("GETUSER", "O(rules)")
@@ -105,7 +105,7 @@ public final class AclCommands {
                     .handler(call -> write(users.all().stream().map(User::line), call.reply())),
                 subcommand("LOG", "O(entries)")
                     .args(optional(RESET), optional(COUNT))
-                    .onMismatch((call, _) -> CommandException.subcommandSyntax(call))
+                    .onMismatch(Command.Mismatch.SEE_HELP)
                     .flags(ADMIN)
                     .summary("Lists the latest refusals and failed logins, or forgets them.")
                     .handler(this::log),

@@ -1,6 +1,5 @@
 package dev.larder.engine.acl;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.larder.engine.command.ChannelArg;
 import dev.larder.store.Glob;
@@ -35,7 +34,7 @@ final class ChannelPatterns {
     if (!Selector.isOneWord(pattern)) {
       throw RuleException.syntax();
     }
-    patterns.put(pattern, new Glob(pattern.getBytes(ISO_8859_1)));
+    patterns.put(pattern, new Glob(pattern));
   }
 
   boolean allowsEverything() {

@@ -4,7 +4,6 @@ import static dev.larder.engine.command.KeyAccess.ACCESS;
 import static dev.larder.engine.command.KeyAccess.DELETE;
 import static dev.larder.engine.command.KeyAccess.INSERT;
 import static dev.larder.engine.command.KeyAccess.UPDATE;
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.larder.engine.command.KeyAccess;
 import dev.larder.store.Bytes;
@@ -66,7 +65,7 @@ final class KeyPatterns {
         return;
       }
     }
-    patterns.add(new KeyPattern(text, new Glob(text.getBytes(ISO_8859_1)), rights));
+    patterns.add(new KeyPattern(text, new Glob(text), rights));
   }
 
   boolean allowsEverything() {

@@ -2,9 +2,8 @@ package dev.larder.engine.acl;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import dev.larder.store.Sha;
 import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
-import java.util.HexFormat;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -22,12 +21,7 @@ final class Passwords {
   }
 
   static String digest(String password) {
-    try {
-      return HexFormat.of()
-          .formatHex(MessageDigest.getInstance("SHA-256").digest(password.getBytes(ISO_8859_1)));
-    } catch (NoSuchAlgorithmException e) {
-      throw new AssertionError("Every JVM has SHA-256", e);
-    }
+    return Sha.sha256(password.getBytes(ISO_8859_1));
   }
 
   void reset(boolean toAny) {

@@ -23,6 +23,17 @@ public final class Command implements Traits {
     /// For commands that answer any misfit as they do a wrong number of arguments.
     Mismatch WRONG_ARITY = (call, _) -> CommandException.wrongArity(call.command());
 
+    /// For subcommands that answer any misfit by pointing to their container's `HELP`.
+    Mismatch SEE_HELP = (call, _) -> CommandException.subcommandSyntax(call);
+
+    /// For a subcommand of at most `mostWords`, the last of which is an option with its own error.
+    static Mismatch badLastWord(int mostWords, String error) {
+      return (call, _) ->
+          call.wordCount() > mostWords
+              ? CommandException.subcommandSyntax(call)
+              : new CommandException(error);
+    }
+
     CommandException at(Call call, int word);
   }
 

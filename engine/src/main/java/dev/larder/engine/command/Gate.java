@@ -1,6 +1,5 @@
 package dev.larder.engine.command;
 
-
 /// Refuses requests while the server, or some session, is in a certain state. One that makes them
 /// wait is a [DelayingGate].
 public interface Gate {

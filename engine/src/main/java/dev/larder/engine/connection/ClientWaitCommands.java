@@ -11,7 +11,6 @@ import dev.larder.engine.client.Sessions;
 import dev.larder.engine.command.Arg;
 import dev.larder.engine.command.Call;
 import dev.larder.engine.command.Command;
-import dev.larder.engine.command.CommandException;
 import dev.larder.engine.command.CommandTable;
 import dev.larder.engine.command.Flag;
 import dev.larder.engine.command.LongArg;
@@ -46,7 +45,7 @@ public final class ClientWaitCommands {
     return List.of(
         subcommand("PAUSE", "3.0.0")
             .args(MILLIS, optional(oneOf("mode", WRITE, Arg.flag("ALL"))))
-            .onMismatch(badLastWord("CLIENT PAUSE mode must be WRITE or ALL"))
+            .onMismatch(Command.Mismatch.badLastWord(4, "CLIENT PAUSE mode must be WRITE or ALL"))
             .flags(ADMIN)
             .summary("Makes all commands, or those that write, wait for some milliseconds.")
             .handler(this::pause),
@@ -56,18 +55,12 @@ public final class ClientWaitCommands {
             .handler(this::unpause),
         subcommand("UNBLOCK", "5.0.0")
             .args(ID, optional(oneOf("unblock-type", Arg.flag("TIMEOUT"), ERROR)))
-            .onMismatch(badLastWord("CLIENT UNBLOCK reason should be TIMEOUT or ERROR"))
+            .onMismatch(
+                Command.Mismatch.badLastWord(4, "CLIENT UNBLOCK reason should be TIMEOUT or ERROR"))
             .flags(ADMIN)
             .complexity("O(clients)")
             .summary("Ends another connection's blocking command, as a time-out or with an error.")
             .handler(this::unblock));
-  }
-
-  private static Command.Mismatch badLastWord(String error) {
-    return (call, _) ->
-        call.wordCount() > 4
-            ? CommandException.subcommandSyntax(call)
-            : new CommandException(error);
   }
 
   private void pause(Call call) {

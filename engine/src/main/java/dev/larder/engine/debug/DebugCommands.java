@@ -46,8 +46,7 @@ public final class DebugCommands {
 
   /// Starts to declare `DEBUG word`, which runs only as `enable-debug-command` allows.
   public static CommandBuilder subcommand(String word) {
-    return guarded("DEBUG " + word)
-        .onMismatch((call, _) -> CommandException.subcommandSyntax(call));
+    return guarded("DEBUG " + word).onMismatch(Command.Mismatch.SEE_HELP);
   }
 
   public List<Command> all() {

@@ -8,10 +8,9 @@ import dev.larder.engine.keyspace.Entry;
 import dev.larder.engine.keyspace.Keyspace;
 import dev.larder.store.Bytes;
 import dev.larder.store.LongList;
+import dev.larder.store.Sha;
 import dev.larder.store.index.IndexWalker;
 import java.math.BigInteger;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 
 /// Checksums of 40 hexadecimal digits that depend on the data alone, and are all zeros for none.
 /// They cover whether a key has a deadline but not its time, so that data built twice compares
@@ -47,12 +46,7 @@ final class Digests {
   }
 
   private static BigInteger sha1(String text) {
-    try {
-      return new BigInteger(
-          1, MessageDigest.getInstance("SHA-1").digest(text.getBytes(ISO_8859_1)));
-    } catch (NoSuchAlgorithmException e) {
-      throw new IllegalStateException("Every JVM has SHA-1", e);
-    }
+    return new BigInteger(Sha.sha1(text.getBytes(ISO_8859_1)), 16);
   }
 
   private static String hex(BigInteger digest) {

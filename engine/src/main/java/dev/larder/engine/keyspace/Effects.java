@@ -105,7 +105,7 @@ public final class Effects {
         : add(Audience.REPLICAS, database, words);
   }
 
-  RespWriter add(Audience to, int database, int words) {
+  private RespWriter add(Audience to, int database, int words) {
     if (stagedCommands++ == 0) {
       staged.array(1);
       staged.bulk("MULTI");
@@ -176,8 +176,7 @@ public final class Effects {
   /// A key expired or was evicted, which no replay would find out for itself.
   void dropped(int database, Bytes key) {
     if (isWanted()) {
-      add(Audience.ALL, database, 2).bulk("DEL");
-      staged.bulk(key);
+      add(Audience.ALL, database, 2, "DEL", key);
       publishUnlessInCommand();
     }
   }
@@ -194,7 +193,11 @@ public final class Effects {
   }
 
   RespWriter add(int database, int words, String name, Bytes key) {
-    add(database, words).bulk(name);
+    return add(audience, database, words, name, key);
+  }
+
+  RespWriter add(Audience to, int database, int words, String name, Bytes key) {
+    add(to, database, words).bulk(name);
     staged.bulk(key);
     return staged;
   }

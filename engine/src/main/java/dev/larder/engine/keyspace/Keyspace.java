@@ -143,8 +143,8 @@ public final class Keyspace implements AutoCloseable {
     return changeCount;
   }
 
-  /// Counts a change to what is saved beside the keys, so that its command enters the effect
-  /// stream.
+  /// Counts a change that no listener hears of, as to what is saved beside the keys, so that its
+  /// command enters the effect stream.
   public void countOtherChange() {
     changeCount++;
   }
@@ -351,10 +351,6 @@ public final class Keyspace implements AutoCloseable {
   void reportWrite(int database, Key key, Event event) {
     usageModel.written(key.hash());
     reportChange(database, key, event);
-  }
-
-  void countChange() {
-    changeCount++;
   }
 
   void reportChange(int database, Key key, Event event) {

@@ -26,7 +26,7 @@ public final class Slots {
   private Slots() {}
 
   public static int of(Bytes key) {
-    return of(key.address(), key.length(), true);
+    return of(key.address(), key.length());
   }
 
   public static int of(long address, int length) {

@@ -1,9 +1,7 @@
 package dev.larder.engine.keyspace;
 
-import dev.larder.store.Bytes;
 import dev.larder.store.LongList;
 import dev.larder.store.MemoryRefusedException;
-import dev.larder.store.index.HashIndex;
 import dev.larder.store.index.IndexWalker;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -118,34 +116,8 @@ public final class Snapshots {
   /// Whether a write to a key had better wait, since its value is large and not yet saved. That
   /// value is then the next to be.
   public boolean delaysWriteTo(Database database, Key key) {
-    Table table = database.table();
-    long slot = table.index().find(key.hash(), key);
-    return slot != HashIndex.ABSENT && delaysChange(table, HashIndex.memberAt(slot));
-  }
-
-  /// Whether a large entry is part saved.
-  public boolean isSlicing() {
-    return large != Entry.ABSENT;
-  }
-
-  /// Whether a command that could wait may [edit][#beginEdit] an entry now.
-  public boolean welcomesEdit(long entry) {
-    return allowsEdit(entry) && allSlicing(SnapshotSink::hasRoomForEdits);
-  }
-
-  /// Lets the running command change members of an entry that is part saved, if that can be done,
-  /// and tells whether it does. It must then first [save each][#saveMember].
-  public boolean beginEdit(long entry) {
-    editing = allowsEdit(entry);
-    return editing;
-  }
-
-  public void saveMember(Bytes name) {
-    allSlicing(
-        sink -> {
-          sink.beforeEdit(name);
-          return true;
-        });
+    long entry = database.stored(key);
+    return entry != Entry.ABSENT && delaysChange(database.table(), entry);
   }
 
   /// The memory of removed values, which is freed as soon as they are saved.

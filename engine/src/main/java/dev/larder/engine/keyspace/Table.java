@@ -2,7 +2,6 @@ package dev.larder.engine.keyspace;
 
 import dev.larder.store.Allocator;
 import dev.larder.store.Bytes;
-import dev.larder.store.Memory;
 import dev.larder.store.index.HashIndex;
 import dev.larder.store.index.IndexContext;
 import java.util.function.LongUnaryOperator;
@@ -27,8 +26,7 @@ final class Table {
 
   Table(Allocator allocator, IndexContext context) {
     this.allocator = allocator;
-    root = allocator.allocate(HashIndex.ROOT_BYTES);
-    Memory.fill(root, HashIndex.ROOT_BYTES, 0);
+    root = allocator.allocateZeros(HashIndex.ROOT_BYTES);
     index = new HashIndex(context).moveTo(root);
   }
 

@@ -1,6 +1,5 @@
 package dev.larder.engine.keyspace;
 
-import dev.larder.store.index.HashIndex;
 
 /// Picks the uses of keys that a listener gets to see: every use of a key whose hash has none of
 /// some bits, and whichever use ends a countdown. The others cost two tests.
@@ -56,14 +55,14 @@ public final class Tap {
 
   /// A removal is announced while the key is still there.
   private void reportChange(Database database, Key key, Event event) {
-    long slot = database.table().index().find(key.hash(), key);
-    if (slot == HashIndex.ABSENT
+    long entry = database.stored(key);
+    if (entry == Entry.ABSENT
         || event.equals(Event.DEL)
         || event.equals(Event.RENAME_FROM)
         || event.equals(Event.MOVE_FROM)) {
       listener.used(database.number(), key, Use.REMOVAL, Entry.ABSENT);
     } else {
-      listener.used(database.number(), key, Use.WRITE, HashIndex.memberAt(slot));
+      listener.used(database.number(), key, Use.WRITE, entry);
     }
   }
 }

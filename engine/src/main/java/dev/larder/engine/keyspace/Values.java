@@ -111,18 +111,15 @@ public final class Values {
 
   /// As [#effect], for parts that have expired.
   public @Nullable RespWriter expiryEffect(String command, Bytes key, int moreWords) {
-    if (!keyspace.effects().isWanted()) {
-      return null;
-    }
-    RespWriter effect = keyspace.effects().add(Audience.ALL, database.number(), 2 + moreWords);
-    effect.bulk(command);
-    effect.bulk(key);
-    return effect;
+    Effects effects = keyspace.effects();
+    return effects.isWanted()
+        ? effects.add(Audience.ALL, database.number(), 2 + moreWords, command, key)
+        : null;
   }
 
   /// Counts a change that no reader of the key's value would notice, and so no listener hears of.
   public void changedUnseen() {
-    keyspace.countChange();
+    keyspace.countOtherChange();
   }
 
   /// Frees, in slices if they are many, the blocks that `filler` gives to a root of zeros.

@@ -15,7 +15,6 @@ import dev.larder.engine.command.ChannelArg;
 import dev.larder.engine.command.ChannelArg.Kind;
 import dev.larder.engine.command.Command;
 import dev.larder.engine.command.CommandBuilder;
-import dev.larder.engine.command.CommandException;
 import dev.larder.resp.RespWriter;
 import dev.larder.store.Bytes;
 import dev.larder.store.Glob;
@@ -78,12 +77,7 @@ final class PublishCommands {
   private Command listing(String word, String since, Kind kind, String what) {
     return declare("PUBSUB " + word, since)
         .args(optional(PATTERN))
-        .onMismatch(
-            (call, _) ->
-                new CommandException(
-                    "unknown subcommand or wrong number of arguments for '"
-                        + call.word(1)
-                        + "'. Try PUBSUB HELP."))
+        .onMismatch(Command.Mismatch.SEE_HELP)
         .complexity("O(N) for N " + what)
         .summary(
             "Lists the " + what + " that have subscribers, or those of them that match a pattern.")

@@ -7,7 +7,6 @@ import static dev.larder.engine.command.CommandFlag.STALE;
 import static dev.larder.engine.command.Syntax.after;
 import static dev.larder.engine.command.Syntax.optional;
 import static dev.larder.engine.command.Syntax.repeated;
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.function.Predicate.not;
 
 import dev.larder.engine.command.Arg;
@@ -140,7 +139,7 @@ public final class ReferenceCommands {
       case ACLCAT ->
           command -> command.categories().stream().anyMatch(category -> value.is(category.name()));
       case PATTERN -> {
-        var glob = new Glob(value.text().toLowerCase(Locale.ROOT).getBytes(ISO_8859_1));
+        var glob = new Glob(value.text().toLowerCase(Locale.ROOT));
         yield command -> glob.matches(command.name());
       }
     };

@@ -4,11 +4,9 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.larder.store.Bytes;
 import dev.larder.store.Memory;
+import dev.larder.store.Sha;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
-import java.util.HexFormat;
 
 /// The 40 hexadecimal digits of a SHA-1, in lower case, eight to a word.
 record Digest(long first, long second, long third, long fourth, long fifth) {
@@ -33,11 +31,7 @@ record Digest(long first, long second, long third, long fourth, long fifth) {
   }
 
   static String digitsOf(Bytes content) {
-    try {
-      return HexFormat.of().formatHex(MessageDigest.getInstance("SHA-1").digest(content.toArray()));
-    } catch (NoSuchAlgorithmException e) {
-      throw new IllegalStateException("Every Java platform has SHA-1", e);
-    }
+    return Sha.sha1(content.toArray());
   }
 
   private static long lowerCase(Bytes word, int index) {

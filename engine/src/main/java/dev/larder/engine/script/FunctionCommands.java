@@ -17,7 +17,6 @@ import dev.larder.engine.command.Flag;
 import dev.larder.engine.command.Syntax;
 import dev.larder.resp.RespWriter;
 import dev.larder.store.Glob;
-import java.nio.charset.StandardCharsets;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
@@ -62,11 +61,8 @@ final class FunctionCommands {
             subcommand("FLUSH")
                 .args(ScriptCommands.FLUSH_MODE)
                 .onMismatch(
-                    (call, _) ->
-                        call.wordCount() > 3
-                            ? CommandException.subcommandSyntax(call)
-                            : new CommandException(
-                                "FUNCTION FLUSH only supports SYNC|ASYNC option"))
+                    Command.Mismatch.badLastWord(
+                        3, "FUNCTION FLUSH only supports SYNC|ASYNC option"))
                 .flags(WRITE)
                 .complexity("O(functions)")
                 .summary("Removes every library.")
@@ -125,11 +121,7 @@ final class FunctionCommands {
 
   private void list(Call call) {
     checkListOptions(call);
-    Glob pattern =
-        new Glob(
-            call.has(PATTERN)
-                ? lowerCase(call.get(PATTERN).text()).getBytes(StandardCharsets.ISO_8859_1)
-                : new byte[] {'*'});
+    var pattern = new Glob(call.has(PATTERN) ? lowerCase(call.get(PATTERN).text()) : "*");
     List<Library> listed =
         libraries.all().stream()
             .filter(library -> pattern.matches(lowerCase(library.name())))

@@ -1,10 +1,5 @@
 package dev.larder.engine.script;
 
-import static dev.larder.engine.command.CommandFlag.ADMIN;
-import static dev.larder.engine.command.CommandFlag.LOADING;
-import static dev.larder.engine.command.CommandFlag.NO_SCRIPT;
-import static dev.larder.engine.command.CommandFlag.PROTECTED;
-import static dev.larder.engine.command.CommandFlag.STALE;
 import static java.util.Objects.requireNonNull;
 
 import dev.larder.engine.client.Sessions;
@@ -14,6 +9,7 @@ import dev.larder.engine.command.Command;
 import dev.larder.engine.command.CommandTable;
 import dev.larder.engine.command.LongArg;
 import dev.larder.engine.command.Runner;
+import dev.larder.engine.debug.DebugCommands;
 import dev.larder.engine.info.Fields;
 import dev.larder.engine.info.Info;
 import dev.larder.engine.info.InfoSection;
@@ -102,9 +98,8 @@ public final class Scripting implements AutoCloseable {
   }
 
   private Command allowingAnyCommand() {
-    return Command.named("DEBUG SET-DISABLE-DENY-SCRIPTS")
+    return DebugCommands.subcommand("SET-DISABLE-DENY-SCRIPTS")
         .args(SWITCH)
-        .flags(ADMIN, NO_SCRIPT, LOADING, STALE, PROTECTED)
         .since("7.0.0")
         .complexity("O(1)")
         .summary("With 1, lets scripts call DEBUG PROTOCOL, DEBUG SLEEP and CLIENT LIST.")

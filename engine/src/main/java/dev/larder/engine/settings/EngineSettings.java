@@ -1,6 +1,5 @@
 package dev.larder.engine.settings;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.larder.store.Glob;
 import java.util.List;
@@ -11,10 +10,10 @@ public final class EngineSettings {
   /// What `HELLO` and `INFO` say that the server is.
   public String mode = "standalone";
 
-  /// Read once, at the start. Whether keys are in slots, as on a node of a cluster. It does not
-  /// change.
+  /// Whether keys are in slots, as on a node of a cluster. It does not change.
   public boolean clustered;
 
+  /// Read once, at the start.
   public int databases = 16;
 
   /// The default user's password; empty for none.
@@ -51,7 +50,7 @@ public final class EngineSettings {
   public int lfuDecayMinutes = 1;
 
   /// Keys that match one of these are never evicted.
-  public List<Glob> pinnedKeys = List.of(new Glob("larder:pin:*".getBytes(ISO_8859_1)));
+  public List<Glob> pinnedKeys = List.of(new Glob("larder:pin:*"));
 
   /// Whether `FLUSHALL` and `FLUSHDB` free memory in the background unless told otherwise.
   public boolean lazyFlush;

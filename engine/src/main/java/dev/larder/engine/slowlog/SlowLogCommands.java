@@ -9,7 +9,6 @@ import dev.larder.engine.command.Arg;
 import dev.larder.engine.command.Call;
 import dev.larder.engine.command.Command;
 import dev.larder.engine.command.CommandBuilder;
-import dev.larder.engine.command.CommandException;
 import dev.larder.engine.command.LongArg;
 import dev.larder.resp.RespWriter;
 import java.util.List;
@@ -37,7 +36,7 @@ public final class SlowLogCommands {
             .subcommands(
                 subcommand("GET")
                     .args(optional(COUNT))
-                    .onMismatch((call, _) -> CommandException.subcommandSyntax(call))
+                    .onMismatch(Command.Mismatch.SEE_HELP)
                     .complexity("O(count)")
                     .summary("Gives the newest entries: ten, count, or all for -1.")
                     .handler(this::get),

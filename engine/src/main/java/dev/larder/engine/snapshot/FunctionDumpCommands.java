@@ -44,7 +44,7 @@ final class FunctionDumpCommands {
             .handler(call -> rdb.payloads().writeLibraries(call.reply())),
         Command.named("FUNCTION RESTORE")
             .args(PAYLOAD, optional(POLICY))
-            .onMismatch((call, _) -> CommandException.subcommandSyntax(call))
+            .onMismatch(Command.Mismatch.SEE_HELP)
             .acl(SCRIPTING)
             .flags(WRITE, DENY_OOM, NO_SCRIPT)
             .since("7.0.0")

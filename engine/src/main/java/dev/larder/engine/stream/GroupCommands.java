@@ -101,7 +101,7 @@ final class GroupCommands {
         .acl(STREAM)
         .flags(WRITE)
         .since("5.0.0")
-        .onMismatch((call, _) -> CommandException.subcommandSyntax(call));
+        .onMismatch(Command.Mismatch.SEE_HELP);
   }
 
   private void create(Call call) {

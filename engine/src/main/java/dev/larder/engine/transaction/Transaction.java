@@ -15,14 +15,18 @@ import java.util.stream.IntStream;
 /// transaction.
 final class Transaction implements Traits, AutoCloseable {
   private final Session session;
+  private final RequestParser parser;
   private final RespBuffer queue = new RespBuffer();
   private int size;
   private long anyFlags;
   private long allFlags;
   private boolean spoiled;
 
-  Transaction(Session session) {
+  /// @param parser reads the queue back. The queue holds only whole requests, so all sessions can
+  ///   share one.
+  Transaction(Session session, RequestParser parser) {
     this.session = session;
+    this.parser = parser;
   }
 
   void begin() {
@@ -63,12 +67,12 @@ final class Transaction implements Traits, AutoCloseable {
     session.queuedBytes = queue.written();
   }
 
-  void run(RequestParser parser, Batch batch, Runner runner) {
+  void run(Batch batch, Runner runner) {
     session.queueing = false;
     long end = queue.address() + queue.written();
     for (long at = queue.address(); at < end; ) {
       try {
-        at = fill(parser, batch, at, end);
+        at = fill(batch, at, end);
         runner.runNested(batch);
       } finally {
         batch.clear();
@@ -76,11 +80,11 @@ final class Transaction implements Traits, AutoCloseable {
     }
   }
 
-  boolean anyMatch(RequestParser parser, Batch batch, IntPredicate test) {
+  boolean anyMatch(Batch batch, IntPredicate test) {
     long end = queue.address() + queue.written();
     for (long at = queue.address(); at < end; ) {
       try {
-        at = fill(parser, batch, at, end);
+        at = fill(batch, at, end);
         if (IntStream.range(0, batch.size()).anyMatch(test)) {
           return true;
         }
@@ -114,7 +118,7 @@ final class Transaction implements Traits, AutoCloseable {
     queue.close();
   }
 
-  private long fill(RequestParser parser, Batch batch, long from, long end) {
+  private long fill(Batch batch, long from, long end) {
     long at = from;
     while (at < end && !batch.isFull()) {
       at = parser.parse(at, end, batch.requests());

@@ -19,14 +19,12 @@ import dev.larder.engine.command.CommandBuilder;
 import dev.larder.engine.command.CommandException;
 import dev.larder.engine.command.KeyArg;
 import dev.larder.engine.command.Runner;
-import dev.larder.resp.RequestParser;
 import java.util.List;
 
 /// Commands that run others as one.
 public final class TransactionCommands implements AutoCloseable {
   private static final KeyArg KEY = Arg.key("key", RO);
 
-  private final RequestParser parser = new RequestParser();
   private final Transactions transactions;
   private final Runner runner;
   private final Batch batch;
@@ -35,7 +33,6 @@ public final class TransactionCommands implements AutoCloseable {
     this.transactions = transactions;
     this.runner = runner;
     batch = runner.newNestedBatch();
-    parser.limit(Long.MAX_VALUE, true);
   }
 
   public List<Command> all() {
@@ -114,7 +111,7 @@ public final class TransactionCommands implements AutoCloseable {
       transactions.watches().clear(session);
       call.addOtherBytes(session.queuedBytes);
       call.reply().array(transaction.size());
-      transaction.run(parser, batch, runner);
+      transaction.run(batch, runner);
     } finally {
       transactions.end(session);
     }

@@ -10,6 +10,7 @@ import dev.larder.engine.command.CommandException;
 import dev.larder.engine.command.Traits;
 import dev.larder.engine.keyspace.Keyspace;
 import dev.larder.resp.RequestParser;
+import java.util.function.Function;
 import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 
@@ -17,12 +18,14 @@ import org.jspecify.annotations.Nullable;
 public final class Transactions {
   private final PerSession<Transaction> transactions;
   private final Watches watches;
-  private final RequestParser parser = new RequestParser();
+  private final Function<Session, Transaction> newTransaction;
 
   public Transactions(Keyspace keyspace, Sessions sessions) {
     transactions = sessions.perSession(Transaction::close);
     watches = new Watches(keyspace, sessions);
+    var parser = new RequestParser();
     parser.limit(Long.MAX_VALUE, true);
+    newTransaction = session -> new Transaction(session, parser);
   }
 
   public Watches watches() {
@@ -47,7 +50,7 @@ public final class Transactions {
     return session.queueing
         && isExec(call.command())
         && !of(session).isSpoiled()
-        && of(session).anyMatch(parser, batch, test);
+        && of(session).anyMatch(batch, test);
   }
 
   public void queue(Call call) {
@@ -74,7 +77,7 @@ public final class Transactions {
   }
 
   Transaction of(Session session) {
-    return transactions.getOrCreate(session, Transaction::new);
+    return transactions.getOrCreate(session, newTransaction);
   }
 
   void end(Session session) {

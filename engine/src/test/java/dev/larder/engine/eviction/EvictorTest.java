@@ -6,7 +6,6 @@ import static dev.larder.engine.eviction.SmallCache.VALUE;
 import static dev.larder.engine.settings.EvictionPolicy.ALLKEYS_LFU;
 import static dev.larder.engine.settings.EvictionPolicy.ALLKEYS_LRU;
 import static dev.larder.engine.settings.EvictionPolicy.NOEVICTION;
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.params.provider.EnumSource.Mode.EXCLUDE;
 import static org.junit.jupiter.params.provider.EnumSource.Mode.MATCH_ALL;
@@ -93,7 +92,7 @@ class EvictorTest {
       cache.freezeLimit();
       cache.fill("new", 20, "");
       List<String> old = cache.keys("old*");
-      cache.larder.settings.pinnedKeys = List.of(new Glob("o?d*".getBytes(ISO_8859_1)));
+      cache.larder.settings.pinnedKeys = List.of(new Glob("o?d*"));
       cache.fill("newer", 100, "");
       assertThat(cache.keys("old*")).hasSameElementsAs(old);
     }

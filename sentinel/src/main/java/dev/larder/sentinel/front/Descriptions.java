@@ -11,9 +11,7 @@ import dev.larder.sentinel.watch.Council;
 import dev.larder.sentinel.watch.Report;
 import dev.larder.sentinel.watch.ShardWatch;
 import dev.larder.sentinel.watch.Sighting;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
-import java.util.HexFormat;
+import dev.larder.store.Sha;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -23,12 +21,7 @@ import java.util.Optional;
 record Descriptions(Council council, long now) {
   /// Forty hexadecimal digits, as clients expect.
   static String idOf(Address member) {
-    try {
-      return HexFormat.of()
-          .formatHex(MessageDigest.getInstance("SHA-1").digest(member.toString().getBytes(UTF_8)));
-    } catch (NoSuchAlgorithmException e) {
-      throw new IllegalStateException("Every JDK has SHA-1", e);
-    }
+    return Sha.sha1(member.toString().getBytes(UTF_8));
   }
 
   Map<String, Object> primary(ShardWatch watch) {

@@ -5,7 +5,6 @@ import static dev.larder.engine.command.CommandFlag.LOADING;
 import static dev.larder.engine.command.CommandFlag.NO_SCRIPT;
 import static dev.larder.engine.command.CommandFlag.STALE;
 import static dev.larder.engine.command.Syntax.repeated;
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.larder.engine.client.Session;
 import dev.larder.engine.command.Arg;
@@ -97,7 +96,7 @@ public final class ConfigCommands {
         find(pattern).ifPresent(setting -> found.putIfAbsent(pattern, setting));
         continue;
       }
-      var glob = new Glob(pattern.toLowerCase(Locale.ROOT).getBytes(ISO_8859_1));
+      var glob = new Glob(pattern.toLowerCase(Locale.ROOT));
       for (Setting<?> setting : configuration.settings()) {
         if (!setting.is(Trait.HIDDEN) && !setting.is(Trait.INSTRUCTION)) {
           setting.names().stream().filter(glob::matches).forEach(name -> found.put(name, setting));

@@ -4,7 +4,6 @@ import static dev.larder.server.config.Types.NATURAL;
 import static dev.larder.server.config.Types.WORDS;
 import static dev.larder.server.config.Types.integer;
 import static dev.larder.server.config.Types.oneOf;
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import com.sun.management.OperatingSystemMXBean;
 import dev.larder.engine.settings.EngineSettings;
@@ -34,7 +33,7 @@ final class MemoryGroup {
   private static final SettingType<List<Glob>> PATTERNS =
       WORDS
           .map(
-              words -> words.stream().map(word -> new Glob(word.getBytes(ISO_8859_1))).toList(),
+              words -> words.stream().map(word -> new Glob(word)).toList(),
               globs -> globs.stream().map(Glob::toString).toList())
           .shown("patterns");
 
