@@ -1,6 +1,5 @@
 package dev.larder.engine.acl;
 
-
 import dev.larder.engine.command.ChannelArg;
 import dev.larder.store.Glob;
 import java.util.LinkedHashMap;

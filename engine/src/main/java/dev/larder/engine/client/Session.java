@@ -78,7 +78,6 @@ public final class Session {
   private boolean closing;
   private final RespBuffer heldPushes = new RespBuffer();
 
-  /// Whether a reply may be half written.
   private boolean answering;
 
   Session(
@@ -137,6 +136,11 @@ public final class Session {
     name = client.name;
     noTouch = client.noTouch;
     replaying = client.replaying;
+  }
+
+  /// Whether a request of its own is running, so that a reply may be half written.
+  public boolean isAnswering() {
+    return answering;
   }
 
   /// Whether its last command has yet to be answered.

@@ -1,6 +1,5 @@
 package dev.larder.engine.keyspace;
 
-
 /// Picks the uses of keys that a listener gets to see: every use of a key whose hash has none of
 /// some bits, and whichever use ends a countdown. The others cost two tests.
 public final class Tap {

@@ -34,9 +34,6 @@ public final class Monitors implements Gate {
   private final Gates gates;
   private final InstantSource clock;
 
-  /// The session whose request is running, with all that is nested in it.
-  private long runningId;
-
   private boolean watched;
 
   public Monitors(Sessions sessions, Gates gates, InstantSource clock) {
@@ -74,7 +71,8 @@ public final class Monitors implements Gate {
     }
     String line = line(call);
     for (Session monitor : watching) {
-      boolean insideOwnReply = call.isNested() && monitor.id == runningId;
+      boolean insideOwnReply =
+          monitor.isAnswering() && (call.isNested() || !call.session().equals(monitor));
       if (!insideOwnReply && !monitor.isClosing()) {
         monitor.replies.simple(line);
         monitor.link.wake();
@@ -89,9 +87,6 @@ public final class Monitors implements Gate {
 
   @Override
   public void check(Call call, Traits traits) {
-    if (!call.isNested()) {
-      runningId = call.session().id;
-    }
     if (call.session().monitoring && (traits.any(WRITE) || traits.any(READ_ONLY))) {
       throw new CommandException("Replica can't interact with the keyspace");
     }

@@ -1,6 +1,5 @@
 package dev.larder.engine.settings;
 
-
 import dev.larder.store.Glob;
 import java.util.List;
 

@@ -4,6 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.larder.engine.TestClient;
 import dev.larder.engine.TestEngine;
+import dev.larder.engine.command.Call;
+import dev.larder.engine.command.Gate;
+import dev.larder.engine.command.Traits;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
@@ -68,6 +71,18 @@ class MonitorsTest {
   }
 
   @Test
+  void norWhenAnotherClientInterruptsItsBusyScript() {
+    larder.engine.gates().set(new SlowCommands(), true);
+    larder.engine.scripting().whileBusy(() -> larder.run("RESET").equals("+RESET"));
+    monitor.send(List.of("MULTI"));
+    monitor.send(List.of("EVAL", "for i = 1, 3 do redis.call('KEYS', '*') end return 7", "0"));
+    monitor.receive();
+    monitor.send(List.of("EXEC"));
+    assertThat(monitor.receive().getFirst()).hasToString("*[:7]");
+    assertThat(larder.run("INFO commandstats")).contains("cmdstat_reset");
+  }
+
+  @Test
   void aHugeRequestIsCutShort() {
     larder.connect().call(List.of("SET", "a", "x".repeat((1 << 20) + 5), "NX"));
     assertThat(shown().getFirst().substring(1 << 20))
@@ -79,6 +94,18 @@ class MonitorsTest {
     assertThat(monitor.run("RESET")).hasToString("+RESET");
     larder.run("PING");
     assertThat(monitor.receive()).isEmpty();
+  }
+
+  private final class SlowCommands implements Gate {
+    @Override
+    public Stage stage() {
+      return Stage.ROUTING;
+    }
+
+    @Override
+    public void check(Call call, Traits traits) {
+      larder.advance(larder.settings.busyMillis);
+    }
   }
 
   private List<String> shown() {
