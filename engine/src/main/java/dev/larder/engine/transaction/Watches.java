@@ -82,8 +82,13 @@ public final class Watches {
     if (watcher == null) {
       return false;
     }
-    // Looking at a key that has expired removes it, which touches it.
-    watcher.keys.keySet().forEach(keyspace::peek);
+    // A key that has expired need not have been removed: a replica and a pause only hide it.
+    watcher.keys.forEach(
+        (key, existed) -> {
+          if (keyspace.peek(key) == Entry.ABSENT && existed) {
+            watcher.touched = true;
+          }
+        });
     return watcher.touched;
   }
 

@@ -28,6 +28,14 @@ class TransactionsTest {
   }
 
   @Test
+  void aWatchedKeyThatExpiresAbortsEvenWhereItIsOnlyHidden() {
+    List.of("SET a 1 PX 100", "WATCH a", "MULTI", "GET a").forEach(larder::run);
+    larder.engine.keyspace().setFollowing(true);
+    larder.advance(101);
+    assertThat(larder.run("EXEC")).isEqualTo("*nil");
+  }
+
+  @Test
   void memoryIsCheckedBeforeATransactionAndNotWithinIt() {
     larder.settings.maxMemoryBytes = larder.usedBytes() + 100;
     List.of("MULTI", "SETRANGE a 1000 x", "SET b 1").forEach(larder::run);
