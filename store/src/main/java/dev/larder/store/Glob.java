@@ -32,7 +32,7 @@ public final class Glob {
 
   /// For a pattern that has one character for each byte.
   public Glob(String pattern) {
-    this.pattern = pattern.getBytes(ISO_8859_1);
+    this(pattern.getBytes(ISO_8859_1));
   }
 
   /// Matches text that has one character for each byte, as [Bytes#text()] gives.

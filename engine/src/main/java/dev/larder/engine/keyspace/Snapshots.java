@@ -1,5 +1,6 @@
 package dev.larder.engine.keyspace;
 
+import dev.larder.store.Bytes;
 import dev.larder.store.LongList;
 import dev.larder.store.MemoryRefusedException;
 import dev.larder.store.index.IndexWalker;
@@ -118,6 +119,31 @@ public final class Snapshots {
   public boolean delaysWriteTo(Database database, Key key) {
     long entry = database.stored(key);
     return entry != Entry.ABSENT && delaysChange(database.table(), entry);
+  }
+
+  /// Whether a large entry is part saved.
+  public boolean isSlicing() {
+    return large != Entry.ABSENT;
+  }
+
+  /// Whether a command that could wait may [edit][#beginEdit] an entry now.
+  public boolean welcomesEdit(long entry) {
+    return allowsEdit(entry) && allSlicing(SnapshotSink::hasRoomForEdits);
+  }
+
+  /// Lets the running command change members of an entry that is part saved, if that can be done,
+  /// and tells whether it does. It must then first [save each][#saveMember].
+  public boolean beginEdit(long entry) {
+    editing = allowsEdit(entry);
+    return editing;
+  }
+
+  public void saveMember(Bytes name) {
+    allSlicing(
+        sink -> {
+          sink.beforeEdit(name);
+          return true;
+        });
   }
 
   /// The memory of removed values, which is freed as soon as they are saved.

@@ -33,7 +33,7 @@ final class MemoryGroup {
   private static final SettingType<List<Glob>> PATTERNS =
       WORDS
           .map(
-              words -> words.stream().map(word -> new Glob(word)).toList(),
+              words -> words.stream().map(Glob::new).toList(),
               globs -> globs.stream().map(Glob::toString).toList())
           .shown("patterns");
 
