@@ -49,8 +49,8 @@ public final class Outbox<K> {
         change.run(connection);
         insert(connection, keyText);
         connection.commit();
-      } catch (SQLException | RuntimeException | Error e) {
-        connection.rollback();
+      } catch (Throwable e) {
+        rollBack(connection, e);
         throw e;
       }
     } finally {
@@ -76,6 +76,15 @@ public final class Outbox<K> {
         }
         delete(connection, keysById.keySet());
       } while (keysById.size() == BATCH);
+    }
+  }
+
+  /// What ended the transaction has often broken the connection too, and is the error to report.
+  private static void rollBack(Connection connection, Throwable cause) {
+    try {
+      connection.rollback();
+    } catch (SQLException e) {
+      cause.addSuppressed(e);
     }
   }
 

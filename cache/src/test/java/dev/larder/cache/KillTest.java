@@ -21,9 +21,6 @@ import org.junit.jupiter.api.Test;
 /// An application dies in another process, on PostgreSQL, and this one carries on its work.
 @NeedsRedis
 class KillTest {
-  private static final String OUTBOX_TABLE =
-      "CREATE TABLE larder_outbox (id CHAR(36) PRIMARY KEY, cache_name VARCHAR(255) NOT NULL,"
-          + " cache_key VARCHAR(4000) NOT NULL)";
   private static final int KEYS = 50;
 
   @AutoClose private final TestServer server = TestServer.start();
@@ -56,7 +53,7 @@ class KillTest {
 
   @Test
   void outboxDeliversTheInvalidationOfAProcessThatDiedAfterItsCommit() throws Exception {
-    table.execute(OUTBOX_TABLE);
+    table.execute(OutboxTest.TABLE);
     table.save(1, "old");
     var cache = Fleet.names(larder).build(table::find);
     Fleet.holdLocally(cache, 1L);
@@ -73,7 +70,7 @@ class KillTest {
     var cache = Fleet.names(larder).build(table::find);
     assertThatThrownBy(() -> larder.outbox(cache, table.database()))
         .hasMessageContaining("larder_outbox");
-    table.execute(OUTBOX_TABLE);
+    table.execute(OutboxTest.TABLE);
     table.save(1, "old");
     var outbox = larder.outbox(cache, table.database());
     assertThatThrownBy(
