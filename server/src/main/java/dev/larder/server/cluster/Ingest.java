@@ -79,11 +79,6 @@ final class Ingest implements Gate {
   }
 
   @Override
-  public boolean mayHoldBack() {
-    return false;
-  }
-
-  @Override
   public void check(Call call, Traits traits) {
     if (!sessions.contains(call.session())) {
       if (!broken && traits.any(CommandFlag.WRITE)) {
