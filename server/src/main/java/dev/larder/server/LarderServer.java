@@ -4,63 +4,26 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElseGet;
 
 import dev.larder.engine.Engine;
-import dev.larder.engine.Environment;
 import dev.larder.engine.acl.User;
 import dev.larder.engine.client.Session;
-import dev.larder.engine.settings.EngineSettings;
-import dev.larder.server.admin.ProcessDebugCommands;
-import dev.larder.server.admin.ServerInfo;
-import dev.larder.server.aof.AppendLog;
-import dev.larder.server.aof.LogCommands;
-import dev.larder.server.aof.LogLoader;
-import dev.larder.server.aof.LogPlace;
-import dev.larder.server.cluster.Cluster;
 import dev.larder.server.config.Arguments;
 import dev.larder.server.config.ByteText;
-import dev.larder.server.config.ConfigCommands;
 import dev.larder.server.config.ConfigFile;
-import dev.larder.server.config.Configuration;
 import dev.larder.server.config.Directive;
-import dev.larder.server.console.Console;
 import dev.larder.server.disk.Disk;
-import dev.larder.server.migrate.Migration;
-import dev.larder.server.net.EngineLock;
-import dev.larder.server.net.Network;
 import dev.larder.server.process.Guest;
-import dev.larder.server.process.PidFile;
-import dev.larder.server.process.ServerLog;
-import dev.larder.server.process.Shutdown;
-import dev.larder.server.process.ShutdownCommand;
-import dev.larder.server.replication.Replication;
-import dev.larder.server.security.DeniedClients;
-import dev.larder.server.security.RenamedCommands;
-import dev.larder.server.security.Tls;
-import dev.larder.server.security.UserFiles;
 import dev.larder.server.settings.ServerSettings;
 import dev.larder.server.settings.Settings;
-import dev.larder.server.settings.SnapshotSettings;
-import dev.larder.server.snapshot.SaveCommands;
-import dev.larder.server.snapshot.Saver;
-import dev.larder.server.snapshot.SnapshotLoads;
-import dev.larder.server.snapshot.SnapshotPlace;
-import dev.larder.server.snapshot.SnapshotWriters;
-import dev.larder.server.supervision.Supervisable;
-import dev.larder.store.Hasher;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.lang.System.Logger.Level;
 import java.net.SocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.security.SecureRandom;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.Optional;
-import java.util.SplittableRandom;
-import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /// A Larder server inside this JVM.
@@ -71,117 +34,14 @@ import org.jspecify.annotations.Nullable;
 /// }
 /// ```
 public final class LarderServer implements AutoCloseable {
-  private final Settings settings;
-  private final EngineLock lock = new EngineLock();
-  private final Engine engine;
-  private final Network network;
-  private final System.Logger log;
-  private final PidFile pidFile;
-  private final SnapshotPlace snapshotPlace;
-  private final SnapshotLoads snapshotLoads;
-  private final SnapshotWriters snapshotWriters;
-  private final Saver saver;
-  private final Migration migration;
-  private final AppendLog appendLog;
-  private final LogLoader logLoader;
-  private final Shutdown shutdown;
-  private final Tls tls;
-  private final Replication replication;
-  private final Cluster cluster;
-  private final Supervisable supervisable;
-  private final Optional<Guest> guest;
-  private final UserFiles userFiles;
-  private final CompletableFuture<Boolean> closed = new CompletableFuture<>();
-  private volatile @Nullable Console console;
-  private volatile boolean failed;
+  private final Lifecycle lifecycle;
+  private final Parts parts;
 
   private LarderServer(Builder builder) {
-    settings = builder.settings;
-    log =
-        new ServerLog(
-            settings, requireNonNullElseGet(builder.log, () -> System.getLogger("dev.larder")));
-    pidFile = new PidFile(settings, log);
-    snapshotPlace = new SnapshotPlace(settings, log);
-    var logPlace = new LogPlace(settings, snapshotPlace.exists(), builder.disk, log);
-    var secrets = new SecureRandom();
-    var environment =
-        new Environment(
-            builder.clock,
-            System::nanoTime,
-            new SplittableRandom(secrets.nextLong()),
-            new Hasher(secrets),
-            fault -> log.log(Level.ERROR, "A command failed. This is a bug in Larder.", fault));
-    Cluster.prepare(settings.engine());
-    engine = new Engine(settings.engine(), environment);
-    tls = new Tls(settings, log);
-    engine.scripting().logTo(log);
-    engine.insight().workOn(job -> Thread.ofPlatform().name("larder-insight").start(job));
-    network = new Network(engine, lock, settings.server(), log, this::fail);
-    Configuration configuration = settings.configuration();
-    configuration.onChange(
-        tls::load,
-        "tls-cert-file",
-        "tls-key-file",
-        "tls-key-file-pass",
-        "tls-replication",
-        "tls-cluster",
-        "tls-client-cert-file",
-        "tls-client-key-file",
-        "tls-client-key-file-pass",
-        "tls-ca-cert-file",
-        "tls-ca-cert-dir",
-        "tls-auth-clients",
-        "tls-protocols",
-        "tls-ciphers");
-    configuration.onChange(
-        () -> DeniedClients.disconnect(engine.sessions(), settings.server()), "deny-clients");
-    configuration.onAnyChange(engine::settingsChanged);
-    var config =
-        new ConfigCommands(
-            configuration,
-            session -> settings.server().protectedSettings.allows(session.link.isLocal()),
-            this::resetStatistics,
-            log);
-    engine.commands().add("server", config.all());
-    userFiles = new UserFiles(engine.access(), settings.server(), log);
-    engine.commands().extend("acl", userFiles.commands());
-    configuration.onRewrite("user", userFiles::userLines);
-    engine.commands().extend("debug", ProcessDebugCommands.all(log));
-    new ServerInfo(settings, network, engine.sessions(), secrets).addTo(engine.info());
-    snapshotLoads = new SnapshotLoads(engine, log);
-    snapshotWriters = new SnapshotWriters(engine, builder.disk, settings.snapshots());
-    saver = new Saver(engine, settings.snapshots(), snapshotPlace, snapshotWriters, log);
-    migration = new Migration(engine, tls);
-    appendLog = new AppendLog(engine, settings, logPlace, snapshotWriters, lock::run, log);
-    saver.onEachSave(appendLog::noteSave);
-    var saveCommands = new SaveCommands(engine, saver, snapshotPlace, appendLog::restart);
-    engine.commands().add("server", saveCommands.all());
-    engine.commands().extend("debug", saveCommands.debugSubcommands());
-
-    logLoader = new LogLoader(engine, settings, logPlace, appendLog, snapshotLoads, log);
-    new LogCommands(engine, appendLog, logLoader).declare(config);
-    shutdown = new Shutdown(engine, saver, appendLog, log);
-    engine.commands().add("server", new ShutdownCommand(log, shutdown, this::closeSoon).all());
-    replication =
-        new Replication(
-            new Replication.Parts(
-                engine,
-                lock,
-                settings,
-                snapshotPlace,
-                snapshotWriters,
-                snapshotLoads,
-                tls,
-                log,
-                this::fail));
-    replication.beforeFullSync(appendLog::restart);
-    saver.noteInEachSave(replication::snapshotProperties);
-    shutdown.onBegun(replication::stop);
-    cluster = new Cluster(engine, lock, settings.server(), replication, tls, log);
-    supervisable = new Supervisable(engine, settings, replication, log);
-    guest = builder.guest;
-    // From here on, so that a start that fails at any step saves nothing.
-    engine.loading().set(snapshotPlace.exists());
+    System.Logger log = requireNonNullElseGet(builder.log, () -> System.getLogger("dev.larder"));
+    var surroundings = new Parts.Surroundings(builder.clock, builder.disk, log);
+    lifecycle = new Lifecycle(builder.settings, surroundings, builder.guest);
+    parts = lifecycle.parts();
   }
 
   public static Builder builder() {
@@ -190,33 +50,33 @@ public final class LarderServer implements AutoCloseable {
 
   /// The TCP port that the server listens on, or 0 if there is none.
   public int port() {
-    return settings.server().port;
+    return parts.settings.server().port;
   }
 
   /// The port for TLS, or 0 if there is none.
   public int tlsPort() {
-    return settings.server().tls.port;
+    return parts.settings.server().tls.port;
   }
 
   /// The HTTP port of the console, or 0 if there is none.
   public int consolePort() {
-    return settings.server().console.port;
+    return parts.settings.server().console.port;
   }
 
   /// The TCP addresses and the Unix socket that the server listens on.
   public List<SocketAddress> addresses() {
-    return network.addresses();
+    return parts.network.addresses();
   }
 
   /// The server's log, which follows `loglevel` and `logfile`.
   public System.Logger log() {
-    return log;
+    return parts.log;
   }
 
   /// Does now the work that has fallen due, such as expiry and time-outs. It is for after a jump of
   /// the [clock][Builder#clock], which the server would otherwise notice within a moment.
   public void catchUp() {
-    while (underLock(engine::upkeep) == 0) {
+    while (lifecycle.underLock(parts.engine::upkeep) == 0) {
       Thread.onSpinWait();
     }
   }
@@ -224,12 +84,12 @@ public final class LarderServer implements AutoCloseable {
   /// Waits until so many replicas have run every write so far, as `WAIT` does for one client's.
   /// Tells whether they did in time.
   public boolean awaitReplicas(int count, Duration timeout) {
-    return replication.awaitReplicas(count, timeout);
+    return parts.replication.awaitReplicas(count, timeout);
   }
 
   /// Closes every client's connection.
   public void dropConnections() {
-    change(() -> List.copyOf(engine.sessions().all()).forEach(Session::kill));
+    change(() -> List.copyOf(parts.engine.sessions().all()).forEach(Session::kill));
   }
 
   /// Removes every key, ends a `CLIENT PAUSE`, and empties the statistics and the logs that clients
@@ -237,50 +97,42 @@ public final class LarderServer implements AutoCloseable {
   public void clear() {
     change(
         () -> {
-          engine.clear();
-          resetStatistics();
+          parts.engine.clear();
+          parts.resetStatistics();
         });
   }
 
   /// Returns what brings back the present settings and users, whatever clients have changed by
   /// then.
   public Runnable rememberSettings() {
-    Runnable restore = underLock(settings.configuration()::remember);
-    List<User> users = underLock(engine.access().users()::all);
+    Runnable restore = lifecycle.underLock(parts.settings.configuration()::remember);
+    List<User> users = lifecycle.underLock(parts.engine.access().users()::all);
     return () ->
         change(
             () -> {
               restore.run();
-              engine.access().users().replaceAll(users);
+              parts.engine.access().users().replaceAll(users);
             });
   }
 
   /// Whether it has been told to stop, and runs no more commands.
   public boolean isClosing() {
-    return shutdown.hasBegun() || failed;
+    return lifecycle.isClosing();
   }
 
   public boolean isClosed() {
-    return closed.isDone();
+    return lifecycle.isClosed();
   }
 
   /// Waits until the server has been closed, and returns false if a fault made it stop.
   public boolean awaitClose() {
-    return closed.join();
+    return lifecycle.awaitClose();
   }
 
   /// Does what the setting `shutdown-on-sigterm` or `shutdown-on-sigint` says, and tells whether
   /// the server is closed. If a save fails it goes on, so that the data is not lost.
-  public synchronized boolean closeAsOnSignal(boolean sigint) {
-    SnapshotSettings snapshots = settings.snapshots();
-    Optional<IOException> unsaved =
-        saveForShutdown(() -> sigint ? snapshots.onSigint : snapshots.onSigterm);
-    if (unsaved.isPresent()) {
-      log.log(Level.WARNING, unsaved.get().getMessage() + ". " + Shutdown.CALLED_OFF);
-      return false;
-    }
-    close();
-    return true;
+  public boolean closeAsOnSignal(boolean sigint) {
+    return lifecycle.closeAsOnSignal(sigint);
   }
 
   /// Saves if there are save points, closes every connection, ends every thread, and frees all
@@ -288,147 +140,20 @@ public final class LarderServer implements AutoCloseable {
   ///
   /// @throws UncheckedIOException if the save failed. The server is closed even so.
   @Override
-  public synchronized void close() {
-    if (closed.isDone()) {
-      return;
-    }
-    Optional<IOException> unsaved;
-    try {
-      // First, since closing the network cuts a running script short.
-      unsaved = saveForShutdown(List::of);
-      lock.run(shutdown::beginUnsaved);
-      guest.ifPresent(Guest::close);
-      cluster.close();
-      replication.close();
-      network.close();
-      migration.close();
-      appendLog.close();
-      if (console != null) {
-        console.close();
-      }
-      tls.close();
-
-      if (!failed) {
-        engine.close();
-      }
-    } finally {
-      snapshotPlace.close();
-      pidFile.remove();
-      closed.complete(!failed);
-    }
-    if (unsaved.isPresent()) {
-      throw new UncheckedIOException(unsaved.get().getMessage(), unsaved.get());
-    }
+  public void close() {
+    lifecycle.close();
   }
 
   Engine engine() {
-    return engine;
-  }
-
-  /// It holds the monitor, so that the engine's memory cannot be freed meanwhile.
-  private synchronized <T> T underLock(Supplier<T> action) {
-    if (isClosed()) {
-      throw new IllegalStateException("The server is closed");
-    }
-    return lock.get(action);
+    return parts.engine;
   }
 
   void change(Runnable action) {
-    underLock(
+    lifecycle.underLock(
         () -> {
           action.run();
           return true;
         });
-  }
-
-  /// Data that a fault has left in doubt is never saved.
-  private Optional<IOException> saveForShutdown(Supplier<List<String>> words) {
-    return lock.get(
-        () -> {
-          try {
-            if (!failed && !isClosed()) {
-              shutdown.begin(words.get());
-            }
-            return Optional.empty();
-          } catch (IOException e) {
-            return Optional.of(e);
-          }
-        });
-  }
-
-  /// Once a shutdown has begun, which it does under the lock, the engine may be freed.
-  private boolean runUnlessStopping(Runnable step) {
-    lock.giveWay();
-    return lock.get(
-        () -> {
-          boolean stopping = isClosing();
-          if (!stopping) {
-            step.run();
-          }
-          return !stopping;
-        });
-  }
-
-  private void fail(Throwable fault) {
-    failed = true;
-    log.log(
-        Level.ERROR, "Stopping, since the data may be damaged. This is a bug in Larder.", fault);
-    closeSoon();
-  }
-
-  /// For a loop's thread, which cannot wait for its own end.
-  private void closeSoon() {
-    Thread.ofPlatform().name("larder-shutdown").start(this::close);
-  }
-
-  private void resetStatistics() {
-    engine.stats().reset();
-    engine.keyspace().stats().reset();
-    engine.insight().restart();
-    engine.access().resetStatistics();
-    engine.scripting().resetStatistics();
-    network.stats().reset();
-    replication.resetStatistics();
-  }
-
-  private void start(Consumer<LarderServer> beforeLoading) throws IOException {
-    ConfigCommands.logInVain(log, settings.configuration().givenInVain());
-    tls.loadAtStart();
-    if (snapshotPlace.exists()) {
-      cluster.useFolder();
-    }
-    if (guest.isPresent()) {
-      guest
-          .get()
-          .moveIn(
-              new Guest.Host(engine, settings, tls, log, this::runUnlessStopping, this::closeSoon));
-    }
-    RenamedCommands.apply(settings.server().renameLines, engine.commands());
-    userFiles.loadAtStart();
-    network.start(tls::secure);
-    if (consolePort() != 0) {
-      console = new Console(engine, settings.server(), this::runUnlessStopping, log);
-    }
-    if (snapshotPlace.exists()) {
-      lock.run(supervisable::useFolder);
-    }
-    snapshotPlace.claimAtStart();
-    pidFile.write();
-    beforeLoading.accept(this);
-    if (!snapshotPlace.exists() || loadData()) {
-      runUnlessStopping(
-          () -> {
-            logLoader.finishStart();
-            replication.start(snapshotLoads.loadedAtStart());
-            engine.loading().set(false);
-          });
-    }
-  }
-
-  private boolean loadData() throws IOException {
-    return logLoader.findsLog(this::runUnlessStopping)
-        ? logLoader.loadAtStart(this::runUnlessStopping)
-        : snapshotLoads.loadAtStart(snapshotPlace.file(), this::runUnlessStopping);
   }
 
   /// Collects a server's settings. It starts one server.
@@ -548,10 +273,6 @@ public final class LarderServer implements AutoCloseable {
       disk = newDisk;
     }
 
-    EngineSettings engineSettings() {
-      return settings.engine();
-    }
-
     ServerSettings serverSettings() {
       return settings.server();
     }
@@ -568,7 +289,7 @@ public final class LarderServer implements AutoCloseable {
     public LarderServer start(Consumer<LarderServer> beforeLoading) {
       var server = new LarderServer(this);
       try {
-        server.start(beforeLoading);
+        server.lifecycle.start(() -> beforeLoading.accept(server));
         return server;
       } catch (IOException e) {
         server.close();
