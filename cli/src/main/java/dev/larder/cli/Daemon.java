@@ -2,6 +2,7 @@ package dev.larder.cli;
 
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 
+import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -49,7 +50,12 @@ final class Daemon {
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     command.addAll(ManagementFactory.getRuntimeMXBean().getInputArguments());
     command.addAll(jvmOptions);
-    command.addAll(List.of("-cp", System.getProperty("java.class.path"), Main.class.getName()));
+    String classPath = System.getProperty("java.class.path");
+    // The plain jar has options in its manifest.
+    command.addAll(
+        classPath.contains(File.pathSeparator)
+            ? List.of("-cp", classPath, Main.class.getName())
+            : List.of("-jar", classPath));
     command.addAll(arguments);
     return command;
   }

@@ -23,14 +23,15 @@ import picocli.CommandLine.Parameters;
       SimulateCommand.class,
       SentinelCommand.class,
       ClusterCommand.class,
-      LocalCommand.class
+      LocalCommand.class,
+      CompletionCommand.class
     },
     description = "Runs a Larder server, which speaks Redis's protocol.",
     footer = {
       "%nExamples:",
       "  larder --port 6380 --maxmemory 75%% --maxmemory-policy allkeys-lru",
       "  larder /etc/redis/redis.conf --daemonize no",
-      "  larder demo    (shows what the Java library does for a database)",
+      "  larder demo    (in a checkout: what the Java library does for a database)",
       "%nEvery setting is in docs/configuration.md. LARDER_JAVA_OPTS adds JVM options."
     })
 public final class Main implements Callable<Integer> {
