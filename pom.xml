@@ -218,5 +218,55 @@
         </plugins>
       </build>
     </profile>
+
+    <!-- Adds the jars of sources and Javadoc. scripts/package uses it. -->
+    <profile>
+      <id>release</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-source-plugin</artifactId>
+            <version>3.4.0</version>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar-no-fork</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-javadoc-plugin</artifactId>
+            <version>3.12.0</version>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar</goal>
+                </goals>
+                <configuration>
+                  <!-- Only the packages that users call. Modules without any get no jar. -->
+                  <sourceFileIncludes>
+                    <include>dev/larder/cache/*.java</include>
+                    <include>dev/larder/cache/codec/*.java</include>
+                    <include>dev/larder/cache/lock/*.java</include>
+                    <include>dev/larder/cache/spring/*.java</include>
+                    <include>dev/larder/junit/*.java</include>
+                    <include>dev/larder/sentinel/Embedded*.java</include>
+                    <include>dev/larder/server/*.java</include>
+                  </sourceFileIncludes>
+                  <doclint>none</doclint>
+                  <detectOfflineLinks>false</detectOfflineLinks>
+                  <additionalJOptions>
+                    <option>-J-XX:TieredStopAtLevel=1</option>
+                    <option>-J-XX:+UseSerialGC</option>
+                  </additionalJOptions>
+                  <additionalOptions>--no-fonts</additionalOptions>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
   </profiles>
 </project>

@@ -1,0 +1,16 @@
+FROM maven:3-eclipse-temurin-25 AS build
+COPY . /src
+RUN /src/scripts/package \
+ && mkdir /opt/larder && tar -xzf /src/target/dist/*.tar.gz -C /opt/larder --strip-components=1
+
+FROM debian:13-slim
+COPY --from=build /opt/larder /opt/larder
+# Protected mode still refuses clients outside the container until there is a password.
+RUN useradd --system --uid 999 larder && install -d -o larder /data /etc/larder \
+ && sed 's/^bind .*/bind * -::*/' /opt/larder/etc/larder.conf >/etc/larder/larder.conf \
+ && ln -s /opt/larder/bin/larder /usr/local/bin/larder
+USER larder
+WORKDIR /data
+VOLUME /data
+EXPOSE 6379
+ENTRYPOINT ["larder", "/etc/larder/larder.conf"]
