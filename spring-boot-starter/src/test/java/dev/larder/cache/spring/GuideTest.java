@@ -3,8 +3,11 @@ package dev.larder.cache.spring;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.larder.cache.testing.TestServer;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.net.URL;
+import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -12,10 +15,11 @@ import java.util.regex.Pattern;
 import javax.tools.ToolProvider;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.jdbc.datasource.DriverManagerDataSource;
 
 class GuideTest {
-  /// What the examples take for granted.
-  private static final String SURROUNDINGS =
+  private static final String IMPORTS =
       """
       import dev.larder.cache.*;
       import dev.larder.cache.lock.*;
@@ -24,61 +28,57 @@ class GuideTest {
       import java.util.concurrent.CompletableFuture;
       import java.util.stream.Stream;
       import org.springframework.cache.annotation.*;
-
-      class Guide {
-        record Product(long id, String name) {}
-
-        interface Repository {
-          Optional<Product> findById(long id);
-          Map<Long, Product> findAllById(Set<Long> ids);
-          List<Long> bestsellerIds();
-          Stream<Long> streamAllIds();
-          Product save(Product product);
-          void save(java.sql.Connection connection, Product product);
-          void deleteById(long id);
-          void applyInOneTransaction(List<WriteBehind.Write<Long, Product>> batch);
-          void writeReport(long fencingToken);
-          void cancelReport();
-        }
-
-        Larder larder;
-        CacheBuilder<Long, Product> builder;
-        Cache<Long, Product> products;
-        Repository repository;
-        Product changed;
-        javax.sql.DataSource dataSource;
-
-        Guide() throws Exception {
-          { %s }
-        }
-      }
       """;
 
-  @Test
-  void examplesCompile(@TempDir Path folder) throws IOException {
-    List<String> examples =
-        Pattern.compile("```java\\R(.*?)```", Pattern.DOTALL)
-            .matcher(Files.readString(Path.of("../docs/library.md")))
-            .results()
-            .map(block -> block.group(1))
-            .toList();
-    Path source =
-        Files.writeString(
-            folder.resolve("Guide.java"), SURROUNDINGS.replace("%s", String.join("} {", examples)));
-    var errors = new ByteArrayOutputStream();
+  @TempDir Path folder;
 
+  @Test
+  void examplesRun() throws Exception {
+    List<String> examples = blocks("java");
+    assertThat(examples).isNotEmpty();
+    compile(examples);
+    var database = new DriverManagerDataSource("jdbc:h2:mem:guide;DB_CLOSE_DELAY=-1");
+    blocks("sql").forEach(new JdbcTemplate(database)::execute);
+
+    URL[] classes = {folder.toUri().toURL()};
+    try (var server = TestServer.start();
+        var loader = new URLClassLoader(classes, getClass().getClassLoader())) {
+      for (int i = 0; i < examples.size(); i++) {
+        loader
+            .loadClass("Guide$Example" + i)
+            .asSubclass(GuideExample.class)
+            .getConstructor()
+            .newInstance()
+            .runOn(server.url(), database);
+      }
+    }
+  }
+
+  private static List<String> blocks(String language) throws IOException {
+    return Pattern.compile("```" + language + "\\R(.*?)```", Pattern.DOTALL)
+        .matcher(Files.readString(Path.of("../docs/library.md")))
+        .results()
+        .map(block -> block.group(1))
+        .toList();
+  }
+
+  private void compile(List<String> examples) throws IOException {
+    var source = new StringBuilder(IMPORTS + "public class Guide {\n");
+    for (int i = 0; i < examples.size(); i++) {
+      source.append(
+          """
+          public static class Example%d extends dev.larder.cache.spring.GuideExample {
+            protected void run() throws Exception { %s }
+          }
+          """
+              .formatted(i, examples.get(i).replaceAll("Larder(?=(\\.|::)connect)", "this")));
+    }
+    Path file = Files.writeString(folder.resolve("Guide.java"), source.append("}"));
+    var errors = new ByteArrayOutputStream();
+    String classPath = System.getProperty("java.class.path");
     int status =
         ToolProvider.getSystemJavaCompiler()
-            .run(
-                null,
-                null,
-                errors,
-                "-proc:none",
-                "-cp",
-                System.getProperty("java.class.path"),
-                source.toString());
-
-    assertThat(examples).isNotEmpty();
+            .run(null, null, errors, "-proc:none", "-cp", classPath, file.toString());
     assertThat(status).as(errors.toString(UTF_8)).isZero();
   }
 }
