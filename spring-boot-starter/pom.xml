@@ -43,11 +43,11 @@
       <groupId>org.springframework</groupId>
       <artifactId>spring-tx</artifactId>
     </dependency>
-    <!-- Only for the spring.data.redis.* properties. Spring Data Redis itself would bring a health
-         check that takes the application down with its cache. -->
+    <!-- Optional, or its exclusions could take Spring Data Redis from a project that has it. -->
     <dependency>
       <groupId>org.springframework.boot</groupId>
       <artifactId>spring-boot-data-redis</artifactId>
+      <optional>true</optional>
       <exclusions>
         <exclusion>
           <groupId>*</groupId>

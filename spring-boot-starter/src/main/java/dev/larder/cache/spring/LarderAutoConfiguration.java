@@ -16,7 +16,6 @@ import org.springframework.boot.cache.autoconfigure.CacheAutoConfiguration;
 import org.springframework.boot.cache.autoconfigure.CacheProperties;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
 import org.springframework.boot.data.redis.autoconfigure.DataRedisConnectionDetails;
-import org.springframework.boot.data.redis.autoconfigure.DataRedisProperties;
 import org.springframework.boot.health.autoconfigure.contributor.ConditionalOnEnabledHealthIndicator;
 import org.springframework.boot.health.contributor.HealthIndicator;
 import org.springframework.boot.ssl.SslBundles;
@@ -25,17 +24,14 @@ import org.springframework.cache.annotation.EnableCaching;
 import org.springframework.cache.interceptor.CacheAspectSupport;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
+import org.springframework.core.env.Environment;
 
 /// Makes Larder the application's cache, unless it has a `CacheManager` of its own or
 /// `spring.cache.type` names something other than Redis.
 @AutoConfiguration(before = CacheAutoConfiguration.class)
 @ConditionalOnMissingBean(CacheManager.class)
 @ConditionalOnProperty(name = "spring.cache.type", havingValue = "redis", matchIfMissing = true)
-@EnableConfigurationProperties({
-  LarderProperties.class,
-  CacheProperties.class,
-  DataRedisProperties.class
-})
+@EnableConfigurationProperties({LarderProperties.class, CacheProperties.class})
 public final class LarderAutoConfiguration {
   @Bean
   static InterceptorInstaller larderInterceptorInstaller(BeanFactory beans) {
@@ -64,16 +60,18 @@ public final class LarderAutoConfiguration {
   Larder larder(
       LarderBuilder builder,
       LarderProperties properties,
-      DataRedisProperties redis,
-      ObjectProvider<DataRedisConnectionDetails> details,
+      Environment environment,
+      ObjectProvider<ConnectionDetails> details,
       ObjectProvider<SslBundles> bundles) {
     if (properties.localOnly()) {
       return builder.localOnly();
     }
-    var addresses =
-        new ServerAddresses(
-            details.getIfAvailable(() -> new PropertiesDetails(redis, bundles)), redis);
-    return builder.clientOptions(addresses::configureTls).connect(addresses.uris());
+    var redis = RedisProperties.of(environment);
+    ServerAddresses addresses =
+        Optional.ofNullable(details.getIfAvailable())
+            .flatMap(ConnectionDetails::addresses)
+            .orElseGet(() -> redis.addresses(bundles));
+    return builder.clientOptions(addresses::configureTls).connect(addresses.uris(redis));
   }
 
   @Bean
@@ -92,6 +90,15 @@ public final class LarderAutoConfiguration {
   @ConditionalOnMissingBean(CacheAspectSupport.class)
   @EnableCaching
   static class Caching {}
+
+  @Configuration(proxyBeanMethods = false)
+  @ConditionalOnClass(DataRedisConnectionDetails.class)
+  static class BesideSpringData {
+    @Bean
+    ConnectionDetails larderConnectionDetails(ObjectProvider<DataRedisConnectionDetails> bean) {
+      return new ConnectionDetails(bean);
+    }
+  }
 
   @Configuration(proxyBeanMethods = false)
   @ConditionalOnClass(HealthIndicator.class)

@@ -1,57 +1,47 @@
 package dev.larder.cache.spring;
 
-import static java.util.Objects.requireNonNull;
-
 import io.lettuce.core.ClientOptions;
 import io.lettuce.core.RedisURI;
 import io.lettuce.core.SslOptions;
+import io.lettuce.core.internal.HostAndPort;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
-import org.springframework.boot.data.redis.autoconfigure.DataRedisConnectionDetails;
-import org.springframework.boot.data.redis.autoconfigure.DataRedisProperties;
 import org.springframework.boot.ssl.SslBundle;
 
-/// Turns Spring Boot's description of the server into Lettuce's.
-record ServerAddresses(DataRedisConnectionDetails details, DataRedisProperties properties) {
-  List<RedisURI> uris() {
-    if (details.getMasterReplica() != null) {
-      throw new IllegalStateException(
-          "Larder's cache cannot follow spring.data.redis.masterreplica. Name the primary in"
-              + " spring.data.redis.host, or use Sentinel.");
-    }
-    var sentinel = details.getSentinel();
-    if (sentinel != null) {
-      var uri =
-          RedisURI.builder()
-              .withSentinelMasterId(sentinel.getMaster())
-              .withDatabase(sentinel.getDatabase());
-      sentinel
-          .getNodes()
-          .forEach(
-              node ->
-                  uri.withSentinel(
-                      secured(
-                          RedisURI.Builder.redis(node.host(), node.port()),
-                          sentinel.getUsername(),
-                          sentinel.getPassword())));
-      return List.of(secured(uri));
-    }
-    var cluster = details.getCluster();
-    if (cluster != null) {
-      return cluster.getNodes().stream()
-          .map(node -> secured(RedisURI.Builder.redis(node.host(), node.port())))
+/// Where the server is, and how to tell Lettuce so.
+///
+/// @param nodes one server, some of a cluster, or the sentinels
+record ServerAddresses(
+    List<HostAndPort> nodes,
+    @Nullable Sentinels sentinels,
+    int database,
+    Login login,
+    @Nullable SslBundle bundle) {
+  record Login(@Nullable String username, @Nullable String password) {}
+
+  record Sentinels(String master, Login login) {}
+
+  static IllegalStateException noPrimaryNamed() {
+    return new IllegalStateException(
+        "Larder's cache cannot follow spring.data.redis.masterreplica. Name the primary in"
+            + " spring.data.redis.host, or use Sentinel.");
+  }
+
+  List<RedisURI> uris(RedisProperties properties) {
+    if (sentinels == null) {
+      return nodes.stream()
+          .map(node -> secured(at(node).withDatabase(database), login, properties))
           .toList();
     }
-    var server = requireNonNull(details.getStandalone());
-    return List.of(
-        secured(
-            RedisURI.Builder.redis(server.getHost(), server.getPort())
-                .withDatabase(server.getDatabase())));
+    var uri = RedisURI.builder().withSentinelMasterId(sentinels.master()).withDatabase(database);
+    for (HostAndPort node : nodes) {
+      uri.withSentinel(secured(at(node), sentinels.login(), properties));
+    }
+    return List.of(secured(uri, login, properties));
   }
 
   void configureTls(ClientOptions.Builder options) {
-    SslBundle bundle = details.getSslBundle();
     if (bundle == null) {
       return;
     }
@@ -64,20 +54,19 @@ record ServerAddresses(DataRedisConnectionDetails details, DataRedisProperties p
     options.sslOptions(tls.build());
   }
 
-  private RedisURI secured(RedisURI.Builder uri) {
-    return secured(uri, details.getUsername(), details.getPassword());
+  private static RedisURI.Builder at(HostAndPort node) {
+    return RedisURI.Builder.redis(node.getHostText(), node.getPort());
   }
 
-  private RedisURI secured(
-      RedisURI.Builder uri, @Nullable String username, @Nullable String password) {
+  private RedisURI secured(RedisURI.Builder uri, Login as, RedisProperties properties) {
+    String username = as.username();
+    String password = as.password();
     if (password != null && username != null && !username.isEmpty()) {
       uri.withAuthentication(username, password);
     } else if (password != null) {
       uri.withPassword(password.toCharArray());
     }
-    Optional.ofNullable(properties.getClientName()).ifPresent(uri::withClientName);
-    boolean tls =
-        details.getSslBundle() != null || String.valueOf(properties.getUrl()).startsWith("rediss:");
-    return uri.withSsl(tls).build();
+    Optional.ofNullable(properties.clientName()).ifPresent(uri::withClientName);
+    return uri.withSsl(bundle != null || properties.urlAsksForTls()).build();
   }
 }
