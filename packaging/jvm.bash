@@ -31,11 +31,10 @@ if [[ -z ${LC_ALL:-}${LC_CTYPE:-}${LANG:-} ]]; then
 fi
 
 # Writes the JVM's ahead-of-time cache, which belongs to one JDK and one set of jars. It holds no
-# method profiles, which should come from real traffic, and no machine code, which JDK 25 would
-# run even on a processor that lacks its instructions.
-rehearse() { # CACHE
+# method profiles: those should come from real traffic.
+rehearse() { # CACHE JVM_OPTION...
   "${java[@]}" -XX:AOTCacheOutput="$1" -XX:+UnlockDiagnosticVMOptions -XX:-AOTRecordTraining \
-    -XX:-AOTAdapterCaching dev.larder.cli.Rehearsal </dev/null
+    "${@:2}" dev.larder.cli.Rehearsal </dev/null
 }
 
 # Replaces the shell with Larder. The cache only speeds up the start, so it may be missing, and

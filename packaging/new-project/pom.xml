@@ -28,10 +28,6 @@
       <version>${larder.version}</version>
     </dependency>
     <dependency>
-      <groupId>org.springframework.boot</groupId>
-      <artifactId>spring-boot-starter-data-redis</artifactId>
-    </dependency>
-    <dependency>
       <groupId>dev.larder</groupId>
       <artifactId>larder-junit</artifactId>
       <version>${larder.version}</version>
@@ -43,4 +39,17 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <profiles>
+    <!-- The starter works with Spring Data Redis and without. -->
+    <profile>
+      <id>spring-data</id>
+      <dependencies>
+        <dependency>
+          <groupId>org.springframework.boot</groupId>
+          <artifactId>spring-boot-starter-data-redis</artifactId>
+        </dependency>
+      </dependencies>
+    </profile>
+  </profiles>
 </project>
