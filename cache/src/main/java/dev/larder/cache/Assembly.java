@@ -53,7 +53,7 @@ final class Assembly<K, V> {
             filler,
             new ReadPath.Settings<>(options.admits, options.maxWait, options.refreshInBackground));
     var cache =
-        new DefaultCache<>(options.name, parts, reads, larder.transactions, larder.executor);
+        new DefaultCache<>(options.name, parts, reads, larder::currentTransaction, larder.executor);
     start(cache, parts);
     return cache;
   }

@@ -40,16 +40,16 @@ public final class Larder implements AutoCloseable {
   private static final Duration RELAY_PERIOD = Duration.ofMillis(500);
 
   final Environment environment;
-  final Supplier<@Nullable CacheTransaction> transactions;
   final Executor executor;
   private final String namespace;
   private final Map<String, DefaultCache<?, ?>> caches = new HashMap<>();
+  private volatile @Nullable Supplier<@Nullable CacheTransaction> transactions;
   private boolean closed;
 
   Larder(
       Environment environment,
       String namespace,
-      Supplier<@Nullable CacheTransaction> transactions,
+      @Nullable Supplier<@Nullable CacheTransaction> transactions,
       Executor executor) {
     this.environment = environment;
     this.namespace = namespace;
@@ -69,6 +69,19 @@ public final class Larder implements AutoCloseable {
 
   public static LarderBuilder builder() {
     return new LarderBuilder();
+  }
+
+  /// For a framework that is handed a client: has its caches follow these transactions, unless it
+  /// [already follows][LarderBuilder#transactions] some.
+  public synchronized void defaultToTransactions(Supplier<@Nullable CacheTransaction> current) {
+    if (transactions == null) {
+      transactions = requireNonNull(current);
+    }
+  }
+
+  @Nullable CacheTransaction currentTransaction() {
+    Supplier<@Nullable CacheTransaction> followed = transactions;
+    return followed == null ? null : followed.get();
   }
 
   /// Begins a cache whose values are stored as JSON.

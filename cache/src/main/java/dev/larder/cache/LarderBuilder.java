@@ -30,7 +30,7 @@ public final class LarderBuilder {
   private boolean trustsRestarts;
   private Consumer<ClientOptions.Builder> clientOptions = options -> {};
   private String namespace = "";
-  private Supplier<@Nullable CacheTransaction> transactions = () -> null;
+  private @Nullable Supplier<@Nullable CacheTransaction> transactions;
   private @Nullable Executor executor;
   private Ticker ticker = Ticker.systemTicker();
   private RandomGenerator random = new SecureRandom();

@@ -1,6 +1,7 @@
 package dev.larder.cache.spring;
 
 import dev.larder.cache.CacheTransaction;
+import dev.larder.cache.Larder;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.config.BeanPostProcessor;
 import org.springframework.core.PriorityOrdered;
@@ -32,6 +33,9 @@ final class SpringTransactions
     if (bean instanceof PlatformTransactionManager
         && bean instanceof ConfigurableTransactionManager manager) {
       manager.addListener(this);
+    }
+    if (bean instanceof Larder larder) {
+      larder.defaultToTransactions(SpringTransactions::current);
     }
     return bean;
   }

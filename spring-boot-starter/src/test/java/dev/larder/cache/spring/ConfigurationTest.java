@@ -22,6 +22,7 @@ import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.Import;
 import org.springframework.core.ResolvableType;
 import org.springframework.core.io.ClassPathResource;
+import org.springframework.transaction.support.TransactionTemplate;
 
 class ConfigurationTest {
   private static final String LOCAL = "larder.local-only=true";
@@ -84,6 +85,30 @@ class ConfigurationTest {
                   .functionCounter()
                   .count())
           .isOne();
+    }
+  }
+
+  @Configuration(proxyBeanMethods = false)
+  @Import(Shop.Application.class)
+  static class OwnClient {
+    @Bean
+    Larder larder() {
+      return Larder.localOnly();
+    }
+  }
+
+  @Test
+  void applicationsOwnClientCachesNothingThatIsRolledBack() {
+    try (var shop = new Shop(OwnClient.class)) {
+      shop.store(1, "old");
+      shop.context
+          .getBean(TransactionTemplate.class)
+          .executeWithoutResult(
+              status -> {
+                shop.products.save(new Shop.Product(1, "never"), () -> {});
+                status.setRollbackOnly();
+              });
+      assertThat(shop.products.find(1, () -> {})).contains(new Shop.Product(1, "old"));
     }
   }
 
