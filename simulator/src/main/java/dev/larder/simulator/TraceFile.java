@@ -17,6 +17,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.InstantSource;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;
@@ -35,6 +36,9 @@ public final class TraceFile {
   private static final Pattern HEADER =
       Pattern.compile("OK|(?i)\"?(\\p{Alpha}+[ _-]|cache|key)?(keys?|ids?|names?|requests?)\"?");
 
+  /// Any other first line of this form is a header too, if no key after it has the form.
+  private static final Pattern WORD = Pattern.compile("\"?[\\p{Alpha}_-]+\"?");
+
   private static final Pattern BARE_KEY = Pattern.compile("[^\\x00-\\x20\\x7f,;\"`]+");
   private static final Pattern MONITORED =
       Pattern.compile("\\d+\\.\\d+ \\[(\\d+) [^\"]*\\] (\".*)", Pattern.DOTALL);
@@ -49,6 +53,7 @@ public final class TraceFile {
   private final LocalClient commands;
   private Format format = Format.UNKNOWN;
   private boolean isFirst = true;
+  private boolean startsWithOnlyWord;
   private long lineNumber;
 
   private TraceFile(Path file, LocalClient commands) {
@@ -66,12 +71,13 @@ public final class TraceFile {
             new Engine(new EngineSettings(), Environment.seeded(InstantSource.system(), 0));
         var commands = new LocalClient(engine, "trace:0")) {
       String name = file.getFileName().toString().replaceFirst("(\\.\\w{3})?(\\.[gx]z)?$", "");
-      Trace trace = Trace.of(name, lines.lines().flatMap(new TraceFile(file, commands)::keysIn));
+      var reader = new TraceFile(file, commands);
+      Trace trace = Trace.of(name, lines.lines().flatMap(reader::keysIn));
       if (trace.keys() == 0) {
         throw new TraceException(
             file + " reads no key. A trace has one key to a line, or is the output of MONITOR.");
       }
-      return trace;
+      return reader.startsWithOnlyWord && trace.keys() > 1 ? withoutFirstKey(trace) : trace;
     } catch (IOException | UncheckedIOException e) {
       throw new TraceException(file + " cannot be read: " + e);
     }
@@ -84,6 +90,9 @@ public final class TraceFile {
       return Stream.empty();
     }
     boolean isHeader = isFirst && HEADER.matcher(line).matches();
+    if (!isHeader && (isFirst || startsWithOnlyWord)) {
+      startsWithOnlyWord = isFirst == WORD.matcher(line).matches();
+    }
     isFirst = false;
     if (isHeader) {
       return Stream.empty();
@@ -120,6 +129,11 @@ public final class TraceFile {
   private TraceException refusal(String line, String problem) {
     String start = Legible.spell(line.substring(0, Math.min(line.length(), MOST_QUOTED)));
     return new TraceException(file + ", line " + lineNumber + ": '" + start + "' " + problem);
+  }
+
+  private static Trace withoutFirstKey(Trace trace) {
+    int[] requests = Arrays.stream(trace.requests()).skip(1).map(key -> key - 1).toArray();
+    return new Trace(trace.name(), requests, trace.keys() - 1);
   }
 
   private static InputStream unpack(Path file, InputStream in) throws IOException {

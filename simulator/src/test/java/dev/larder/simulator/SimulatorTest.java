@@ -60,6 +60,14 @@ class SimulatorTest {
   }
 
   @Test
+  void aFirstWordIsAHeaderOnlyIfNoKeyIsLikeIt() throws IOException {
+    assertThat(read("sku\n17\n4\n17\n").requests()).containsExactly(0, 1, 0);
+    assertThat(read("home\npage:1\nhome\n").requests()).containsExactly(0, 1, 0);
+    assertThat(read("home\npage:1\nabout\n").requests()).containsExactly(0, 1, 2);
+    assertThat(read("key\nhome\npage:1\n").requests()).containsExactly(0, 1);
+  }
+
+  @Test
   void monitorOutputGivesTheKeysThatAreRead() throws IOException {
     Trace trace =
         read(
