@@ -1,6 +1,7 @@
 package dev.larder.simulator;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.util.Objects.requireNonNull;
 
 import dev.larder.engine.Engine;
 import dev.larder.engine.Environment;
@@ -10,11 +11,13 @@ import dev.larder.resp.Legible;
 import dev.larder.resp.Words;
 import java.io.BufferedInputStream;
 import java.io.BufferedReader;
+import java.io.EOFException;
+import java.io.FileInputStream;
+import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.io.UncheckedIOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.InstantSource;
 import java.util.Arrays;
@@ -65,7 +68,7 @@ public final class TraceFile {
   ///
   /// @throws TraceException that names the file, and the line if one is at fault
   public static Trace read(Path file) {
-    try (InputStream packed = new BufferedInputStream(Files.newInputStream(file));
+    try (InputStream packed = new BufferedInputStream(new FileInputStream(file.toFile()));
         var lines = new BufferedReader(new InputStreamReader(unpack(file, packed), ISO_8859_1));
         var engine =
             new Engine(new EngineSettings(), Environment.seeded(InstantSource.system(), 0));
@@ -77,10 +80,21 @@ public final class TraceFile {
         throw new TraceException(
             file + " reads no key. A trace has one key to a line, or is the output of MONITOR.");
       }
-      return reader.startsWithOnlyWord && trace.keys() > 1 ? withoutFirstKey(trace) : trace;
-    } catch (IOException | UncheckedIOException e) {
-      throw new TraceException(file + " cannot be read: " + e);
+      return reader.startsWithOnlyWord && trace.keys() > 1 ? withoutFirstRequest(trace) : trace;
+    } catch (IOException e) {
+      throw unreadable(file, e);
+    } catch (UncheckedIOException e) {
+      throw unreadable(file, requireNonNull(e.getCause()));
     }
+  }
+
+  private static TraceException unreadable(Path file, IOException cause) {
+    return new TraceException(
+        switch (cause) {
+          case FileNotFoundException _ -> "Cannot read " + cause.getMessage();
+          case EOFException _ -> file + " is cut short";
+          default -> "Cannot read " + file + " (" + cause.getMessage() + ")";
+        });
   }
 
   private Stream<String> keysIn(String rawLine) {
@@ -90,8 +104,10 @@ public final class TraceFile {
       return Stream.empty();
     }
     boolean isHeader = isFirst && HEADER.matcher(line).matches();
-    if (!isHeader && (isFirst || startsWithOnlyWord)) {
-      startsWithOnlyWord = isFirst == WORD.matcher(line).matches();
+    if (isFirst) {
+      startsWithOnlyWord = !isHeader && WORD.matcher(line).matches();
+    } else if (startsWithOnlyWord && WORD.matcher(line).matches()) {
+      startsWithOnlyWord = false;
     }
     isFirst = false;
     if (isHeader) {
@@ -131,9 +147,9 @@ public final class TraceFile {
     return new TraceException(file + ", line " + lineNumber + ": '" + start + "' " + problem);
   }
 
-  private static Trace withoutFirstKey(Trace trace) {
-    int[] requests = Arrays.stream(trace.requests()).skip(1).map(key -> key - 1).toArray();
-    return new Trace(trace.name(), requests, trace.keys() - 1);
+  private static Trace withoutFirstRequest(Trace trace) {
+    return Trace.of(
+        trace.name(), Arrays.stream(trace.requests()).skip(1).mapToObj(Integer::toString));
   }
 
   private static InputStream unpack(Path file, InputStream in) throws IOException {

@@ -97,10 +97,12 @@ class SimulatorTest {
   }
 
   @Test
-  void anEmptyOrMissingFileIsNamed() {
+  void anEmptyMissingOrCutFileIsNamed() throws IOException {
     assertThatThrownBy(() -> read("\n")).hasMessageContaining("trace.txt reads no key");
     assertThatThrownBy(() -> TraceFile.read(folder.resolve("gone.txt")))
-        .hasMessageContaining("gone.txt cannot be read");
+        .hasMessageContainingAll("Cannot read ", "gone.txt (");
+    Path cut = Files.write(folder.resolve("cut.gz"), new byte[] {0x1f, (byte) 0x8b, 8});
+    assertThatThrownBy(() -> TraceFile.read(cut)).hasMessageEndingWith("cut.gz is cut short");
   }
 
   private Trace read(String text) throws IOException {
