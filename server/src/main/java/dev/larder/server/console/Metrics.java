@@ -24,11 +24,17 @@ final class Metrics {
       connected_clients
       blocked_clients
       max_clients maxclients
+      config_maxclients maxclients
       tracking_clients
+      tracking_total_keys
+      pubsub_clients
+      watching_clients
       memory_used_bytes used_memory
       memory_used_rss_bytes used_memory_rss
       memory_used_peak_bytes used_memory_peak
       memory_max_bytes maxmemory
+      config_maxmemory maxmemory
+      memory_used_lua_bytes used_memory_lua
       total_system_memory_bytes total_system_memory
       allocator_allocated_bytes allocator_allocated
       allocator_active_bytes allocator_active
@@ -36,7 +42,9 @@ final class Metrics {
       allocator_frag_ratio
       allocator_frag_bytes
       mem_fragmentation_ratio
+      mem_fragmentation_bytes
       mem_clients_normal
+      mem_clients_slaves
       lazyfree_pending_objects
       loading_dump_file loading
       rdb_changes_since_last_save
@@ -54,7 +62,14 @@ final class Metrics {
       connected_slaves
       master_repl_offset
       master_link_up master_link_status
+      master_last_io_seconds_ago
+      master_sync_in_progress
+      slave_repl_offset
       replication_backlog_bytes repl_backlog_size
+      replica_resyncs_full sync_full
+      replica_partial_resync_accepted sync_partial_ok
+      replica_partial_resync_denied sync_partial_err
+      cluster_enabled
       connections_received_total total_connections_received
       rejected_connections_total rejected_connections
       commands_processed_total total_commands_processed
@@ -70,6 +85,7 @@ final class Metrics {
       cpu_user_seconds_total used_cpu_user
       """;
 
+  private static final String LATENCY = "latency_percentiles_usec";
   private static final int KEYS_SHOWN = 10;
 
   /// The format wants each metric's samples together.
@@ -129,6 +145,11 @@ final class Metrics {
       add("redis_commands_duration_seconds_total", scaled(parts.get("usec"), 6), "cmd", name);
       add("redis_commands_rejected_calls_total", parts.get("rejected_calls"), "cmd", name);
       add("redis_commands_failed_calls_total", parts.get("failed_calls"), "cmd", name);
+    } else if (field.startsWith(LATENCY + "_")) {
+      String command = field.substring(LATENCY.length() + 1);
+      parts.forEach(
+          (percentile, micros) ->
+              add("redis_" + LATENCY, micros, "cmd", command, "quantile", percentile.substring(1)));
     } else if (field.startsWith("errorstat_")) {
       add("redis_errors_total", parts.get("count"), "err", name);
     } else if (field.matches("slave[0-9]+")) {
@@ -182,7 +203,8 @@ final class Metrics {
           case "err", "down" -> "0";
           default -> value;
         };
-    String type = name.endsWith("_total") ? "counter" : "gauge";
+    String type =
+        name.endsWith("_total") ? "counter" : name.endsWith(LATENCY) ? "summary" : "gauge";
     metrics
         .computeIfAbsent(name, _ -> new StringBuilder("# TYPE " + name + " " + type + "\n"))
         .append(name + spelled + " " + number + "\n");

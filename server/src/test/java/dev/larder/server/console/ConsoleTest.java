@@ -39,7 +39,10 @@ class ConsoleTest {
             "redis_keyspace_misses_total 3",
             "redis_commands_total{cmd=\"get\"} 3",
             "larder_hot_key_reads_per_second{db=\"db0\",key=\"a\\\"} 1\\\\x0aup\\\\\\\\\\\\xff\"}"
-                + " 3");
+                + " 3")
+        .anyMatch(
+            line ->
+                line.startsWith("redis_latency_percentiles_usec{cmd=\"get\",quantile=\"99.9\"} "));
   }
 
   @Test
