@@ -124,6 +124,8 @@ describe("the console", { timeout: 10 * PATIENCE_MILLIS }, () => {
     await open("expiry");
     await see("Wave of 1.5K", row("price:*"));
     assert.equal(await page.locator("canvas").count(), 2);
+    await page.setViewportSize({ width: 360, height: 700 });
+    assert.equal(await page.locator(".scroll").evaluate((box) => box.scrollWidth > box.clientWidth), false);
   });
 
   test("the curves compare policies, and one can be chosen", async () => {
@@ -154,7 +156,7 @@ describe("the console", { timeout: 10 * PATIENCE_MILLIS }, () => {
     await page.getByText("other:").first().waitFor({ state: "detached" });
     for (const type of Object.keys(writes)) {
       await press(`t:${type}`);
-      await see(`${MARKUP}\\x00é`, page.locator(".value", { hasText: `A ${type} of` }));
+      await see(`${MARKUP}\\x00é`, page.locator(".value", { hasText: `A ${type} that takes` }));
     }
     await press("t:bloom");
     await see("Capacity");

@@ -9,6 +9,7 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.LongUnaryOperator;
 import java.util.function.Predicate;
 import java.util.stream.LongStream;
 
@@ -79,9 +80,11 @@ record Forecast(List<Family> prefixes, List<Wave> waves) {
     return new Forecast(families, waves);
   }
 
+  /// Running totals are rounded, not steps, so that the steps add up.
   private static List<Long> inSteps(List<Due> dues, long stepMillis) {
+    LongUnaryOperator before = step -> keysIn(between(dues, 0, step * stepMillis));
     return LongStream.range(0, STEPS)
-        .mapToObj(step -> keysIn(between(dues, step * stepMillis, (step + 1) * stepMillis)))
+        .mapToObj(step -> before.applyAsLong(step + 1) - before.applyAsLong(step))
         .toList();
   }
 

@@ -135,6 +135,15 @@ class InsightTest {
   }
 
   @Test
+  void theStepsOfAForecastAddUp() {
+    for (int id = 0; id < 3000; id++) {
+      engine.run("SET price:" + id + " x EX " + random.nextInt(1, 899));
+    }
+    List<Reply> steps = report("INSIGHT EXPIRY", "prefixes").getFirst().field("soon").asList();
+    assertThat(steps.stream().mapToLong(Reply::asLong).sum()).isEqualTo(3000);
+  }
+
+  @Test
   void namesAWaveOfExpiryButNotJitteredLifetimes() {
     for (int id = 0; id < 3000; id++) {
       engine.run("SET calm:" + id + " x PX " + random.nextInt(270_000, 300_000));

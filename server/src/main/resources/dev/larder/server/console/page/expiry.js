@@ -66,6 +66,6 @@ function prefixTable({ prefixes, waves }) {
     within("In 15 min", "soon", STEPS),
     within("In 2 h", "today", 5, "optional"),
     within("In 24 h", "today", STEPS, "optional"),
-    ["Ever", (row) => count(row.keys), "number"],
+    ["Ever", (row) => count(row.keys), "number", "optional"],
   ]);
 }

@@ -56,7 +56,7 @@ export function keys({ info }) {
       (failure) => h("p.error", failure.message),
     );
     if (latestKey === row) {
-      const about = `A ${type} of ${bytes(row.bytes)}. Of a long one, only the start is shown.`;
+      const about = `A ${type} that takes ${bytes(row.bytes)}. Of a long one, only the start is shown.`;
       const controls = h("div.controls", row.millisLeft >= 0 && extend(database, key, "Extend lifetime"));
       value.replaceChildren(h("h2", code(key)), h("p.note", about), content, controls);
       value.scrollIntoView({ block: "nearest" });
@@ -78,7 +78,7 @@ async function scan(query) {
   do {
     page = await get("keys", { ...query, cursor: page.cursor });
   } while (page.keys.length === 0 && page.cursor !== "0" && ++requests < MOST_REQUESTS_PER_PAGE);
-  return { cursor: page.cursor, found: page.keys.sort((a, b) => a.key.localeCompare(b.key)) };
+  return { cursor: page.cursor, found: page.keys.sort((a, b) => a.key.localeCompare(b.key, "en", { numeric: true })) };
 }
 
 function keyTable(rows, whenEmpty, open) {

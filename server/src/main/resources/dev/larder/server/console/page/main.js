@@ -69,7 +69,9 @@ async function tick() {
     `${count(info.connected_clients)} connected`,
     `up ${duration(info.uptime_in_seconds)}`,
     ...(hasLoggedIn() ? [`as ${user}`] : []),
-  ].join("  ·  ");
+  ]
+    .map((fact) => fact.replaceAll(" ", "\u00a0"))
+    .join(" · ");
   showState("teal", "Live");
   logout.hidden = !hasLoggedIn();
   if (view === null) {
