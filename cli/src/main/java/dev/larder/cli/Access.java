@@ -58,7 +58,10 @@ record Access(boolean tls, ClientTls files, String user, String variable) {
     return login(user, System.getenv(variable));
   }
 
-  private static List<String> login(String name, @Nullable String password) {
+  private List<String> login(String name, @Nullable String password) {
+    if (password == null && !name.equals(DEFAULT_USER)) {
+      throw new IllegalArgumentException("--user needs its password in " + variable);
+    }
     return password == null ? List.of() : List.of(ByteText.encode(name), ByteText.encode(password));
   }
 

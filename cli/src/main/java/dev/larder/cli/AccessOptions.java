@@ -48,6 +48,9 @@ final class AccessOptions {
   String user = Access.DEFAULT_USER;
 
   Access read() {
+    if (key != null && certificate == null) {
+      throw new IllegalArgumentException("--key needs --cert");
+    }
     return new Access(
         tls || authorities != null || folder != null || certificate != null,
         new ClientTls(authorities, folder, certificate, key),

@@ -18,10 +18,12 @@ import picocli.CommandLine.ScopeType;
     name = "cluster",
     subcommands = ImportCommand.class,
     description = "Makes, shows and reshapes a cluster, through its sentinels.",
+    customSynopsis = "larder cluster COMMAND [OPTIONS]",
     footer =
         "%nA SHARD is PRIMARY[,REPLICA...], each as HOST:PORT. REDISCLI_AUTH gives their password.")
 final class ClusterCommand {
-  private static final String SHARDS = "A primary and its replicas, which must be empty.";
+  private static final String SHARDS =
+      "An empty primary and its replicas, as HOST:PORT[,HOST:PORT...].";
 
   @Option(
       names = {"-h", "--help"},
@@ -51,7 +53,7 @@ final class ClusterCommand {
   int create(
       @Parameters(paramLabel = "SHARD", arity = "1..*", description = SHARDS) List<String> shards)
       throws InterruptedException {
-    if (operator().hasCluster()) {
+    if (!group().map().shards().isEmpty()) {
       throw new IllegalArgumentException("These sentinels have a cluster already. Use add-shard.");
     }
     add(shards);
@@ -100,7 +102,8 @@ final class ClusterCommand {
     if (!login.isEmpty()) {
       options.addAll(List.of("auth-user", login.getFirst(), "auth-pass", login.getLast()));
     }
-    operator().add(shards.stream().map(ClusterCommand::servers).toList(), options);
+    new Enlistment(group(), access.read(), System.out)
+        .add(shards.stream().map(ClusterCommand::servers).toList(), options);
   }
 
   private static List<HostAndPort> servers(String shard) {
@@ -115,15 +118,15 @@ final class ClusterCommand {
   }
 
   Operator existing() {
-    if (!operator().hasCluster()) {
+    SentinelGroup group = group();
+    if (group.map().shards().isEmpty()) {
       throw new IllegalArgumentException("These sentinels have no cluster. Use create.");
     }
-    return operator();
+    return new Operator(group, System.out);
   }
 
-  private Operator operator() {
-    Access toNodes = access.read();
+  private SentinelGroup group() {
     List<String> urls = sentinels.isEmpty() ? List.of("127.0.0.1:26379") : sentinels;
-    return new Operator(urls.stream().map(toNodes::toUrl).toList(), toNodes, System.out);
+    return new SentinelGroup(urls.stream().map(access.read()::toUrl).toList());
   }
 }

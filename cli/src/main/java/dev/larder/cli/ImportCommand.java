@@ -2,7 +2,6 @@ package dev.larder.cli;
 
 import dev.larder.cli.importer.ClusterImport;
 import dev.larder.cli.importer.ImportFailure;
-import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.Locale;
 import java.util.Objects;
@@ -21,7 +20,6 @@ import picocli.CommandLine.ParentCommand;
         "Copies a running Redis or Valkey Cluster into this empty one, and follows it until"
             + " Ctrl-C.")
 final class ImportCommand implements Callable<Integer> {
-  private static final String PASSWORD = "LARDER_SOURCE_AUTH";
   private static final int SOURCE_TIMEOUT_MILLIS = 10_000;
   private static final int TARGET_TIMEOUT_MILLIS = 60_000;
   private static final String UNFINISHED =
@@ -35,7 +33,7 @@ final class ImportCommand implements Callable<Integer> {
       description =
           "Any of its nodes, as HOST:PORT or redis[s]://[[USER:]PASSWORD@]HOST:PORT. The password"
               + " may also be in "
-              + PASSWORD
+              + ClusterImport.PASSWORD_VARIABLE
               + ".")
   String source = "";
 
@@ -68,12 +66,12 @@ final class ImportCommand implements Callable<Integer> {
                 target.tls() || authorities != null || certificate != null,
                 target.files().replacedBy(authorities, certificate, key),
                 Access.DEFAULT_USER,
-                PASSWORD)
+                ClusterImport.PASSWORD_VARIABLE)
             .toUrl(source);
     return new ClusterImport(
         from.address(),
         from.pass(SOURCE_TIMEOUT_MILLIS),
-        cluster.existing()::map,
+        cluster.existing().sentinels()::map,
         target.pass(TARGET_TIMEOUT_MILLIS),
         bar::say);
   }
@@ -88,7 +86,7 @@ final class ImportCommand implements Callable<Integer> {
       }
       job.followUntil(stopping::get);
       job.finish();
-    } catch (ImportFailure | UncheckedIOException e) {
+    } catch (ImportFailure | IllegalArgumentException e) {
       bar.erase();
       throw new IllegalArgumentException(e.getMessage() + "\n" + UNFINISHED, e);
     }

@@ -22,7 +22,7 @@ import picocli.CommandLine.Unmatched;
 @Command(
     name = "local",
     description =
-        "Runs a primary, its replicas and three sentinels on this machine, until it is stopped.",
+        "Runs a primary and its replicas, or a cluster, under three sentinels on this machine.",
     footer =
         "%nAny other --name value is a setting for every server, such as --min-replicas-to-ack 1.")
 final class LocalCommand implements Callable<Integer> {
@@ -78,9 +78,10 @@ final class LocalCommand implements Callable<Integer> {
   @Override
   public Integer call() throws InterruptedException {
     var layout = new LocalLayout(dir, port, shards, replicas, name, downAfterMillis, settings);
-    Signals.onTermination(stopped::complete);
     try {
+      layout.requireFreePorts();
       layout.claimFolder();
+      Signals.onTermination(stopped::complete);
       start(layout);
       if (awaitReady(layout)) {
         describe(layout);

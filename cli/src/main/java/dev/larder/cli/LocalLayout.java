@@ -1,11 +1,14 @@
 package dev.larder.cli;
 
 import dev.larder.resp.Words;
+import dev.larder.server.LarderServer;
 import dev.larder.server.config.Arguments;
 import dev.larder.server.config.ByteText;
 import dev.larder.server.config.FileErrors;
 import dev.larder.server.config.TextFiles;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -37,6 +40,29 @@ record LocalLayout(
       throw new IllegalArgumentException(
           "--shards and --replicas cannot be negative, and all ports must be from 1 to "
               + LAST_PORT);
+    }
+    if (downAfterMillis < 1) {
+      throw new IllegalArgumentException("--down-after-milliseconds must be at least 1");
+    }
+    if (!settings.isEmpty() && !settings.getFirst().startsWith("--")) {
+      throw new IllegalArgumentException(
+          "'" + settings.getFirst() + "' is out of place. Give --name value pairs");
+    }
+    // A mistake must show before the folder is claimed for it.
+    var _ = LarderServer.builder().arguments(parse(settings));
+  }
+
+  /// Else the group would take another program for one of its own, and replicate or command it.
+  void requireFreePorts() throws IOException {
+    for (int port = firstPort; port <= sentinelPorts().getLast(); port++) {
+      try {
+        new ServerSocket(port, 1, InetAddress.ofLiteral(HOST)).close();
+      } catch (IOException e) {
+        throw new IOException(
+            "Cannot listen on port %s: %s. Give another --port, with %s free ports from it up"
+                .formatted(port, e.getMessage(), sentinelPorts().getLast() - firstPort + 1),
+            e);
+      }
     }
   }
 
@@ -143,9 +169,13 @@ record LocalLayout(
         .formatted(HOST, port, Words.quote(ByteText.encode(folderOf(port).toString())));
   }
 
+  private static Arguments parse(List<String> settings) {
+    return Arguments.parse(settings, () -> new byte[0]);
+  }
+
   /// The last value of a setting, or an empty text.
   private String given(String setting) {
-    return Arguments.parse(settings, () -> new byte[0]).directives().stream()
+    return parse(settings).directives().stream()
         .filter(line -> line.name().equalsIgnoreCase(setting))
         .flatMap(line -> line.values().stream())
         .reduce("", (_, last) -> last);

@@ -36,6 +36,13 @@ record ServerUrl(HostAndPort address, Optional<Tls.Outgoing> tls, List<String> l
     }
   }
 
+  /// Makes one request, on a connection of its own.
+  Reply call(String... request) {
+    try (RespClient client = connect()) {
+      return client.call(request);
+    }
+  }
+
   NodeLink.Pass pass(int timeoutMillis) {
     return new NodeLink.Pass(tls, login, timeoutMillis, "");
   }

@@ -18,8 +18,8 @@ class AccessTest {
       delimiter = '|',
       textBlock =
           """
-          cache_1                      | cache_1:6379 | []
-          [::1]:7000                   | ::1:7000     | []
+          secret@cache_1               | cache_1:6379 | [ops, secret]
+          secret@[::1]:7000            | ::1:7000     | [ops, secret]
           redis://secret@h:1/0         | h:1          | [ops, secret]
           redis://:secret@h            | h:6379       | [ops, secret]
           redis://ann:a%40b%2F:c+d@h:1 | h:1          | [ann, a@b/:c+d]
@@ -42,7 +42,14 @@ class AccessTest {
   }
 
   @Test
+  void neverPassesForAnotherUserThanTheOneNamed() {
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> access.toUrl("h:1"))
+        .withMessage("--user needs its password in NO_SUCH_VARIABLE");
+  }
+
+  @Test
   void checksTheHostWhenItTrustsPublicAuthorities() {
-    assertThat(access.toUrl("rediss://h").tls().orElseThrow().checksHost()).isTrue();
+    assertThat(access.toUrl("rediss://secret@h").tls().orElseThrow().checksHost()).isTrue();
   }
 }

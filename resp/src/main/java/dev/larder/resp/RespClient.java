@@ -51,7 +51,10 @@ public final class RespClient implements AutoCloseable {
       return socket;
     } catch (IOException e) {
       // A socket that fails to connect has closed itself.
-      throw new UncheckedIOException("Cannot connect to " + server + ": " + e.getMessage(), e);
+      String reason = server.isUnresolved() ? "unknown host" : e.getMessage();
+      throw new UncheckedIOException(
+          "Cannot connect to " + server.getHostString() + ":" + server.getPort() + ": " + reason,
+          e);
     }
   }
 

@@ -17,6 +17,9 @@ import java.util.stream.Collectors;
 
 /// One import, driven by one thread. Each of its steps may end in an [ImportFailure].
 public final class ClusterImport implements AutoCloseable {
+  /// The environment's variable for the source's password.
+  public static final String PASSWORD_VARIABLE = "LARDER_SOURCE_AUTH";
+
   private static final Duration POLL = Duration.ofMillis(50);
   private static final Duration QUIET = Duration.ofSeconds(1);
   private static final int MOST_SECONDS_UNTIL_QUIET = 30;
@@ -45,6 +48,10 @@ public final class ClusterImport implements AutoCloseable {
     currentMap = target;
     map = target.get();
     var cluster = new SourceCluster(source, sourcePass);
+    if (cluster.primaries().stream().anyMatch(primary -> isOnMap(primary.id()))) {
+      throw new ImportFailure(
+          source + " is a node of this cluster. Name one of the cluster to copy");
+    }
     String name = UUID.randomUUID().toString();
     Supplier<Outlets> connect = () -> new Outlets(map, targetPass, name);
     outlets = connect.get();
@@ -109,6 +116,10 @@ public final class ClusterImport implements AutoCloseable {
     threads.shutdownNow();
     threads.close();
     outlets.close();
+  }
+
+  private boolean isOnMap(String nodeId) {
+    return map.shards().stream().anyMatch(shard -> shard.primary().id().equals(nodeId));
   }
 
   private void catchUp(boolean thenEnd, Runnable meanwhile) throws InterruptedException {

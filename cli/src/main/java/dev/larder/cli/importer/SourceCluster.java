@@ -1,11 +1,14 @@
 package dev.larder.cli.importer;
 
 import dev.larder.cli.importer.SourceNode.Member;
+import dev.larder.resp.Legible;
 import dev.larder.server.cluster.map.NodeLink;
 import dev.larder.server.cluster.map.SlotSet;
+import dev.larder.server.config.FileErrors;
 import dev.larder.server.replication.PrimaryLink;
 import dev.larder.server.settings.HostAndPort;
 import java.io.IOException;
+import java.net.ConnectException;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ThreadLocalRandom;
@@ -28,7 +31,7 @@ final class SourceCluster {
         }
       }
     } catch (IOException e) {
-      throw new ImportFailure("Cannot read the source's node " + asked + ": " + e.getMessage());
+      throw new ImportFailure("Cannot read the source's node " + asked + ": " + explain(e));
     }
     SlotSet unserved = primaries.stream().map(Member::slots).reduce(SlotSet.ALL, SlotSet::minus);
     if (!unserved.isEmpty()) {
@@ -63,6 +66,22 @@ final class SourceCluster {
         pass.login(),
         List.of(List.of("capa", "eof", "capa", "psync2")),
         false);
+  }
+
+  private String explain(IOException failure) {
+    String reason = Legible.spell(FileErrors.reason(failure));
+    if (reason.startsWith("NOAUTH")) {
+      return "it needs a password, in the URL or in " + ClusterImport.PASSWORD_VARIABLE;
+    }
+    if (reason.matches("ERR (unknown command|.*cluster support disabled).*")) {
+      return "it is not in a cluster. A single server is copied with REPLICAOF";
+    }
+    return failure instanceof NodeLink.RefusedException || failure instanceof ConnectException
+        ? reason
+        : reason
+            + (pass.tls().isEmpty()
+                ? ". Does it need rediss://?"
+                : ". Does it use TLS, with these certificates?");
   }
 
   private List<Member> primariesAsSeenBy(HostAndPort address) throws IOException {

@@ -12,7 +12,8 @@ final class SourceNode implements AutoCloseable {
   /// A line of `CLUSTER NODES`.
   ///
   /// @param moving whether slots are on their way to or from it, which only its own line shows
-  record Member(HostAndPort address, List<String> flags, SlotSet slots, boolean moving) {}
+  record Member(
+      String id, HostAndPort address, List<String> flags, SlotSet slots, boolean moving) {}
 
   private static final int FIRST_SLOT_WORD = 8;
 
@@ -89,6 +90,7 @@ final class SourceNode implements AutoCloseable {
     int colon = place.lastIndexOf(':');
     List<String> slots = words.subList(FIRST_SLOT_WORD, words.size());
     return new Member(
+        words.getFirst(),
         new HostAndPort(
             colon == 0 ? address.host() : place.substring(0, colon),
             Integer.parseInt(place.substring(colon + 1))),
