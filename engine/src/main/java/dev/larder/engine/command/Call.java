@@ -124,8 +124,10 @@ public final class Call {
     return count(arg) > 0;
   }
 
-  /// How often a repeated argument was given.
+  /// How often a repeated argument was given. Like [#has], it is not for the leading arguments,
+  /// which every request has: looking among them would slow the search for each absent option.
   public int count(Arg arg) {
+    assert !command().grammar().leadsWith(arg) : "a leading argument is always given";
     return bindings().count(arg);
   }
 

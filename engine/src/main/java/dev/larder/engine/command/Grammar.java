@@ -66,6 +66,15 @@ final class Grammar {
     keys = keySpecs.toArray(KeySpec[]::new);
   }
 
+  boolean leadsWith(Arg arg) {
+    for (Arg each : leading) {
+      if (each.equals(arg)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   /// As Redis states it: the number of words, negated if there may be more.
   int arity() {
     return steps.length == 0 ? leastWords : -leastWords;
