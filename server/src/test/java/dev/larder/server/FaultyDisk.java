@@ -11,8 +11,8 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 
 /// The real disk, but for the kind of step that it is told to fail.
-final class FaultyDisk implements Disk {
-  final List<String> steps = new CopyOnWriteArrayList<>();
+public final class FaultyDisk implements Disk {
+  public final List<String> steps = new CopyOnWriteArrayList<>();
   volatile String failing = "";
   volatile Consumer<Path> afterRename = _ -> {};
 
