@@ -35,37 +35,7 @@ final class Lifecycle {
 
   /// Listens, runs `beforeLoading`, and loads the data. If it throws, the server must be closed.
   void start(Runnable beforeLoading) throws IOException {
-    // From here on, so that a start that fails at any step saves nothing.
-    parts.engine.loading().set(parts.snapshotPlace.exists());
-    ConfigCommands.logInVain(parts.log, parts.settings.configuration().givenInVain());
-    parts.tls.loadAtStart();
-    if (parts.snapshotPlace.exists()) {
-      parts.cluster.useFolder();
-    }
-    if (guest.isPresent()) {
-      guest
-          .get()
-          .moveIn(
-              new Guest.Host(
-                  parts.engine,
-                  parts.settings,
-                  parts.tls,
-                  parts.log,
-                  this::runUnlessStopping,
-                  this::closeSoon));
-    }
-    RenamedCommands.apply(parts.settings.server().renameLines, parts.engine.commands());
-    parts.userFiles.loadAtStart();
-    parts.network.start(parts.tls::secure);
-    if (parts.settings.server().console.port != 0) {
-      console =
-          new Console(parts.engine, parts.settings.server(), this::runUnlessStopping, parts.log);
-    }
-    if (parts.snapshotPlace.exists()) {
-      parts.lock.run(parts.supervisable::useFolder);
-    }
-    parts.snapshotPlace.claimAtStart();
-    parts.pidFile.write();
+    open();
     beforeLoading.run();
     if (!parts.snapshotPlace.exists() || loadData()) {
       runUnlessStopping(
@@ -140,6 +110,41 @@ final class Lifecycle {
       throw new IllegalStateException("The server is closed");
     }
     return parts.lock.get(action);
+  }
+
+  /// It holds the monitor, so that an early `SHUTDOWN` closes nothing until all has been opened.
+  private synchronized void open() throws IOException {
+    // From here on, so that a start that fails at any step saves nothing.
+    parts.engine.loading().set(parts.snapshotPlace.exists());
+    ConfigCommands.logInVain(parts.log, parts.settings.configuration().givenInVain());
+    parts.tls.loadAtStart();
+    if (parts.snapshotPlace.exists()) {
+      parts.cluster.useFolder();
+    }
+    if (guest.isPresent()) {
+      guest
+          .get()
+          .moveIn(
+              new Guest.Host(
+                  parts.engine,
+                  parts.settings,
+                  parts.tls,
+                  parts.log,
+                  this::runUnlessStopping,
+                  this::closeSoon));
+    }
+    RenamedCommands.apply(parts.settings.server().renameLines, parts.engine.commands());
+    parts.userFiles.loadAtStart();
+    parts.network.start(parts.tls::secure);
+    if (parts.settings.server().console.port != 0) {
+      console =
+          new Console(parts.engine, parts.settings.server(), this::runUnlessStopping, parts.log);
+    }
+    if (parts.snapshotPlace.exists()) {
+      parts.lock.run(parts.supervisable::useFolder);
+    }
+    parts.snapshotPlace.claimAtStart();
+    parts.pidFile.write();
   }
 
   private boolean loadData() throws IOException {
