@@ -143,21 +143,7 @@ final class Parts {
 
   private void followSettings() {
     Configuration configuration = settings.configuration();
-    configuration.onChange(
-        tls::load,
-        "tls-cert-file",
-        "tls-key-file",
-        "tls-key-file-pass",
-        "tls-replication",
-        "tls-cluster",
-        "tls-client-cert-file",
-        "tls-client-key-file",
-        "tls-client-key-file-pass",
-        "tls-ca-cert-file",
-        "tls-ca-cert-dir",
-        "tls-auth-clients",
-        "tls-protocols",
-        "tls-ciphers");
+    tls.reloadOnChanges(configuration);
     configuration.onChange(
         () -> DeniedClients.disconnect(engine.sessions(), settings.server()), "deny-clients");
     configuration.onAnyChange(engine::settingsChanged);

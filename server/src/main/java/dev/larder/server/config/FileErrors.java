@@ -5,6 +5,7 @@ import java.nio.file.AccessDeniedException;
 import java.nio.file.FileSystemException;
 import java.nio.file.NoSuchFileException;
 
+/// Words for what went wrong with a file.
 public final class FileErrors {
   private FileErrors() {}
 

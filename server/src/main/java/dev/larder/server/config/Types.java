@@ -65,6 +65,16 @@ public final class Types {
         "size", Shape.AMOUNT, text -> within(size(text), least, most), String::valueOf);
   }
 
+  /// The name of a file or a folder, which must not lead out of the folder that holds it.
+  ///
+  /// @param kind what Redis's error calls such a name
+  public static SettingType<String> nameInFolder(String setting, String kind) {
+    return PATH.requiring(
+            name -> !name.contains("/") && !name.contains("\\"),
+            setting + " can't be a path, just a " + kind)
+        .requiring(name -> !name.isEmpty(), setting + " can't be empty");
+  }
+
   /// The number in text such as `75%`, if it has that form.
   public static OptionalInt percentage(String text) {
     if (!PERCENTAGE.matcher(text).matches()) {

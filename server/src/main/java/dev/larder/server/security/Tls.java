@@ -3,6 +3,7 @@ package dev.larder.server.security;
 import static java.util.Objects.requireNonNull;
 
 import dev.larder.server.config.ByteText;
+import dev.larder.server.config.Configuration;
 import dev.larder.server.config.FileErrors;
 import dev.larder.server.config.SettingException;
 import dev.larder.server.settings.ServerSettings;
@@ -108,10 +109,29 @@ public final class Tls implements AutoCloseable {
     }
   }
 
+  /// Has each `CONFIG SET` of what it reads take effect, or fail as a whole.
+  public void reloadOnChanges(Configuration configuration) {
+    configuration.onChange(
+        this::load,
+        "tls-cert-file",
+        "tls-key-file",
+        "tls-key-file-pass",
+        "tls-replication",
+        "tls-cluster",
+        "tls-client-cert-file",
+        "tls-client-key-file",
+        "tls-client-key-file-pass",
+        "tls-ca-cert-file",
+        "tls-ca-cert-dir",
+        "tls-auth-clients",
+        "tls-protocols",
+        "tls-ciphers");
+  }
+
   /// Reads the files again for the connections to come, if any use TLS.
   ///
   /// @throws SettingException and goes on as before
-  public void load() {
+  private void load() {
     if (settings.cluster && clustered && !settings.replication) {
       throw new SettingException(
           "tls-cluster needs tls-replication, since nodes reach each other as replicas do");

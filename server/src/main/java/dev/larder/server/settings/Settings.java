@@ -23,10 +23,10 @@ public final class Settings {
     SketchGroup.declare(configuration, engine);
     ProcessGroup.declare(configuration, server, process);
     MonitoringGroup.declare(configuration, engine);
-    server.console.declare(configuration);
+    ConsoleGroup.declare(configuration, server.console);
     MessagingGroup.declare(configuration, engine);
     SnapshotGroup.declare(configuration, engine, snapshots);
-    PersistenceGroup.declare(configuration, log);
+    LogGroup.declare(configuration, log);
     ReplicationGroup.declare(configuration, engine, server.replication);
     ClusterGroup.declare(configuration, engine, server.cluster);
     TlsGroup.declare(configuration, server.tls);

@@ -4,6 +4,7 @@ import static dev.larder.server.config.Setting.Trait.FIXED;
 import static dev.larder.server.config.Setting.Trait.PROTECTED;
 import static dev.larder.server.config.Types.WORDS;
 import static dev.larder.server.config.Types.YES_NO;
+import static dev.larder.server.config.Types.nameInFolder;
 import static dev.larder.server.config.Types.oneOf;
 
 import dev.larder.engine.settings.EngineSettings;
@@ -47,8 +48,7 @@ final class SnapshotGroup {
     group
         .obeyed(
             "dbfilename",
-            PersistenceGroup.fileName("dbfilename can't be a path, just a filename")
-                .requiring(name -> !name.isEmpty(), "dbfilename can't be empty"),
+            nameInFolder("dbfilename", "filename"),
             () -> snapshots.fileName,
             value -> snapshots.fileName = value,
             "The snapshot's file, in `dir`.")

@@ -3,17 +3,16 @@ package dev.larder.server.settings;
 import static dev.larder.server.config.Setting.Trait.FIXED;
 import static dev.larder.server.config.Types.BYTES;
 import static dev.larder.server.config.Types.NATURAL;
-import static dev.larder.server.config.Types.PATH;
 import static dev.larder.server.config.Types.YES_NO;
+import static dev.larder.server.config.Types.nameInFolder;
 import static dev.larder.server.config.Types.oneOf;
 
 import dev.larder.server.config.Configuration;
 import dev.larder.server.config.SettingGroup;
-import dev.larder.server.config.SettingType;
 
 /// The append-only log.
-final class PersistenceGroup {
-  private PersistenceGroup() {}
+final class LogGroup {
+  private LogGroup() {}
 
   static void declare(Configuration configuration, LogSettings log) {
     SettingGroup group = configuration.group("Persistence");
@@ -26,8 +25,7 @@ final class PersistenceGroup {
     group
         .obeyed(
             "appendfilename",
-            fileName("appendfilename can't be a path, just a filename")
-                .requiring(name -> !name.isEmpty(), "appendfilename can't be empty"),
+            nameInFolder("appendfilename", "filename"),
             () -> log.fileName,
             value -> log.fileName = value,
             "How the names of the log's files begin.")
@@ -35,8 +33,7 @@ final class PersistenceGroup {
     group
         .obeyed(
             "appenddirname",
-            fileName("appenddirname can't be a path, just a dirname")
-                .requiring(name -> !name.isEmpty(), "appenddirname can't be empty"),
+            nameInFolder("appenddirname", "dirname"),
             () -> log.folderName,
             value -> log.folderName = value,
             "The log's folder, in `dir`.")
@@ -87,9 +84,5 @@ final class PersistenceGroup {
         YES_NO,
         "yes",
         "Whether a rewrite is flushed as it goes. Larder follows `rdb-save-incremental-fsync`.");
-  }
-
-  static SettingType<String> fileName(String refusal) {
-    return PATH.requiring(name -> !name.contains("/") && !name.contains("\\"), refusal);
   }
 }
