@@ -38,7 +38,7 @@ import picocli.CommandLine.Parameters;
         "%n'larder-bench jmh [JMH's arguments]' runs the store's microbenchmarks.%n'larder-bench"
             + " library' measures the Java library.")
 public final class Main implements Callable<Integer> {
-  private final Path checkout = Path.of(System.getProperty("larder.checkout", "")).toAbsolutePath();
+  private final Path checkout = Machine.ownCheckout();
 
   @Parameters(
       paramLabel = "SCENARIO",
@@ -171,10 +171,9 @@ public final class Main implements Callable<Integer> {
 
   private List<Contender> peers() {
     if (peerPrograms.isEmpty()) {
-      Path bin = Path.of(Programs.run(checkout.resolve("scripts/peers").toString()), "bin");
       return List.of(
-          Contender.peer("Redis", bin.resolve("redis-server")),
-          Contender.peer("Valkey", bin.resolve("valkey-server")));
+          Contender.peer("Redis", Machine.peerProgram(checkout, "redis-server")),
+          Contender.peer("Valkey", Machine.peerProgram(checkout, "valkey-server")));
     }
     return peerPrograms.entrySet().stream()
         .map(peer -> Contender.peer(peer.getKey(), peer.getValue().toAbsolutePath()))

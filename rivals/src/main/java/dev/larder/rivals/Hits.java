@@ -1,6 +1,7 @@
 package dev.larder.rivals;
 
 import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.larder.bench.harness.Median;
 import dev.larder.bench.report.Figure;
 import dev.larder.bench.report.Report;
 import dev.larder.bench.report.Target;
@@ -90,8 +91,8 @@ record Hits(int port, Report report, double scale) {
             name,
             Unit.NANOSECONDS,
             new Target.Ratio(ratio),
-            median(ourTimes),
-            Map.of(PEER, median(theirTimes)),
+            Median.of(Arrays.stream(ourTimes)),
+            Map.of(PEER, Median.of(Arrays.stream(theirTimes))),
             ""));
   }
 
@@ -111,10 +112,5 @@ record Hits(int port, Report report, double scale) {
         throw new IllegalStateException("Got another product for " + id);
       }
     }
-  }
-
-  private static double median(double[] values) {
-    Arrays.sort(values);
-    return values[values.length / 2];
   }
 }

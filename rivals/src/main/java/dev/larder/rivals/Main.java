@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.larder.bench.harness.Contender;
 import dev.larder.bench.harness.Machine;
-import dev.larder.bench.harness.Programs;
 import dev.larder.bench.harness.Server;
 import dev.larder.bench.report.Report;
 import java.io.PrintWriter;
@@ -70,12 +69,9 @@ public final class Main implements Runnable {
 
   @Override
   public void run() {
-    Path checkout = Path.of(System.getProperty("larder.checkout", "")).toAbsolutePath();
+    Path checkout = Machine.ownCheckout();
     Path serverProgram =
-        program != null
-            ? program.toAbsolutePath()
-            : Path.of(
-                Programs.run(checkout.resolve("scripts/peers").toString()), "bin", "redis-server");
+        program != null ? program.toAbsolutePath() : Machine.peerProgram(checkout, "redis-server");
     var out = new PrintWriter(System.out, false, UTF_8);
     var protectionReport = new Report(out, Rival.ALL.stream().map(Rival::name).toList());
     protectionReport.section("Protection");

@@ -2,8 +2,8 @@ package dev.larder.bench.failover;
 
 import dev.larder.bench.harness.BenchFailure;
 import dev.larder.bench.harness.Contender;
+import dev.larder.bench.harness.Machine;
 import dev.larder.bench.harness.Programs;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -58,9 +58,7 @@ public final class FaultRun implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    var larder =
-        Contender.larder(
-            Path.of(System.getProperty("larder.checkout", ""), "larder").toAbsolutePath());
+    var larder = Contender.larder(Machine.ownCheckout().resolve("larder"));
     try (var fleet =
             new Fleet(new Fleet.Plan(larder, downAfterMillis, acks, true, firstPort, List.of()));
         var writers = new Writers(fleet)) {

@@ -3,10 +3,10 @@ package dev.larder.bench.failover;
 import dev.larder.bench.harness.BenchFailure;
 import dev.larder.bench.harness.Contender;
 import dev.larder.bench.harness.Machine;
-import dev.larder.bench.harness.Programs;
+import dev.larder.bench.harness.TempFolder;
+import dev.larder.bench.harness.Waits;
 import dev.larder.resp.Reply;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -25,11 +25,6 @@ public final class Fleet implements AutoCloseable {
   static final String DIRECT = "127.0.0.1";
   static final String NAME = "shop";
   private static final int EACH = 3;
-  private static final Duration LIMIT = Duration.ofMinutes(2);
-
-  /// Below the ports that the system hands to outgoing connections, one of which could take the
-  /// port of a node that is down.
-  private static final int USUAL_FIRST_PORT = 21_000;
 
   /// What to start.
   ///
@@ -46,7 +41,7 @@ public final class Fleet implements AutoCloseable {
       List<String> prefix) {}
 
   private final Plan plan;
-  private final Path folder;
+  private final TempFolder folder = TempFolder.create();
   private final List<Node> servers = new CopyOnWriteArrayList<>();
   private final List<Node> sentinels = new CopyOnWriteArrayList<>();
   private final Proxy proxy = new Proxy(this::nodes);
@@ -58,12 +53,7 @@ public final class Fleet implements AutoCloseable {
   public Fleet(Plan plan) {
     this.plan = plan;
     host = plan.partitionable() ? Proxy.HOST : DIRECT;
-    nextPort = plan.firstPort() == 0 ? USUAL_FIRST_PORT : plan.firstPort();
-    try {
-      folder = Files.createTempDirectory("larder-failover");
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    nextPort = Machine.firstLastingPort(plan.firstPort());
     try {
       startServers();
       // Redis's sentinels would find later replicas only after ten seconds.
@@ -117,19 +107,16 @@ public final class Fleet implements AutoCloseable {
   }
 
   public void await(String what, Duration pause, BooleanSupplier condition) {
-    long startedAt = System.nanoTime();
-    while (!condition.getAsBoolean()) {
-      if (System.nanoTime() - startedAt > LIMIT.toNanos()) {
-        throw failure("waited in vain for " + what);
-      }
-      Machine.sleep(pause);
+    if (!Waits.comesTrue(pause, condition)) {
+      throw failure("waited in vain for " + what);
     }
   }
 
   /// The logs are then kept.
   public BenchFailure failure(String what) {
     keepsLogs = true;
-    return new BenchFailure(plan.contender().name() + ": " + what + ". The logs are in " + folder);
+    return new BenchFailure(
+        plan.contender().name() + ": " + what + ". The logs are in " + folder.path());
   }
 
   @Override
@@ -137,7 +124,7 @@ public final class Fleet implements AutoCloseable {
     nodes().forEach(Node::kill);
     proxy.close();
     if (!keepsLogs) {
-      Programs.run("rm", "-r", folder.toString());
+      folder.close();
     }
   }
 
@@ -236,7 +223,7 @@ public final class Fleet implements AutoCloseable {
     return node;
   }
 
-  private int freePort() throws IOException {
+  private int freePort() {
     int port = Machine.freePortFrom(nextPort);
     nextPort = port + 1;
     return port;

@@ -1,5 +1,6 @@
 package dev.larder.bench.failover;
 
+import dev.larder.bench.harness.Info;
 import dev.larder.bench.harness.Programs;
 import dev.larder.resp.Reply;
 import dev.larder.resp.RespClient;
@@ -43,14 +44,14 @@ public final class Node {
 
   public void freeze() {
     frozen = true;
-    signal("STOP");
+    Programs.signal(process, "STOP");
   }
 
   /// Ends whatever fault it has.
   public void heal() {
     side = 0;
     if (frozen) {
-      signal("CONT");
+      Programs.signal(process, "CONT");
       frozen = false;
     } else if (!process.isAlive()) {
       process = spawn();
@@ -71,15 +72,7 @@ public final class Node {
 
   /// A field of `INFO`, or an empty text.
   String info(String field) {
-    return ask("INFO").map(reply -> fieldOf(reply.asText(), field)).orElse("");
-  }
-
-  static String fieldOf(String info, String field) {
-    return info.lines()
-        .filter(line -> line.startsWith(field + ":"))
-        .map(line -> line.substring(field.length() + 1))
-        .findAny()
-        .orElse("");
+    return ask("INFO").flatMap(reply -> new Info(reply).field(field)).orElse("");
   }
 
   RespClient connect(int timeoutMillis) {
@@ -93,10 +86,6 @@ public final class Node {
   /// The loopback address that the connections of the node with this port come from.
   static String sourceAddress(int port) {
     return "127.1." + (port >> 8) + "." + (port & 0xFF);
-  }
-
-  private void signal(String name) {
-    Programs.run("sh", "-c", "kill -" + name + " " + process.pid());
   }
 
   private Process spawn() {

@@ -2,6 +2,7 @@ package dev.larder.bench.failover;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.larder.bench.harness.Info;
 import dev.larder.resp.Reply;
 import dev.larder.resp.RespClient;
 import java.io.UncheckedIOException;
@@ -87,7 +88,7 @@ public final class Writers implements AutoCloseable {
     if (outcome.elements() == null || outcome.asList().getFirst().isError()) {
       return false;
     }
-    String reign = Node.fieldOf(outcome.asList().getLast().asText(), "master_replid");
+    String reign = new Info(outcome.asList().getLast()).field("master_replid").orElseThrow();
     history.add(new History.Write(id, reign, sentAt, System.nanoTime()));
     return true;
   }

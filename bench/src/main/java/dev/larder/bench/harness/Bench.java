@@ -37,6 +37,11 @@ public record Bench(
     return Stream.concat(Stream.of(larder), peers.stream()).toList();
   }
 
+  /// For a scenario that takes too long to run on every peer.
+  public List<Contender> larderAndFirstPeer() {
+    return List.of(larder, peers.getFirst());
+  }
+
   /// Starts a server, and does nothing more with it.
   public Server startCold(Contender contender, Map<String, String> settings) {
     return new Server(contender, machine, settings);

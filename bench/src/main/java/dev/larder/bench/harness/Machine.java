@@ -1,6 +1,7 @@
 package dev.larder.bench.harness;
 
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.net.BindException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -11,6 +12,27 @@ import java.time.Duration;
 ///
 /// @param firstPort where the search for a free port starts; 0 leaves the choice to the system
 public record Machine(Path checkout, int serverCore, int loadCore, int firstPort) {
+  /// Below the ports that the system hands to outgoing connections, one of which could take the
+  /// port of a node that is down.
+  private static final int USUAL_FIRST_LASTING_PORT = 21_000;
+
+  /// The checkout whose `larder-bench` started this process.
+  public static Path ownCheckout() {
+    return Path.of(System.getProperty("larder.checkout", "")).toAbsolutePath();
+  }
+
+  /// A program of Redis's or Valkey's, which `scripts/peers` installs if need be.
+  public static Path peerProgram(Path checkout, String name) {
+    return Path.of(Programs.run(checkout.resolve("scripts/peers").toString()), "bin", name);
+  }
+
+  /// Where the ports start of nodes that must find theirs free again after a restart.
+  ///
+  /// @param wanted by the user, or 0
+  public static int firstLastingPort(int wanted) {
+    return wanted == 0 ? USUAL_FIRST_LASTING_PORT : wanted;
+  }
+
   /// Moves this process, and so every load that it starts, off the server's core.
   public void moveToLoadCore() {
     Programs.run("taskset", "-apc", "" + loadCore, "" + ProcessHandle.current().pid());
@@ -31,7 +53,7 @@ public record Machine(Path checkout, int serverCore, int loadCore, int firstPort
   }
 
   /// One other than `taken`, on which nothing may listen yet.
-  int freePort(int taken) throws IOException {
+  int freePort(int taken) {
     int port = freePortFrom(firstPort);
     while (port == taken) {
       port = freePortFrom(firstPort == 0 ? 0 : taken + 1);
@@ -40,14 +62,16 @@ public record Machine(Path checkout, int serverCore, int loadCore, int firstPort
   }
 
   /// The first port from `first` on that is free, or any for 0.
-  public static int freePortFrom(int first) throws IOException {
+  public static int freePortFrom(int first) {
     for (int port = first; ; port++) {
       try (var socket = new ServerSocket(port, 1, InetAddress.getLoopbackAddress())) {
         return socket.getLocalPort();
       } catch (BindException e) {
         if (port == 0) {
-          throw e;
+          throw new UncheckedIOException(e);
         }
+      } catch (IOException e) {
+        throw new UncheckedIOException(e);
       }
     }
   }

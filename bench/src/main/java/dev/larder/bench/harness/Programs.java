@@ -26,6 +26,11 @@ public final class Programs {
     }
   }
 
+  /// Sends a signal, by a name such as `STOP`.
+  public static void signal(Process process, String name) {
+    run("sh", "-c", "kill -" + name + " " + process.pid());
+  }
+
   /// A frozen server would outlive Ctrl-C.
   public static void killChildrenAtExit() {
     Runtime.getRuntime()

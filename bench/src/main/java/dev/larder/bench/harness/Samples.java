@@ -51,8 +51,6 @@ public final class Samples<T> {
   }
 
   private double median(Contender contender, ToDoubleFunction<T> aspect) {
-    double[] sorted =
-        requireNonNull(rounds.get(contender)).stream().mapToDouble(aspect).sorted().toArray();
-    return (sorted[(sorted.length - 1) / 2] + sorted[sorted.length / 2]) / 2;
+    return Median.of(requireNonNull(rounds.get(contender)).stream().mapToDouble(aspect));
   }
 }

@@ -11,7 +11,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -29,7 +28,7 @@ public final class Server implements AutoCloseable {
 
   private final Contender contender;
   private final Machine machine;
-  private final Path folder;
+  private final TempFolder folder = TempFolder.create();
   private final int port;
   private final int tlsPort;
   private final Process process;
@@ -44,13 +43,12 @@ public final class Server implements AutoCloseable {
   Server(Contender contender, Machine machine, String cores, Map<String, String> settings) {
     this.contender = contender;
     this.machine = machine;
+    port = machine.freePort(0);
+    tlsPort = settings.containsKey("tls-cert-file") ? machine.freePort(port) : 0;
     try {
-      folder = Files.createTempDirectory("larder-bench");
-      port = machine.freePort(0);
-      tlsPort = settings.containsKey("tls-cert-file") ? machine.freePort(port) : 0;
       var builder =
           new ProcessBuilder(commandLine(cores, settings))
-              .directory(folder.toFile())
+              .directory(folder.path().toFile())
               .redirectErrorStream(true)
               .redirectOutput(folder.resolve(LOG).toFile());
       long startedAt = System.nanoTime();
@@ -64,6 +62,11 @@ public final class Server implements AutoCloseable {
 
   public int port() {
     return port;
+  }
+
+  /// The folder that it runs in, until it is closed.
+  public Path folder() {
+    return folder.path();
   }
 
   public Contender contender() {
@@ -176,13 +179,7 @@ public final class Server implements AutoCloseable {
   @Override
   public void close() {
     process.destroyForcibly().onExit().join();
-    try (var files = Files.walk(folder)) {
-      for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
-        Files.delete(file);
-      }
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    folder.close();
   }
 
   private List<String> commandLine(String cores, Map<String, String> settings) {
@@ -231,7 +228,7 @@ public final class Server implements AutoCloseable {
     var command = new ArrayList<String>();
     command.add(machine.checkout().resolve("scripts/load").toString());
     command.addAll(List.of("-p" + (load.isOverTls() ? tlsPort : port), "-s" + process.pid()));
-    command.addAll(load.arguments(folder));
+    command.addAll(load.arguments(folder.path()));
     try {
       return Programs.output(command);
     } catch (BenchFailure e) {
@@ -241,7 +238,7 @@ public final class Server implements AutoCloseable {
 
   private void signal(String name) {
     require(process.isAlive(), "has died");
-    Programs.run("sh", "-c", "kill -" + name + " " + process.pid());
+    Programs.signal(process, name);
   }
 
   private long statusBytes(String label) {

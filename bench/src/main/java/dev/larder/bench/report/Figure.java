@@ -21,6 +21,11 @@ public record Figure(
     return new Figure(name, unit, new Target.Absolute(target), value, Map.of(), "");
   }
 
+  /// One that no peer has, without a target.
+  public static Figure shown(String name, Unit unit, double value) {
+    return new Figure(name, unit, new Target.None(), value, Map.of(), "");
+  }
+
   public Figure withRemark(String more) {
     return new Figure(
         name, unit, target, larder, peers, remark.isEmpty() ? more : remark + "; " + more);

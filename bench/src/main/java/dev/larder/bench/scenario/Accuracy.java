@@ -3,7 +3,6 @@ package dev.larder.bench.scenario;
 import dev.larder.bench.harness.Bench;
 import dev.larder.bench.harness.Server;
 import dev.larder.bench.report.Figure;
-import dev.larder.bench.report.Target;
 import dev.larder.bench.report.Unit;
 import dev.larder.resp.Reply;
 import java.util.List;
@@ -97,7 +96,6 @@ final class Accuracy implements Scenario {
   }
 
   private static void report(Bench bench, String name, double share, double bound) {
-    var target = new Target.Absolute(100 * bound);
-    bench.report().add(new Figure(name, Unit.PERCENT, target, 100 * share, Map.of(), ""));
+    bench.report().add(Figure.alone(name, Unit.PERCENT, 100 * bound, 100 * share));
   }
 }

@@ -13,7 +13,6 @@ import dev.larder.bench.report.Target;
 import dev.larder.bench.report.Unit;
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Consumer;
 
 /// What a failover costs, beside the first peer under its own Sentinel.
@@ -58,7 +57,7 @@ final class Failovers implements Scenario {
 
   private static Samples<Outcome> trials(Bench bench, Consumer<Node> fault, boolean wakes) {
     return Samples.interleaved(
-        bench.contenders().subList(0, 2),
+        bench.larderAndFirstPeer(),
         Math.min(MOST_ROUNDS, bench.effort().rounds()),
         contender -> {
           try (Fleet fleet = fleet(bench, contender, DOWN_AFTER_MILLIS, 0);
@@ -100,7 +99,7 @@ final class Failovers implements Scenario {
               + " in "
               + writers.history().countFailovers()
               + " failovers";
-      return new Figure(LOST, Unit.KEYS, new Target.Absolute(0), lost, Map.of(), remark);
+      return Figure.alone(LOST, Unit.KEYS, 0, (double) lost).withRemark(remark);
     }
   }
 

@@ -4,7 +4,6 @@ import dev.larder.bench.harness.Bench;
 import dev.larder.bench.harness.Load;
 import dev.larder.bench.harness.Server;
 import dev.larder.bench.report.Figure;
-import dev.larder.bench.report.Target;
 import dev.larder.bench.report.Unit;
 import dev.larder.resp.RespClient;
 import java.time.Duration;
@@ -16,7 +15,7 @@ import java.util.stream.Stream;
 /// The longest that a client waits while Larder gets rid of one huge collection, in each way.
 final class HugeValues implements Scenario {
   private static final long ELEMENTS = 10_000_000;
-  private static final Target NO_STALL = new Target.Absolute(10);
+  private static final double LONGEST_WAIT_MILLIS = 10;
   private static final Duration BETWEEN_CHECKS = Duration.ofMillis(50);
 
   /// @param fill adds an element to the key `huge`
@@ -95,6 +94,6 @@ final class HugeValues implements Scenario {
   }
 
   private static void report(Bench bench, String name, double millis) {
-    bench.report().add(new Figure(name, Unit.MILLISECONDS, NO_STALL, millis, Map.of(), ""));
+    bench.report().add(Figure.alone(name, Unit.MILLISECONDS, LONGEST_WAIT_MILLIS, millis));
   }
 }

@@ -68,7 +68,7 @@ final class Logging implements Scenario {
     try (Server server = bench.startCold(contender, unrewritten)) {
       server.fill(sets.forEachKey());
       server.call("CONFIG", "SET", "appendonly", "no");
-      String folder = server.call("CONFIG", "GET", "dir").asList().getLast().asText();
+      String folder = server.folder().toString();
       try (Server restarted =
           bench.startCold(contender, Map.of("appendonly", "yes", "dir", folder))) {
         restarted.require(restarted.keyCount() == keys, "lost keys");

@@ -7,7 +7,6 @@ import dev.larder.bench.harness.LoadResult;
 import dev.larder.bench.harness.Samples;
 import dev.larder.bench.harness.Server;
 import dev.larder.bench.report.Figure;
-import dev.larder.bench.report.Target;
 import dev.larder.bench.report.Unit;
 import java.util.List;
 import java.util.Map;
@@ -63,13 +62,10 @@ final class Loops implements Scenario {
         bench
             .report()
             .add(
-                new Figure(
+                Figure.shown(
                     name + ": lock held per request",
                     Unit.NANOSECONDS,
-                    new Target.None(),
-                    samples.ofLarder(Round::lockNanos),
-                    Map.of(),
-                    ""));
+                    samples.ofLarder(Round::lockNanos)));
       }
     }
   }

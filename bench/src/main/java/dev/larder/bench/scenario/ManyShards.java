@@ -1,11 +1,13 @@
 package dev.larder.bench.scenario;
 
+import static dev.larder.bench.harness.Waits.await;
+
 import dev.larder.bench.harness.Bench;
 import dev.larder.bench.harness.BenchFailure;
 import dev.larder.bench.harness.Machine;
+import dev.larder.bench.harness.Median;
 import dev.larder.bench.harness.Server;
 import dev.larder.bench.report.Figure;
-import dev.larder.bench.report.Target;
 import dev.larder.bench.report.Unit;
 import dev.larder.resp.RespClient;
 import java.time.Duration;
@@ -72,7 +74,7 @@ final class ManyShards {
 
   /// Leaves out the last few shards, which are to change the map.
   private void form(Sentinels sentinels) {
-    Sentinels.await(
+    await(
         "every replica to be promotable",
         SETTLING,
         () -> sentinels.members().stream().allMatch(member -> soundShards(member) == shards));
@@ -92,7 +94,7 @@ final class ManyShards {
       long epoch = members.getFirst().delivery().epoch();
       long startedAt = System.nanoTime();
       sentinels.order("CLUSTER-ADD " + nameOf(shard));
-      Sentinels.await(
+      await(
           "the map to reach every node",
           Duration.ofMillis(1),
           () -> members.stream().allMatch(node -> node.delivery().epoch() > epoch));
@@ -103,7 +105,7 @@ final class ManyShards {
     add(
         "a change of the map reaching all nodes",
         Unit.MILLISECONDS,
-        median(millis.build()),
+        Median.of(millis.build()),
         "%d shards of 2 nodes; the map has %d KB".formatted(shards, kilobytes));
   }
 
@@ -144,13 +146,13 @@ final class ManyShards {
         millis.add((System.nanoTime() - startedAt) / 1e6);
       }
     }
-    add("a real node taking that map", Unit.MILLISECONDS, median(millis.build()), "");
+    add("a real node taking that map", Unit.MILLISECONDS, Median.of(millis.build()), "");
   }
 
   /// Waits until the nodes of the first shards all have a map that lists them all.
   private void awaitSettled(int first) {
     List<SimulatedNode> members = nodes.subList(0, 2 * first);
-    Sentinels.await(
+    await(
         "the map to settle",
         () -> {
           SimulatedNode.Delivery seen = members.getFirst().delivery();
@@ -171,14 +173,7 @@ final class ManyShards {
   }
 
   private void add(String what, Unit unit, double value, String remark) {
-    bench
-        .report()
-        .add(new Figure(ROWS + ": " + what, unit, new Target.None(), value, Map.of(), remark));
-  }
-
-  private static double median(DoubleStream values) {
-    double[] sorted = values.sorted().toArray();
-    return sorted[sorted.length / 2];
+    bench.report().add(Figure.shown(ROWS + ": " + what, unit, value).withRemark(remark));
   }
 
   private static String nameOf(int shard) {

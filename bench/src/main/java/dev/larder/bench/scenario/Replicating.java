@@ -1,8 +1,11 @@
 package dev.larder.bench.scenario;
 
+import static dev.larder.bench.harness.Waits.await;
+
 import dev.larder.bench.harness.Bench;
 import dev.larder.bench.harness.Contender;
 import dev.larder.bench.harness.Load;
+import dev.larder.bench.harness.Median;
 import dev.larder.bench.harness.Samples;
 import dev.larder.bench.harness.Server;
 import dev.larder.bench.report.Report;
@@ -50,16 +53,13 @@ final class Replicating implements Scenario {
     Report report = bench.report();
     if (bench.wants(SYNC) || bench.wants(MEMORY)) {
       Samples<Sync> samples =
-          Samples.interleaved(
-              bench.contenders(),
-              Math.min(bench.effort().rounds(), MOST_SYNCS),
-              contender -> sync(bench, contender));
+          bench.inRounds(
+              Math.min(bench.effort().rounds(), MOST_SYNCS), contender -> sync(bench, contender));
       report.add(samples.figure(SYNC, Unit.MILLISECONDS, new Target.Ratio(0.5), Sync::millis));
       report.add(samples.figure(MEMORY, Unit.PERCENT, new Target.Absolute(5), Sync::extraPercent));
     }
     if (bench.wants(WRITES)) {
-      Samples<Double> samples =
-          Samples.interleaved(bench.contenders(), 1, contender -> write(bench, contender));
+      Samples<Double> samples = bench.inRounds(1, contender -> write(bench, contender));
       report.add(
           samples.figure(
               WRITES, Unit.REQUESTS_PER_SECOND, new Target.Ratio(2), nanos -> 1e9 / nanos));
@@ -107,9 +107,7 @@ final class Replicating implements Scenario {
         Server replica = bench.startBesideLoad(contender, SETTINGS);
         var watcher = new RespClient(replica.port())) {
       follow(primary, replica);
-      while (!isLinked(watcher)) {
-        LockSupport.parkNanos(POLL.toNanos());
-      }
+      await("the replica's first sync", () -> isLinked(watcher));
       primary.fill(load.forEachKey());
       // Two JVMs warm up here, each on a core that is full.
       primary.run(load, bench.effort().warmUp().multipliedBy(3));
@@ -119,8 +117,7 @@ final class Replicating implements Scenario {
         nanos[round] = primary.run(load, bench.effort().round()).serverNanosPerRequest();
       }
       requireCopy(primary, replica, keys);
-      Arrays.sort(nanos);
-      return nanos[nanos.length / 2];
+      return Median.of(Arrays.stream(nanos));
     }
   }
 
@@ -144,10 +141,8 @@ final class Replicating implements Scenario {
   }
 
   private static void requireCopy(Server primary, Server replica, long keys) {
-    for (long offset = primary.info("master_repl_offset");
-        replica.info("slave_repl_offset") < offset; ) {
-      LockSupport.parkNanos(POLL.toNanos());
-    }
+    long offset = primary.info("master_repl_offset");
+    await("the replica to catch up", () -> replica.info("slave_repl_offset") >= offset);
     primary.require(primary.info("sync_full") == 1, "synced more than once");
     replica.require(replica.keyCount() == keys, "lacks keys");
     String key = primary.call("RANDOMKEY").asText();

@@ -3,14 +3,15 @@ package dev.larder.bench.scenario;
 import dev.larder.bench.harness.Bench;
 import dev.larder.bench.harness.Effort;
 import dev.larder.bench.harness.Load;
+import dev.larder.bench.harness.Median;
 import dev.larder.bench.harness.Server;
 import dev.larder.bench.report.Figure;
 import dev.larder.bench.report.Unit;
 import java.time.Duration;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.stream.DoubleStream;
 
 /// What the sampling behind `INSIGHT` adds to a pipelined `GET`. One process has it on and off by
 /// turns, since two would differ by more than that in how they were compiled.
@@ -42,12 +43,10 @@ final class SamplingCost implements Scenario {
     Load load = Standard.GET.keys(keys).pipeline(64);
     server.run(load, effort.warmUp());
     Duration turn = effort.round().dividedBy(PAIRS_PER_ROUND / 2);
-    double[] ratios = new double[PAIRS_PER_ROUND * effort.rounds()];
-    for (int pair = 0; pair < ratios.length; pair++) {
-      ratios[pair] = nanos(server, "yes", load, turn) / nanos(server, "no", load, turn);
-    }
-    Arrays.sort(ratios);
-    return 100 * (ratios[ratios.length / 2] - 1);
+    DoubleStream ratios =
+        DoubleStream.generate(
+            () -> nanos(server, "yes", load, turn) / nanos(server, "no", load, turn));
+    return 100 * (Median.of(ratios.limit((long) PAIRS_PER_ROUND * effort.rounds())) - 1);
   }
 
   private static double nanos(Server server, String sampling, Load load, Duration time) {

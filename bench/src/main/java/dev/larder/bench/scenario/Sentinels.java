@@ -1,29 +1,27 @@
 package dev.larder.bench.scenario;
 
+import static dev.larder.bench.harness.Waits.await;
+
 import dev.larder.bench.harness.Bench;
-import dev.larder.bench.harness.BenchFailure;
-import dev.larder.bench.harness.Programs;
+import dev.larder.bench.harness.Info;
+import dev.larder.bench.harness.Machine;
 import dev.larder.bench.harness.Server;
+import dev.larder.bench.harness.TempFolder;
 import dev.larder.resp.Reply;
 import dev.larder.resp.RespClient;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.locks.LockSupport;
-import java.util.function.BooleanSupplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /// Processes of `larder sentinel` that are a group, and keep a cluster.
 final class Sentinels implements AutoCloseable {
-  private static final Duration LIMIT = Duration.ofMinutes(2);
 
   /// One of them.
   record Member(int port, Process process) {
@@ -37,7 +35,7 @@ final class Sentinels implements AutoCloseable {
     }
 
     boolean leads() {
-      return ask("INFO").filter(info -> info.asText().contains("raft_role:leader")).isPresent();
+      return ask("INFO").filter(info -> new Info(info).has("raft_role", "leader")).isPresent();
     }
 
     Duration cpuTime() {
@@ -45,7 +43,7 @@ final class Sentinels implements AutoCloseable {
     }
   }
 
-  private final Path folder;
+  private final TempFolder folder = TempFolder.create();
   private final List<Member> members = new ArrayList<>();
   private int shards;
 
@@ -57,13 +55,12 @@ final class Sentinels implements AutoCloseable {
   /// @param lines more for each one's file
   Sentinels(Bench bench, int count, int core, String lines) {
     List<Integer> ports =
-        Stream.generate(Sentinels::freePort).distinct().limit(2L * count).toList();
+        Stream.generate(() -> Machine.freePortFrom(0)).distinct().limit(2L * count).toList();
     String peers =
         ports.subList(0, count).stream()
             .map(port -> "127.0.0.1:" + port + "@" + ports.get(count + ports.indexOf(port)))
             .collect(Collectors.joining(" "));
     try {
-      folder = Files.createTempDirectory("larder-bench");
       for (int port : ports.subList(0, count)) {
         Path own = Files.createDirectory(folder.resolve("" + port));
         Files.writeString(
@@ -83,35 +80,13 @@ final class Sentinels implements AutoCloseable {
     }
   }
 
-  static int freePort() {
-    try (var socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-      return socket.getLocalPort();
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
-  }
-
-  static void await(String what, BooleanSupplier condition) {
-    await(what, Duration.ofMillis(10), condition);
-  }
-
-  static void await(String what, Duration pause, BooleanSupplier condition) {
-    for (long startedAt = System.nanoTime();
-        !condition.getAsBoolean();
-        LockSupport.parkNanos(pause.toNanos())) {
-      if (System.nanoTime() - startedAt > LIMIT.toNanos()) {
-        throw new BenchFailure("Gave up waiting for " + what);
-      }
-    }
-  }
-
   static void awaitServing(Server node, int nodes) {
     await(
         "the cluster",
-        () ->
-            node.call("CLUSTER", "INFO")
-                .asText()
-                .matches("(?s).*state:ok.*known_nodes:" + nodes + "\r.*"));
+        () -> {
+          var info = new Info(node.call("CLUSTER", "INFO"));
+          return info.has("cluster_state", "ok") && info.has("cluster_known_nodes", "" + nodes);
+        });
   }
 
   List<Member> members() {
@@ -138,6 +113,6 @@ final class Sentinels implements AutoCloseable {
   @Override
   public void close() {
     members.forEach(member -> member.process.destroyForcibly().onExit().join());
-    Programs.run("rm", "-r", folder.toString());
+    folder.close();
   }
 }

@@ -1,22 +1,22 @@
 package dev.larder.bench.scenario;
 
+import static dev.larder.bench.harness.Waits.await;
+
 import dev.larder.bench.harness.Bench;
 import dev.larder.bench.harness.BenchFailure;
+import dev.larder.bench.harness.Info;
 import dev.larder.bench.harness.Machine;
-import dev.larder.bench.harness.Programs;
+import dev.larder.bench.harness.TempFolder;
 import dev.larder.bench.report.Figure;
-import dev.larder.bench.report.Target;
 import dev.larder.bench.report.Unit;
 import dev.larder.resp.Reply;
 import dev.larder.resp.RespClient;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.IntStream;
 
 /// Kills each primary of `larder local --shards 3` in turn, while a client writes to each shard.
@@ -26,7 +26,7 @@ final class ShardFailure {
 
   private static final int SHARDS = 3;
   private static final int DOWN_AFTER_MILLIS = 2000;
-  private static final int USUAL_FIRST_PORT = 21_000;
+
   private static final Duration STEADY = Duration.ofSeconds(1);
   private static final Duration BETWEEN_WRITES = Duration.ofMillis(2);
 
@@ -37,13 +37,12 @@ final class ShardFailure {
 
   ShardFailure(Bench bench) {
     this.bench = bench;
-    firstPort = bench.machine().firstPort() == 0 ? USUAL_FIRST_PORT : bench.machine().firstPort();
+    firstPort = Machine.firstLastingPort(bench.machine().firstPort());
   }
 
   void run() {
-    try {
-      Path folder = Files.createTempDirectory("larder-bench");
-      Process local = start(folder);
+    try (var folder = TempFolder.create()) {
+      Process local = start(folder.path());
       try {
         if (local.inputReader().lines().noneMatch(line -> line.startsWith("Ready"))) {
           throw new BenchFailure("larder local did not start");
@@ -51,10 +50,9 @@ final class ShardFailure {
         IntStream.range(0, SHARDS).forEach(this::killPrimary);
       } finally {
         List<ProcessHandle> children = local.descendants().toList();
-        local.destroyForcibly();
+        local.destroyForcibly().onExit().join();
         children.forEach(ProcessHandle::destroyForcibly);
         children.forEach(child -> child.onExit().join());
-        Programs.run("rm", "-r", folder.toString());
       }
     } catch (IOException e) {
       throw new UncheckedIOException(e);
@@ -63,9 +61,7 @@ final class ShardFailure {
   }
 
   private Process start(Path folder) throws IOException {
-    Machine machine = bench.machine();
-    String cores = machine.serverCore() + "," + machine.loadCore();
-    var command = new ArrayList<>(List.of("taskset", "-c", cores));
+    var command = new ArrayList<>(List.of("taskset", "-c", bench.machine().bothCores()));
     command.addAll(List.of(bench.larder().program().toString(), "local", "--dir", "" + folder));
     command.addAll(List.of("--shards", "" + SHARDS, "--replicas", "1", "--port", "" + firstPort));
     command.addAll(List.of("--down-after-milliseconds", "" + DOWN_AFTER_MILLIS));
@@ -82,10 +78,10 @@ final class ShardFailure {
     Machine.sleep(STEADY);
     int port = primaryOf(victim, victim);
     processAt(port).destroyForcibly();
-    Sentinels.await("the slots to be back", () -> writers.get(victim).writtenTo != port);
+    await("the slots to be back", () -> writers.get(victim).writtenTo != port);
     Machine.sleep(STEADY);
     writers.forEach(writer -> writer.done = true);
-    Sentinels.await("the clients to end", () -> threads.stream().noneMatch(Thread::isAlive));
+    await("the clients to end", () -> threads.stream().noneMatch(Thread::isAlive));
     writers.forEach(
         writer -> (writer.equals(writers.get(victim)) ? victims : bystanders).add(writer));
   }
@@ -101,8 +97,8 @@ final class ShardFailure {
 
   private static ProcessHandle processAt(int port) {
     try (var client = new RespClient(port)) {
-      String info = client.call("INFO", "server").asText();
-      long pid = Long.parseLong(info.replaceFirst("(?s).*process_id:(\\d+).*", "$1"));
+      var info = new Info(client.call("INFO", "server"));
+      long pid = Long.parseLong(info.field("process_id").orElseThrow());
       return ProcessHandle.current()
           .descendants()
           .filter(child -> child.pid() == pid)
@@ -125,13 +121,11 @@ final class ShardFailure {
             Figure.alone(
                     ROWS + ": failed writes to the other shards", Unit.KEYS, 0, (double) failures)
                 .withRemark("of " + (writes + failures)),
-            new Figure(
-                ROWS + ": the longest pause of the other shards",
-                Unit.MILLISECONDS,
-                new Target.None(),
-                longestGapMillis(bystanders),
-                Map.of(),
-                worst))
+            Figure.shown(
+                    ROWS + ": the longest pause of the other shards",
+                    Unit.MILLISECONDS,
+                    longestGapMillis(bystanders))
+                .withRemark(worst))
         .forEach(bench.report()::add);
   }
 

@@ -1,9 +1,13 @@
 package dev.larder.bench.scenario;
 
+import static dev.larder.bench.harness.Waits.await;
+
 import dev.larder.bench.harness.Bench;
 import dev.larder.bench.harness.Contender;
 import dev.larder.bench.harness.Effort;
 import dev.larder.bench.harness.Load;
+import dev.larder.bench.harness.Machine;
+import dev.larder.bench.harness.Median;
 import dev.larder.bench.harness.Programs;
 import dev.larder.bench.harness.Samples;
 import dev.larder.bench.harness.Server;
@@ -20,6 +24,7 @@ import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 
 /// What cluster mode costs a node, and how fast all its keys move to another while a client writes,
@@ -44,7 +49,7 @@ final class Sharding implements Scenario {
     if (bench.wants("Moving")) {
       Samples<Move> moves =
           Samples.interleaved(
-              bench.contenders().subList(0, 2), 1, contender -> measureMove(bench, contender));
+              bench.larderAndFirstPeer(), 1, contender -> measureMove(bench, contender));
       bench
           .report()
           .add(
@@ -87,31 +92,27 @@ final class Sharding implements Scenario {
         Load load = kind.keys(keys).pipeline(16);
         List.of(alone, node).forEach(server -> server.run(load, effort.warmUp()));
         Duration turn = effort.round().dividedBy(PAIRS_PER_ROUND / 2);
-        double[] ratios =
+        DoubleStream ratios =
             IntStream.range(0, PAIRS_PER_ROUND * effort.rounds())
                 .mapToDouble(
                     _ ->
                         node.run(load, turn).serverNanosPerRequest()
-                            / alone.run(load, turn).serverNanosPerRequest())
-                .sorted()
-                .toArray();
+                            / alone.run(load, turn).serverNanosPerRequest());
         String name =
             "Cost in CPU time, " + (kind.equals(Standard.GET) ? "GET" : "SET") + ", pipeline 16";
-        bench
-            .report()
-            .add(Figure.alone(name, Unit.PERCENT, 5, 100 * (ratios[ratios.length / 2] - 1)));
+        bench.report().add(Figure.alone(name, Unit.PERCENT, 5, 100 * (Median.of(ratios) - 1)));
       }
     }
   }
 
   private static Move measureMove(Bench bench, Contender contender) {
-    String bus = "" + Sentinels.freePort();
+    String bus = "" + Machine.freePortFrom(0);
     try (Server source =
             bench.startCold(contender, Map.of("cluster-enabled", "yes", "cluster-port", bus));
         Server target =
             bench.startBesideLoad(
                 contender,
-                Map.of("cluster-enabled", "yes", "cluster-port", "" + Sentinels.freePort()))) {
+                Map.of("cluster-enabled", "yes", "cluster-port", "" + Machine.freePortFrom(0)))) {
       if (contender.equals(bench.larder())) {
         try (var sentinel = new Sentinels(bench)) {
           sentinel.add("a", source);
@@ -158,7 +159,7 @@ final class Sharding implements Scenario {
             task -> Thread.ofPlatform().daemon().start(task));
     long startedAt = System.nanoTime();
     move.run();
-    Sentinels.await("the source to be empty", () -> source.keyCount() == 0);
+    await("the source to be empty", () -> source.keyCount() == 0);
     double millis = (System.nanoTime() - startedAt) / 1e6;
     done.set(true);
     double waited = longestWait.join();

@@ -98,7 +98,7 @@ final class Snapshotting implements Scenario {
     long startedAt = System.nanoTime();
     server.call("SAVE");
     double saveMillis = (System.nanoTime() - startedAt) / 1e6;
-    String folder = server.call("CONFIG", "GET", "dir").asList().getLast().asText();
+    String folder = server.folder().toString();
     try (Server again = bench.startCold(server.contender(), Map.of("dir", folder))) {
       again.require(again.keyCount() == server.keyCount(), "lost keys");
       again.require(again.call("HLEN", "hash").equals(server.call("HLEN", "hash")), "lost fields");
