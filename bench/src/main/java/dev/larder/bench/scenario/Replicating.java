@@ -74,6 +74,7 @@ final class Replicating implements Scenario {
         var writer = new RespClient(primary.port());
         var watcher = new RespClient(replica.port())) {
       primary.fill(SET.keys(keys).forEachKey());
+      primary.forgetPeak();
       long before = primary.residentBytes();
       long backlogBytes = 0;
       var random = new SplittableRandom(1);

@@ -26,7 +26,6 @@ final class ShardFailure {
 
   private static final int SHARDS = 3;
   private static final int DOWN_AFTER_MILLIS = 2000;
-
   private static final Duration STEADY = Duration.ofSeconds(1);
   private static final Duration BETWEEN_WRITES = Duration.ofMillis(2);
 
