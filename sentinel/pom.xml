@@ -60,5 +60,11 @@
       <version>${lettuce.version}</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>org.redisson</groupId>
+      <artifactId>redisson</artifactId>
+      <version>${redisson.version}</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

@@ -15,6 +15,9 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
+import org.redisson.Redisson;
+import org.redisson.api.RedissonClient;
+import org.redisson.config.Config;
 import redis.clients.jedis.HostAndPort;
 import redis.clients.jedis.JedisCluster;
 import redis.clients.jedis.UnifiedJedis;
@@ -75,6 +78,24 @@ class EmbeddedClusterTest {
       } finally {
         lettuce.shutdown(Duration.ZERO, Duration.ofMinutes(1));
       }
+      assertThat(incrementWithRedisson(cluster.port(), "k7")).isEqualTo(round + 1);
+    }
+  }
+
+  private static long incrementWithRedisson(int port, String key) {
+    var config = new Config().setNettyThreads(2);
+    config
+        .useClusterServers()
+        .addNodeAddress("redis://127.0.0.1:" + port)
+        .setMasterConnectionMinimumIdleSize(1)
+        .setSlaveConnectionMinimumIdleSize(1)
+        .setConnectTimeout(60_000)
+        .setTimeout(60_000);
+    RedissonClient redisson = Redisson.create(config);
+    try {
+      return redisson.getAtomicLong(key).incrementAndGet();
+    } finally {
+      redisson.shutdown();
     }
   }
 

@@ -19,6 +19,9 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
+import org.redisson.Redisson;
+import org.redisson.api.RedissonClient;
+import org.redisson.config.Config;
 import redis.clients.jedis.HostAndPort;
 import redis.clients.jedis.RedisSentinelClient;
 
@@ -77,6 +80,7 @@ class SentinelTest {
                 .masterName("shop")
                 .sentinels(Set.of(new HostAndPort(HOST, sentinel.port())))
                 .build());
+    RedissonClient redisson = redissonAt(peer);
     var events = group.adopt(new RespClient(sentinel.port()));
     events.run("SUBSCRIBE +switch-master");
     eventually(() -> jedis.set("before", "1"));
@@ -87,7 +91,9 @@ class SentinelTest {
         .isEqualTo("shop %s %d %s %d".formatted(HOST, first.port(), HOST, second.port()));
     eventually(() -> jedis.set("jedis", "1"));
     eventually(() -> lettuce.set("lettuce", "1"));
-    eventually(() -> assertThat(ask(first, "EXISTS before jedis lettuce")).hasToString(":3"));
+    eventually(() -> redisson.getAtomicLong("redisson").set(1));
+    eventually(
+        () -> assertThat(ask(first, "EXISTS before jedis lettuce redisson")).hasToString(":4"));
     assertThat(ask(first, "SET k v").asText()).startsWith("READONLY");
 
     sentinel.close();
@@ -155,6 +161,23 @@ class SentinelTest {
         .containsEntry("parallel-syncs", "5")
         .containsEntry("failover-timeout", "9");
     eventually(() -> assertThat(first.isClosed()).isTrue());
+  }
+
+  private RedissonClient redissonAt(Peer sentinel) {
+    var config = new Config().setNettyThreads(2);
+    config
+        .useSentinelServers()
+        .setMasterName("shop")
+        .addSentinelAddress("redis://" + sentinel.address())
+        .setCheckSentinelsList(false)
+        .setScanInterval(100)
+        .setMasterConnectionMinimumIdleSize(1)
+        .setSlaveConnectionMinimumIdleSize(1)
+        .setConnectTimeout(60_000)
+        .setTimeout(60_000);
+    RedissonClient redisson = Redisson.create(config);
+    group.<AutoCloseable>adopt(redisson::shutdown);
+    return redisson;
   }
 
   /// A sentinel that hears of a group keeps the address in its own file to itself.
