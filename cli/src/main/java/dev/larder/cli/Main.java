@@ -55,6 +55,8 @@ public final class Main implements Callable<Integer> {
   List<String> arguments = new ArrayList<>();
 
   public static void main(String[] args) throws Exception {
+    // For its channels' ids Netty would look for a network card, and warn where there is none.
+    System.setProperty("io.netty.machineId", "00:00:00:00:00:00");
     System.exit(run(args));
   }
 
