@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
 
 /// What the sampling behind `INSIGHT` adds to a pipelined `GET`. One process has it on and off by
 /// turns, since two would differ by more than that in how they were compiled.
@@ -43,10 +44,15 @@ final class SamplingCost implements Scenario {
     Load load = Standard.GET.keys(keys).pipeline(64);
     server.run(load, effort.warmUp());
     Duration turn = effort.round().dividedBy(PAIRS_PER_ROUND / 2);
+    // Each goes first by turns, so that a drift in speed favours neither.
     DoubleStream ratios =
-        DoubleStream.generate(
-            () -> nanos(server, "yes", load, turn) / nanos(server, "no", load, turn));
-    return 100 * (Median.of(ratios.limit((long) PAIRS_PER_ROUND * effort.rounds())) - 1);
+        IntStream.range(0, PAIRS_PER_ROUND * effort.rounds())
+            .mapToDouble(
+                pair ->
+                    pair % 2 == 0
+                        ? nanos(server, "yes", load, turn) / nanos(server, "no", load, turn)
+                        : 1 / (nanos(server, "no", load, turn) / nanos(server, "yes", load, turn)));
+    return 100 * (Median.of(ratios) - 1);
   }
 
   private static double nanos(Server server, String sampling, Load load, Duration time) {
