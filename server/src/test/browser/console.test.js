@@ -5,8 +5,9 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, afterEach, before, beforeEach, describe, test } from "node:test";
 import { setTimeout as pause } from "node:timers/promises";
+import { fileURLToPath } from "node:url";
 import { chromium } from "playwright-core";
-import { larder, startSentinel, startServer } from "./larder.js";
+import { freePorts, larder, startSentinel, startServer } from "./larder.js";
 
 const PATIENCE_MILLIS = 60_000;
 const VIEWS = ["overview", "traffic", "memory", "expiry", "sizing", "keys", "slowlog", "replicas", "shards"];
@@ -262,6 +263,21 @@ describe("the console", { timeout: 10 * PATIENCE_MILLIS }, () => {
       assert.equal((await larder("doctor", `redis://ops:s%C3%A9same@127.0.0.1:${server.port}`, "--json")).stdout, "[]\n");
     } finally {
       await server.send("AUTH admin", 'CONFIG SET requirepass ""');
+    }
+  });
+
+  test("larder doctor reaches a server over TLS, and no server that it does not trust", async () => {
+    const file = (name) => fileURLToPath(new URL(`../resources/tls/${name}`, import.meta.url));
+    const [port] = await freePorts(1);
+    const files = ["--tls-cert-file", file("ec.crt"), "--tls-key-file", file("ec.key"), "--tls-ca-cert-file", file("ca.crt")];
+    const secure = await startServer("--tls-port", port, ...files);
+    const doctor = (authority) =>
+      larder("doctor", `rediss://localhost:${port}`, "--cacert", file(authority), "--cert", file("rsa.crt"), "--key", file("rsa.key"));
+    try {
+      assert.match((await doctor("ca.crt")).stdout, /^ADVICE +There is no memory limit/);
+      await assert.rejects(doctor("stranger.crt"), { code: 1, stderr: /^larder: .*\n$/ });
+    } finally {
+      await secure.stop();
     }
   });
 

@@ -42,7 +42,7 @@ function shardTable(rows, self) {
   const node = ({ id, hostname, ip, port, health }) =>
     h(
       "div.node",
-      code(`${hostname ?? ip}:${port}`),
+      code([hostname ?? ip, h("wbr"), `:${port}`]),
       health === "online" ? pill("teal", "up") : pill("red", "down"),
       id === self && pill("grey", "this server"),
     );
