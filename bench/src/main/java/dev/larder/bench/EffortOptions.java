@@ -37,6 +37,9 @@ final class EffortOptions {
       description = "Multiplies the numbers of keys (1; quick 0.2).")
   private @Nullable Double scale;
 
+  @Option(names = "--minutes", paramLabel = "MINUTES", description = "Of soak (20; quick 1).")
+  private @Nullable Double minutes;
+
   @Option(
       names = "--cpu-time",
       description =
@@ -49,6 +52,7 @@ final class EffortOptions {
         duration(positive("--seconds", requireNonNullElse(seconds, quick ? 0.3 : 1))),
         positive("--rounds", requireNonNullElse(rounds, quick ? 3 : 5)),
         Duration.ofSeconds(quick ? 2 : 10),
+        duration(60 * positive("--minutes", requireNonNullElse(minutes, quick ? 1.0 : 20))),
         positive("--scale", requireNonNullElse(scale, quick ? 0.2 : 1)),
         byCpuTime);
   }

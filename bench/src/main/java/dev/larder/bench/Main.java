@@ -43,7 +43,7 @@ public final class Main implements Callable<Integer> {
   @Parameters(
       paramLabel = "SCENARIO",
       completionCandidates = ScenarioNames.class,
-      description = "Any of ${COMPLETION-CANDIDATES} (all).")
+      description = "Any of ${COMPLETION-CANDIDATES} (all but soak).")
   private List<String> names = new ArrayList<>();
 
   @Option(
@@ -145,7 +145,7 @@ public final class Main implements Callable<Integer> {
   private List<Scenario> scenarios() {
     Map<String, Scenario> all = Scenarios.all();
     if (names.isEmpty()) {
-      return List.copyOf(all.values());
+      return all.values().stream().filter(Scenario::isInFullRun).toList();
     }
     var chosen = new ArrayList<Scenario>();
     for (String name : names) {

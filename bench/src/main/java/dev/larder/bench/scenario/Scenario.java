@@ -12,6 +12,11 @@ public interface Scenario {
     return true;
   }
 
+  /// Whether it runs when no scenario is named.
+  default boolean isInFullRun() {
+    return true;
+  }
+
   /// Measures the rows that the bench wants, and adds them to its report.
   void run(Bench bench);
 }

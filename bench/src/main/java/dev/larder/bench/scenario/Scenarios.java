@@ -38,6 +38,7 @@ public final class Scenarios {
     all.put("memory", new ElementMemory());
     all.put("accuracy", new Accuracy());
     all.put("huge", new HugeValues());
+    all.put("soak", new Soak());
     return all;
   }
 }
