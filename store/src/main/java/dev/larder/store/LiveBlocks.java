@@ -59,6 +59,10 @@ final class LiveBlocks {
     RECENT[slot] = found.getValue();
   }
 
+  static long totalBytes() {
+    return BY_START.values().stream().mapToLong(block -> block.end - block.start).sum();
+  }
+
   private static AssertionError violation(String problem, long address, long bytes) {
     return new AssertionError(
         "The range of %d bytes at 0x%x %s".formatted(bytes, address, problem));

@@ -209,6 +209,11 @@ public final class Memory {
     }
   }
 
+  /// The bytes that checked mode lets the whole process access, for tests of leaks.
+  public static long exposedBytes() {
+    return LiveBlocks.totalBytes();
+  }
+
   /// In checked mode, overwrites a block so that nothing can rely on what it held.
   static void poison(long address, long bytes) {
     if (CHECKED) {
