@@ -6,21 +6,13 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.larder.engine.TestClient;
 import dev.larder.engine.TestEngine;
-import dev.larder.engine.rdb.Crc64;
 import dev.larder.engine.rdb.RdbException;
 import dev.larder.resp.Reply;
 import dev.larder.resp.Words;
-import dev.larder.store.Memory;
-import dev.larder.store.NativeBuffer;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.SplittableRandom;
-import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 
 /// Damages payloads and files at random. Checked mode catches any stray access, and closing the
@@ -28,20 +20,6 @@ import org.junit.jupiter.api.Test;
 class ForgeryTest {
   private static final int ROUNDS = Integer.getInteger("rounds", 150);
   private static final int[] EDGES = {0, 1, 0x3F, 0x40, 0x7F, 0x80, 0x81, 0xC3, 0xF0, 0xFE, 0xFF};
-  private static final List<String> USES =
-      List.of(
-          "DEBUG DIGEST-VALUE k",
-          "COPY k copy REPLACE",
-          "RPOP k 3",
-          "SADD k new",
-          "ZADD k 2 new",
-          "ZPOPMIN k 2",
-          "HSET k a new",
-          "XREVRANGE k + -",
-          "XINFO STREAM k FULL",
-          "XTRIM k MAXLEN 1",
-          "BF.ADD k new",
-          "CF.ADD k new");
 
   private final SplittableRandom random = new SplittableRandom(Long.getLong("seed", 1));
 
@@ -51,7 +29,7 @@ class ForgeryTest {
         var client = new TestClient(larder.engine)) {
       larder.settings.zsetMaxListpackEntries = 6;
       larder.settings.rdbCompression = false;
-      List<String> payloads = recordedPayloads();
+      List<String> payloads = Forgeries.recordedPayloads();
       Samples.all(12).forEach(larder::run);
       for (Reply key : client.run("KEYS *").asList()) {
         payloads.add(client.call(List.of("DUMP", key.asText())).asText());
@@ -59,7 +37,8 @@ class ForgeryTest {
       long usedBytes = larder.usedBytes();
       int accepted = 0;
       for (int i = 0; i < ROUNDS * payloads.size(); i++) {
-        String forged = sealed(damaged(payloads.get(i % payloads.size()).getBytes(ISO_8859_1)));
+        String forged =
+            Forgeries.sealed(damaged(payloads.get(i % payloads.size()).getBytes(ISO_8859_1)));
         if (!client.call(List.of("RESTORE", "k", "0", forged, "REPLACE")).isError()) {
           accepted++;
           assertThat(larder.usedBytes() - usedBytes).isLessThan(1 << 20);
@@ -67,7 +46,7 @@ class ForgeryTest {
           assertThat(client.call(List.of("RESTORE", "copy", "0", again, "REPLACE")))
               .as(Words.quote(forged))
               .hasToString("+OK");
-          USES.forEach(client::run);
+          Forgeries.USES.forEach(client::run);
         }
       }
       assertThat(accepted).isBetween(ROUNDS, ROUNDS * payloads.size() / 2);
@@ -89,14 +68,6 @@ class ForgeryTest {
             .hasNoSuppressedExceptions();
       }
     }
-  }
-
-  private static List<String> recordedPayloads() throws IOException {
-    return Pattern.compile("RESTORE k 0 (\"[^\"]+\")")
-        .matcher(Files.readString(Path.of("src/test/cases/dump.cases")))
-        .results()
-        .map(match -> Words.split(match.group(1)).orElseThrow().getFirst())
-        .collect(Collectors.toCollection(ArrayList::new));
   }
 
   /// Leaves the last ten bytes, which hold the version and the checksum.
@@ -121,13 +92,5 @@ class ForgeryTest {
               };
     } while (random.nextInt(3) == 0);
     return bytes;
-  }
-
-  private static String sealed(byte[] payload) {
-    try (var buffer = new NativeBuffer()) {
-      long summed = buffer.append(payload).size() - Long.BYTES;
-      Memory.putLong(buffer.address() + summed, Crc64.update(0, buffer.address(), summed));
-      return buffer.bytes().text();
-    }
   }
 }
