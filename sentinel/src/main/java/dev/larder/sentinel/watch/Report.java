@@ -5,12 +5,13 @@ import dev.larder.sentinel.state.Primary;
 import dev.larder.sentinel.state.Roster;
 import dev.larder.server.settings.HostAndPort;
 import dev.larder.server.supervision.Status;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiFunction;
-import java.util.stream.Collectors;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /// What a server says of itself in `INFO`.
@@ -34,6 +35,8 @@ public record Report(
     Map<Address, Boolean> replicas,
     Optional<Status> status) {
 
+  private static final Pattern DATABASE = Pattern.compile("db\\d+");
+
   /// The state of a replica's link.
   public enum Link {
     DOWN,
@@ -43,12 +46,12 @@ public record Report(
 
   /// Throws an [IllegalArgumentException] if a field is malformed.
   public static Report parse(String info) {
-    Map<String, String> fields = pairs(info, "\r?\n", ":");
+    Map<String, String> fields = pairs(info.lines(), ':');
     BiFunction<String, Long, Long> number =
         (name, usual) -> fields.containsKey(name) ? Long.valueOf(fields.get(name)) : usual;
     var replicas = new LinkedHashMap<Address, Boolean>();
     for (int n = 0; fields.containsKey("slave" + n); n++) {
-      Map<String, String> replica = pairs(fields.getOrDefault("slave" + n, ""), ",", "=");
+      Map<String, String> replica = parts(fields.getOrDefault("slave" + n, ""));
       Address address = address(replica, "ip", "port");
       // A program that only copies the stream, as redis-cli --rdb does, gives no port.
       if (address.port() != 0) {
@@ -73,10 +76,10 @@ public record Report(
         number.apply("slave_priority", 100L).intValue(),
         !"0".equals(fields.get("replica_announced")),
         "1".equals(fields.get("loading")),
-        fields.keySet().stream().anyMatch(name -> name.matches("db\\d+")),
+        fields.keySet().stream().anyMatch(DATABASE.asMatchPredicate()),
         replicas,
         Optional.ofNullable(fields.get(Status.FIELD))
-            .map(text -> Status.of(pairs(text, ",", "="))));
+            .map(text -> Status.of(parts(text))));
   }
 
   public boolean isPrimary() {
@@ -101,10 +104,20 @@ public record Report(
         fields.getOrDefault(host, ""), Integer.parseInt(fields.getOrDefault(port, "0")));
   }
 
-  private static Map<String, String> pairs(String text, String between, String within) {
-    return Stream.of(text.split(between))
-        .map(pair -> pair.split(within, 2))
-        .filter(pair -> pair.length == 2)
-        .collect(Collectors.toMap(pair -> pair[0], pair -> pair[1], (first, _) -> first));
+  private static Map<String, String> parts(String field) {
+    return pairs(Stream.of(field.split(",")), '=');
+  }
+
+  /// A sentinel of many shards does this for 100,000 lines a second.
+  private static Map<String, String> pairs(Stream<String> pairs, char within) {
+    var found = new HashMap<String, String>();
+    pairs.forEach(
+        pair -> {
+          int at = pair.indexOf(within);
+          if (at >= 0) {
+            found.putIfAbsent(pair.substring(0, at), pair.substring(at + 1));
+          }
+        });
+    return found;
   }
 }
