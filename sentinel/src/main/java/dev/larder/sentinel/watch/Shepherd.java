@@ -56,7 +56,8 @@ final class Shepherd {
         || !hasRoomToSync(shard, server.address())) {
       return List.of();
     }
-    if (repointedAt.put(server.address(), world.now()) == null || server.obeyed()) {
+    Long before = repointedAt.put(server.address(), world.now());
+    if (before == null || (server.obeyed() && server.heardAt() >= before)) {
       world.announce(
           Event.about(
               report.isPrimary() ? "+convert-to-slave" : "+fix-slave-config",

@@ -32,6 +32,14 @@ class SimulationTest {
   }
 
   @Test
+  void aPrimaryThatStaysDeadDoesNotFillTheLog() {
+    var group = new Simulation(1, 1, 0);
+    group.primary().frozen = true;
+    group.network.runFor(20 * DOWN_AFTER);
+    assertThat(group.leader.events).filteredOn(it -> it.startsWith("+convert-to-slave")).hasSize(1);
+  }
+
+  @Test
   void losingEverySentinelStopsNoWrite() {
     var group = new Simulation(2, 2, 1);
     group.sentinels.forEach(sentinel -> sentinel.frozen = true);
