@@ -57,7 +57,11 @@ record ServerUrl(HostAndPort address, Optional<Tls.Outgoing> tls, List<String> l
     try {
       return tls.isPresent() ? tls.get().secure(socket) : socket;
     } catch (IOException e) {
-      throw new UncheckedIOException("Cannot use TLS with " + address + ": " + e.getMessage(), e);
+      String reason =
+          String.valueOf(e.getMessage()).contains("PKIX path building")
+              ? "its certificate is not trusted. Name its authority with --cacert"
+              : e.getMessage();
+      throw new UncheckedIOException("Cannot use TLS with " + address + ": " + reason, e);
     }
   }
 

@@ -10,12 +10,17 @@ import dev.larder.server.security.ClientTls;
 import dev.larder.server.settings.HostAndPort;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.logging.Level;
+import java.util.logging.Logger;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
 class EnlistmentTest {
+  /// Held here, or its level would be forgotten.
+  private static final Logger RAFT_LOG = Logger.getLogger("org.apache.ratis");
+
   private final Access access =
       new Access(false, new ClientTls(null, null, null, null), "default", "NO_SUCH_VARIABLE");
   private SentinelGroup sentinels;
@@ -23,6 +28,7 @@ class EnlistmentTest {
   @Test
   @Timeout(120)
   void aMistakeLeavesNothingBehind(@TempDir Path folder) throws InterruptedException {
+    RAFT_LOG.setLevel(Level.OFF);
     try (var cluster = EmbeddedCluster.start(1, 0, folder);
         var first = node().start();
         var second = node().replicaOf("127.0.0.1", first.port()).start();

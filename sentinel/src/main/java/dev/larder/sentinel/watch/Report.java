@@ -78,8 +78,7 @@ public record Report(
         "1".equals(fields.get("loading")),
         fields.keySet().stream().anyMatch(DATABASE.asMatchPredicate()),
         replicas,
-        Optional.ofNullable(fields.get(Status.FIELD))
-            .map(text -> Status.of(parts(text))));
+        Optional.ofNullable(fields.get(Status.FIELD)).map(text -> Status.of(parts(text))));
   }
 
   public boolean isPrimary() {
