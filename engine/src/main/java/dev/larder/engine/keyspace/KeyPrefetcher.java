@@ -53,7 +53,7 @@ public final class KeyPrefetcher {
     if (size > 1) {
       loadBuckets();
       loadEntries();
-      loadRestOfEntries();
+      loadRestOf(entries, lines, prefetcher);
     }
     size = 0;
   }
@@ -91,7 +91,8 @@ public final class KeyPrefetcher {
     prefetcher.load(linesOfNewKeys);
   }
 
-  private void loadRestOfEntries() {
+  /// For entries whose first lines have been loaded.
+  static void loadRestOf(LongList entries, LongList lines, Prefetcher prefetcher) {
     lines.clear();
     for (int i = 0; i < entries.size(); i++) {
       long entry = entries.get(i);

@@ -3,6 +3,7 @@ package dev.larder.engine.keyspace;
 import dev.larder.store.Bytes;
 import dev.larder.store.LongList;
 import dev.larder.store.MemoryRefusedException;
+import dev.larder.store.Prefetcher;
 import dev.larder.store.index.IndexWalker;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -42,6 +43,8 @@ public final class Snapshots {
   private final List<SnapshotSink> waiting = new ArrayList<>();
   private final Queue<Table> unwalked = new ArrayDeque<>();
   private final LongList entries = new LongList();
+  private final LongList lines = new LongList();
+  private final Prefetcher prefetcher = new Prefetcher();
   private final Supplier<List<Table>> tables;
   private final LongUnaryOperator ownedBytes;
   private final LongConsumer free;
@@ -352,6 +355,7 @@ public final class Snapshots {
       return budget;
     }
     long next = table.index().walker().collect(cursor, entries.clear());
+    KeyPrefetcher.loadRestOf(entries, lines, prefetcher);
     long left = budget;
     for (int i = 0; i < entries.size(); i++) {
       long entry = entries.get(i);
