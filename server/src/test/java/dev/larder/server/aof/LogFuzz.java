@@ -13,10 +13,14 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Collectors;
+import java.util.stream.Gatherers;
 import java.util.stream.Stream;
 
 /// A log's commands. They run or are refused with an offset, and a tear is gone once it is cut off.
 public final class LogFuzz implements FuzzTarget {
+  /// Long inputs would leave the fuzzer few tries.
+  private static final int COMMANDS_PER_SEED = 5;
+
   private final FuzzedEngine larder = new FuzzedEngine();
   private final Path file;
 
@@ -28,6 +32,7 @@ public final class LogFuzz implements FuzzTarget {
   public List<String> seeds() {
     List<String> transaction = List.of("SELECT 1", "MULTI", "INCR n", "SET a 1 PXAT 9", "EXEC");
     return Stream.of(transaction, Samples.commands(1), Samples.fieldDeadlines(), Samples.filters())
+        .flatMap(lines -> lines.stream().gather(Gatherers.windowFixed(COMMANDS_PER_SEED)))
         .map(
             lines ->
                 lines.stream()
