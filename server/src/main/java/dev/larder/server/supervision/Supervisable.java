@@ -23,6 +23,9 @@ public final class Supervisable {
   private final Supervision supervision;
   private final Marker marker;
 
+  /// Upkeep comes after every turn, and the lease needs far less of it.
+  private long reviewAt;
+
   public Supervisable(
       Engine engine, Settings settings, Replication replication, System.Logger log) {
     this.engine = engine;
@@ -70,6 +73,7 @@ public final class Supervisable {
 
   private void change(Consumer<Supervision> action) {
     action.accept(supervision);
+    reviewAt = 0;
     marker.set(Optional.of(supervision.history()).filter(_ -> supervision.duty() != Duty.NONE));
     guard.update(supervision);
   }
@@ -78,8 +82,13 @@ public final class Supervisable {
     if (supervision.duty() != Duty.LEADING || engine.gates().isBusy()) {
       return Long.MAX_VALUE;
     }
+    long now = now();
+    if (now < reviewAt) {
+      return reviewAt - now;
+    }
     long pause = supervision.review();
     guard.update(supervision);
+    reviewAt = Math.min(now + pause, supervision.writableUntil());
     return guard.hasLapsed() ? Math.min(pause, LAPSED_REVIEW_MILLIS) : pause;
   }
 }
