@@ -9,9 +9,6 @@ import dev.larder.engine.command.CommandFlag;
 import dev.larder.engine.command.Gate;
 import dev.larder.engine.command.Traits;
 import dev.larder.server.settings.ReplicationSettings;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -22,7 +19,6 @@ final class Acknowledgements implements Hold, Gate, Replicas {
   private final Context context;
   private final ReplicationSettings settings;
   private final Downstream downstream;
-  private final List<Consumer<Replica>> listeners = new ArrayList<>();
   private Predicate<Replica> counted = _ -> true;
   private volatile long safeOffset = Holds.NOTHING;
   private boolean holding;
@@ -35,10 +31,6 @@ final class Acknowledgements implements Hold, Gate, Replicas {
     this.downstream = downstream;
     settings = context.settings();
     context.holds().setReplicas(this);
-  }
-
-  void onEach(Consumer<Replica> listener) {
-    listeners.add(listener);
   }
 
   void countOnly(Predicate<Replica> wanted) {
@@ -60,7 +52,6 @@ final class Acknowledgements implements Hold, Gate, Replicas {
     if (holding) {
       advance();
     }
-    listeners.forEach(listener -> listener.accept(replica));
     context.holds().review();
   }
 

@@ -202,10 +202,6 @@ public final class Replication implements AutoCloseable {
         && context.lock().get(() -> countAt(offset) >= count);
   }
 
-  public void onAcknowledged(Consumer<Replica> listener) {
-    acknowledgements.onEach(listener);
-  }
-
   /// Has `listener` run after each promotion, and each change of primary.
   public void onRoleChange(Runnable listener) {
     roleListeners.add(listener);
