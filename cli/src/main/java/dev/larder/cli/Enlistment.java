@@ -62,15 +62,15 @@ final class Enlistment {
     for (List<HostAndPort> shard : shards) {
       for (HostAndPort server : shard) {
         Report report = reportOf(server);
+        if (server.equals(shard.getFirst()) && !report.primary() && report.cluster().isEmpty()) {
+          throw new IllegalArgumentException(
+              server + " is a replica. Name its primary first, or send it REPLICAOF NO ONE");
+        }
         report.requireFreeToJoin(server.toString());
         HostAndPort same = byId.put(report.identity().id(), server);
         if (same != null) {
           throw new IllegalArgumentException(
               "%s and %s are one server, or share a cluster-config-file".formatted(same, server));
-        }
-        if (server.equals(shard.getFirst()) && !report.primary()) {
-          throw new IllegalArgumentException(
-              server + " is a replica. Name its primary first, or send it REPLICAOF NO ONE");
         }
       }
     }

@@ -53,7 +53,7 @@ public record Report(
       throw new IllegalArgumentException(
           address
               + (cluster.isEmpty()
-                  ? " holds data, and only an empty server can join"
+                  ? " holds data or is loading, and only an empty server can join"
                   : " is in a cluster already"));
     }
   }
