@@ -168,12 +168,9 @@ public final class Follower {
       state = State.SYNC;
       takeSnapshot(offer, replayer);
     }
-    steps.run(
-        () -> {
-          replayer.open(destination.position().orElseThrow().database());
-          state = State.CONNECTED;
-          destination.linked(true);
-        });
+    if (!steps.ask(() -> beginStream(replayer))) {
+      throw new IOException("this server's data changed during the handshake");
+    }
     pauseMillis = FIRST_PAUSE_MILLIS;
     lastProblem = "";
     context.log().log(
@@ -183,6 +180,16 @@ public final class Follower {
             + " from offset "
             + offer.offset()
             + (offer.startsWithSnapshot() ? ", after a full sync" : ""));
+  }
+
+  private boolean beginStream(Replayer replayer) {
+    Optional<Position> position = destination.position();
+    if (position.isPresent()) {
+      replayer.open(position.get().database());
+      state = State.CONNECTED;
+      destination.linked(true);
+    }
+    return position.isPresent();
   }
 
   private PrimaryLink.Offer request(PrimaryLink.Dial dial) throws IOException {

@@ -67,7 +67,7 @@ final class Servers implements AfterEachCallback {
               builder
                   .clock(clock)
                   .set("enable-debug-command", "yes")
-                  .set("loglevel", "nothing")
+                  .set("loglevel", "warning")
                   .set("shutdown-timeout", "0")
                   .set("repl-ping-replica-period", "3600");
               for (int i = 0; i < settings.length; i += 2) {
