@@ -85,13 +85,15 @@ record RoleCommands(
   }
 
   private void changeRole(Call call) {
-    if (!upstream.isStranded()) {
+    boolean promoting = call.get(HOST).is("NO") && call.get(PORT).is("ONE");
+    // A promotion would lose a snapshot that is about to load. Another primary replaces it anyway.
+    if (!(promoting ? upstream.isStranded() : upstream.isLoading())) {
       context.engine().loading().refuseIfOn();
     }
     if (failover.isUnderWay()) {
       throw new CommandException("REPLICAOF not allowed while failing over.");
     }
-    if (call.get(HOST).is("NO") && call.get(PORT).is("ONE")) {
+    if (promoting) {
       replication.promote();
       call.reply().ok();
       return;

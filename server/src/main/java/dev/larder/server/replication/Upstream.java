@@ -136,6 +136,11 @@ final class Upstream implements Follower.Destination, Gate {
     return follower != null && !parting;
   }
 
+  /// Whether a full sync is why the server answers `LOADING`.
+  boolean isLoading() {
+    return emptied || loading;
+  }
+
   /// Whether only the primary keeps the server from serving: a load has failed, or waits for the
   /// rest of its snapshot.
   boolean isStranded() {

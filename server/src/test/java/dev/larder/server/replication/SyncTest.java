@@ -166,6 +166,23 @@ class SyncTest {
   }
 
   @Test
+  void aReplicaTurnsToAnotherPrimaryInTheMiddleOfALoad() {
+    Node first = servers.start();
+    first.run("DEBUG POPULATE 50000");
+    Node second = servers.start();
+    second.run("SET new 1");
+    Node replica = servers.start();
+    replica.run("SET old 1");
+
+    replica.run("REPLICAOF 127.0.0.1 " + first.port());
+    eventually(() -> assertThat(replica.run("EXISTS old")).isNotEqualTo(":1"));
+    replica.follow(second.port());
+
+    replica.catchUpWith(second);
+    assertThat(replica.run("KEYS *")).isEqualTo("*[\"new\"]");
+  }
+
+  @Test
   void aReplicaThatMayBeRedis70GetsItsFormsOfSetsAndStreams(@TempDir Path folder)
       throws IOException {
     Node primary = servers.start();
