@@ -86,7 +86,7 @@ final class Failovers implements Scenario {
     try (Fleet fleet = fleet(bench, bench.larder(), DOWN_AFTER_MILLIS / 2, 1);
         var writers = new Writers(fleet)) {
       long failovers = bench.effort().scaled(FAILOVERS);
-      for (int n = 0; n < failovers; n++) {
+      for (int n = 0; writers.history().countFailovers() < failovers; n++) {
         (n % 2 == 0 ? Fault.KILL_PRIMARY : Fault.FREEZE_PRIMARY).inflict(fleet, writers);
       }
       long lost = writers.countLost();
