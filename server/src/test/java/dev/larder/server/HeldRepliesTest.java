@@ -34,7 +34,7 @@ class HeldRepliesTest implements Hold {
   }
 
   @Override
-  public synchronized void deliver(long offset) {
+  public synchronized void deliver(long offset, boolean idle) {
     delivered = Math.max(delivered, offset);
     deliveries.release();
   }

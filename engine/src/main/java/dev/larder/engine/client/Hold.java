@@ -18,7 +18,9 @@ public interface Hold {
   default void prepare() {}
 
   /// Lets a loop do its part for the changes up to `offset`, just before it would send replies.
-  default void deliver(long offset) {}
+  ///
+  /// @param idle whether the loop has no other requests to run, and so may wait for the outcome
+  default void deliver(long offset, boolean idle) {}
 
   /// The error that replaces the reply to a write which is still unsafe, or null to wait on. The
   /// write itself stands. Called under the engine lock, at each review and `hz` times a second.

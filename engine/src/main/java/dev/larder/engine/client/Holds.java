@@ -80,7 +80,7 @@ public final class Holds {
   public Runnable prepare(long offset) {
     List<Hold> holds = inForce;
     holds.forEach(Hold::prepare);
-    return () -> holds.forEach(hold -> hold.deliver(offset));
+    return () -> holds.forEach(hold -> hold.deliver(offset, false));
   }
 
   /// Whether replies with the offsets of a [Debt] may leave. Needs no lock.

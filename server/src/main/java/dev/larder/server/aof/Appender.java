@@ -17,7 +17,7 @@ import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /// Appends the effect stream to one file. Event loops write to it before they send replies, and its
-/// own thread flushes it to the disk, once for all who wait.
+/// own thread or an idle loop flushes it to the disk, once for all who wait.
 final class Appender implements EffectSink, Hold {
   private static final long SYNC_EVERY_NANOS = 1_000_000_000;
   private static final long RETRY_EVERY_NANOS = 100_000_000;
@@ -141,15 +141,20 @@ final class Appender implements EffectSink, Hold {
   }
 
   @Override
-  public void deliver(long offset) {
+  public void deliver(long offset, boolean idle) {
     if (offset <= written || failure() != null) {
       return;
     }
     write();
-    if (failure() != null) {
+    // A hand-over to the thread and back would cost more than the requests themselves.
+    boolean flushesHere = idle && isEager();
+    if (flushesHere) {
+      sync();
+    }
+    if (flushesHere || failure() != null) {
       onProgress.run();
     }
-    if (isEager() || failure() != null) {
+    if ((isEager() && !flushesHere) || failure() != null) {
       LockSupport.unpark(thread);
     }
   }

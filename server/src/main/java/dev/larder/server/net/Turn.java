@@ -82,7 +82,7 @@ final class Turn implements AutoCloseable {
     batch.cutShort();
     served.remove(busy);
     served.forEach(this::include);
-    endTurns();
+    endTurns(false);
     served.add(busy);
   }
 
@@ -121,10 +121,10 @@ final class Turn implements AutoCloseable {
       feed(connection);
       if (requestsSinceWrite + batch.size() >= REQUESTS_PER_WRITE
           || connection.output.size() >= Connection.BACKED_UP_BYTES / 4) {
-        writeReplies();
+        writeReplies(false);
       }
     }
-    writeReplies();
+    writeReplies(ready.isEmpty());
     if (busy != null) {
       busy.thaw();
       include(busy);
@@ -145,7 +145,7 @@ final class Turn implements AutoCloseable {
     hurrying = true;
     served.add(connection);
     feed(connection);
-    writeReplies();
+    writeReplies(false);
     hurrying = false;
     inProgress = false;
   }
@@ -232,15 +232,15 @@ final class Turn implements AutoCloseable {
     }
   }
 
-  private void writeReplies() {
+  private void writeReplies(boolean idle) {
     if (served.isEmpty()) {
       return;
     }
     runBatch();
-    endTurns();
+    endTurns(idle);
   }
 
-  private void endTurns() {
+  private void endTurns(boolean idle) {
     long offset;
     List<Hold> holds;
     shared.lock().lock();
@@ -258,7 +258,7 @@ final class Turn implements AutoCloseable {
     }
 
     for (int i = 0; i < holds.size(); i++) {
-      holds.get(i).deliver(offset);
+      holds.get(i).deliver(offset, idle);
     }
     for (int i = 0; i < served.size(); i++) {
       endTurn(served.get(i));
