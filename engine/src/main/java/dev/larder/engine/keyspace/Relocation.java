@@ -9,10 +9,12 @@ final class Relocation {
   /// or go.
   private static final class Owner {
     final KeyName key;
+    final TypeCode type;
     long cursor = ValueType.START;
 
-    Owner(KeyName key) {
+    Owner(KeyName key, TypeCode type) {
       this.key = key;
+      this.type = type;
     }
   }
 
@@ -57,14 +59,15 @@ final class Relocation {
 
   private long relocate(Database database, long entry) {
     if (Entry.ownsBlocks(entry)) {
-      owners.add(new Owner(KeyName.of(database.number(), key.moveToKeyOf(entry))));
+      owners.add(
+          new Owner(KeyName.of(database.number(), key.moveToKeyOf(entry)), Entry.type(entry)));
     }
     return keyspace.entries().relocate(entry);
   }
 
   private boolean relocateBlocks(Owner owner) {
     long entry = keyspace.peek(owner.key);
-    if (entry == Entry.ABSENT || !Entry.ownsBlocks(entry)) {
+    if (entry == Entry.ABSENT || !Entry.is(entry, owner.type) || !Entry.ownsBlocks(entry)) {
       return false;
     }
     owner.cursor = keyspace.typeOf(entry).relocate(Entry.valueAddress(entry), owner.cursor);

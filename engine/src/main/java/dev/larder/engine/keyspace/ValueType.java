@@ -39,7 +39,7 @@ public interface ValueType {
 
   /// Passes some tens of microseconds' worth of blocks through the allocator's `relocate`, and
   /// returns the cursor to go on from. Between calls the value may change, or be replaced by
-  /// another.
+  /// another of its type.
   default long relocate(long root, long cursor) {
     throw ownsNone();
   }

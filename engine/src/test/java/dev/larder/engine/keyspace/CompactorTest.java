@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.larder.engine.TestEngine;
 import dev.larder.store.Allocator;
+import java.lang.reflect.InvocationHandler;
+import java.lang.reflect.Proxy;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
@@ -50,5 +52,32 @@ class CompactorTest {
       assertThat(allocator.reclaimableBytes() - stuckBytes).isLessThan(4 << 20);
       IntStream.range(0, 600).forEach(i -> allocator.free(strays[2 * i + 1], 8_000));
     }
+  }
+
+  @Test
+  void aValueIsNotGivenTheCursorOfAnotherType() {
+    try (var larder = new TestEngine()) {
+      Keyspace keyspace = larder.engine.keyspace();
+      ValueType sets = keyspace.typeOf(largeSet(larder));
+      // Half way through a set of millions.
+      InvocationHandler huge =
+          (_, method, arguments) ->
+              method.getName().equals("relocate") ? 1L << 31 : method.invoke(sets, arguments);
+      keyspace.register(
+          (ValueType)
+              Proxy.newProxyInstance(
+                  getClass().getClassLoader(), new Class<?>[] {ValueType.class}, huge));
+      var relocation = new Relocation(keyspace);
+      assertThat(relocation.advance(100)).isTrue();
+
+      larder.run("RPUSH list " + "v".repeat(10_000));
+      larder.run("RENAME list k");
+      assertThat(relocation.advance(100)).isFalse();
+    }
+  }
+
+  private static long largeSet(TestEngine larder) {
+    larder.run("SADD k " + "m".repeat(100));
+    return larder.engine.keyspace().peek(new KeyName(0, Key.UNHASHED, "k"));
   }
 }
