@@ -102,6 +102,18 @@ final class FieldDeadlines {
     return members.size();
   }
 
+  long countDue(long now) {
+    long count = 0;
+    long cursor = IndexWalker.START;
+    do {
+      cursor = index.walker().collectDue(cursor, now, members.clear());
+      // The index forgets that what it gives is due.
+      members.stream().forEach(member -> set(name(member), Memory.getLong(member)));
+      count += members.size();
+    } while (cursor != IndexWalker.START);
+    return count;
+  }
+
   long ownedBytes() {
     return index.walker().overheadBytes() + Memory.getLong(root + MEMBER_BYTES);
   }

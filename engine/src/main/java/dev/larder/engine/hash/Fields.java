@@ -30,4 +30,7 @@ sealed interface Fields extends Members permits PackedFields, TableFields {
   /// Appends the names of some fields that are due by `now` as [KeyRecord]s, and returns their
   /// number. The caller must remove each.
   int collectDue(long now, NativeBuffer names);
+
+  /// The number of fields that are due by `now`, which stay as they are.
+  long countDue(long now);
 }

@@ -60,7 +60,7 @@ public final class HashView implements Members {
   /// Views a key's hash for a client that reads it, and tells whether there is one.
   public boolean read(Values values, Key key) {
     boolean exists = moveTo(values, key, values.read(key, TypeCode.HASH));
-    hiding = exists && workshop.keyspace.keepsExpired() && mayHaveExpiredFields();
+    hiding = exists && mayHaveExpiredFields() && !values.mayExpireParts(cell.entry());
     return exists;
   }
 
@@ -206,8 +206,8 @@ public final class HashView implements Members {
   /// The fields that have not expired, or null if there are none.
   @Nullable Members live() {
     if (hiding) {
-      var live = new LiveFields(this);
-      return live.size() == 0 ? null : live;
+      long live = size() - fields().countDue(workshop.keyspace.now());
+      return live == 0 ? null : new LiveFields(this, live);
     }
     return reclaimAll() ? this : null;
   }
@@ -234,7 +234,6 @@ public final class HashView implements Members {
   private boolean removeExpired(NativeBuffer names, int count) {
     Values values = cell.values();
     if (count > 0) {
-      values.prepareToExpireParts(cell.entry());
       RespWriter effect = values.expiryEffect("HDEL", cell.key(), count);
       long record = names.address();
       int removed = 0;

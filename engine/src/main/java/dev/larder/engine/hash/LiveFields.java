@@ -5,36 +5,27 @@ import dev.larder.store.Bytes;
 import dev.larder.store.LongList;
 import java.util.random.RandomGenerator;
 
-/// The fields of a hash without those that have expired, for a replica, which may not remove them.
-final class LiveFields implements Members {
-  private final HashView hash;
-  private final LongList fields;
-
-  LiveFields(HashView hash) {
-    this.hash = hash;
-    fields = hash.collectAll(new LongList());
-    hash.dropHidden(fields);
-  }
-
-  @Override
-  public long size() {
-    return fields.size();
-  }
-
+/// The fields of a hash without those that have expired, for a reader that may not remove them.
+record LiveFields(HashView hash, long size) implements Members {
   @Override
   public boolean isPacked() {
-    return true;
+    return hash.isPacked();
   }
 
   @Override
   public long scan(long cursor, long wanted, LongList members) {
-    members.addAll(fields);
-    return START;
+    long next = hash.scan(cursor, wanted, members);
+    hash.dropHidden(members);
+    return next;
   }
 
   @Override
   public long random(RandomGenerator random) {
-    return fields.get(random.nextInt(fields.size()));
+    long field;
+    do {
+      field = hash.random(random);
+    } while (hash.hasExpired(field));
+    return field;
   }
 
   @Override

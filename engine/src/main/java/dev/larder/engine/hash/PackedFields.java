@@ -115,11 +115,20 @@ final class PackedFields implements Fields {
 
   @Override
   public int collectDue(long now, NativeBuffer names) {
+    int count = (int) countDue(now);
+    long field = Listpack.first(pack());
+    for (int i = 0; i < count; i++, field = Element.skip(field, stride())) {
+      KeyRecord.append(names, name(field));
+    }
+    return count;
+  }
+
+  @Override
+  public long countDue(long now) {
     int count = 0;
     for (long field = Listpack.first(pack());
         field < Listpack.end(pack()) && Deadline.dueAt(deadline(field)) <= now;
         field = Element.skip(field, stride())) {
-      KeyRecord.append(names, name(field));
       count++;
     }
     return count;

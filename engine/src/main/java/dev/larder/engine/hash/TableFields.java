@@ -117,6 +117,11 @@ final class TableFields implements Fields {
     return deadlines().collectDue(now, names);
   }
 
+  @Override
+  public long countDue(long now) {
+    return deadlines().countDue(now);
+  }
+
   /// As [ValueType#addReads].
   boolean addReads(long hash, int step, LongList lines) {
     if (Memory.getLong(root + DUE_AT) != HashIndex.NEVER) {

@@ -79,9 +79,10 @@ public final class Values {
     return Entry.partsDueAt(entry) <= keyspace.now() && !keyspace.isReplaying();
   }
 
-  /// Lets the caller remove expired parts from a value that it only [#read].
-  public void prepareToExpireParts(long entry) {
-    keyspace.snapshots().saveIfUnsaved(database.table(), entry);
+  /// Whether a caller that only [#read] a value may remove its expired parts. It must not make a
+  /// snapshot save all of a large one at once.
+  public boolean mayExpireParts(long entry) {
+    return !keyspace.keepsExpired() && Entry.epoch(entry) == keyspace.snapshots().epoch();
   }
 
   /// Reports that parts expired, which is no command's change.

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.larder.engine.TestEngine;
 import dev.larder.engine.settings.EvictionPolicy;
 import dev.larder.engine.settings.ExpireStrategy;
+import dev.larder.resp.Reply;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -116,6 +117,31 @@ class FieldExpiryTest {
           .forEach(i -> larder.run("SET k" + i + " " + "v".repeat(99) + " EX 99"));
       assertThat(larder.engine.keyspace().stats().evicted()).isGreaterThan(400);
       assertThat(larder.reply("KEYS h*").asList()).hasSize(50);
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {10, 2_000})
+  void aReplicaPicksOnlyLiveFieldsAndLeavesTheOthersDue(int fields) {
+    try (var larder = new TestEngine()) {
+      larder.run("HSETEX h PX 5 FIELDS " + fields + " " + words(2 * fields));
+      larder.run("HPEXPIRE h 9 FIELDS 2 f0 f2");
+      larder.engine.keyspace().setFollowing(true);
+      larder.advance(6);
+      assertThat(larder.run("HRANDFIELD h")).isIn("\"f0\"", "\"f2\"");
+      assertThat(larder.reply("HRANDFIELD h 5").asList())
+          .map(Reply::asText)
+          .containsExactlyInAnyOrder("f0", "f2");
+      assertThat(larder.reply("HRANDFIELD h -50").asList())
+          .map(Reply::asText)
+          .containsOnly("f0", "f2");
+      larder.advance(4);
+      assertThat(larder.run("HRANDFIELD h")).isEqualTo("$nil");
+      assertThat(larder.reply("HLEN h").asLong()).isEqualTo(fields);
+
+      larder.engine.keyspace().setFollowing(false);
+      larder.settle();
+      assertThat(larder.run("DBSIZE")).isEqualTo(":0");
     }
   }
 

@@ -78,6 +78,15 @@ class LargeValuesTest {
     assertThat(larder.run("INFO stats")).contains("expired_subkeys:1");
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"HGET large 7", "HRANDFIELD large 3000"})
+  void aReaderPassesOverAnExpiredField(String request) {
+    snapshots.work();
+    larder.advance(11);
+    assertThat(larder.run(request)).doesNotContain("\"7\"").doesNotContain("vvv");
+    assertThat(snapshots.isSlicing()).isTrue();
+  }
+
   @Test
   void aWriteWaitsForTheRoomThatAFlushWillFree() {
     larder.settings.maxMemoryBytes = 200_000;

@@ -13,6 +13,7 @@ import dev.larder.resp.Reply;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -177,5 +178,26 @@ class RoundTripTest {
         bytes,
         RdbLoader.Mode.ALL_KEYS,
         loaded -> assertThat(Contents.of(loaded.engine)).isEqualTo(contents));
+  }
+
+  @Test
+  void fieldsKeepTheirDeadlinesIfAReaderFindsThatNoneIsDueAfterAll() {
+    try (var larder = new TestEngine()) {
+      larder.run(
+          IntStream.range(0, 3_000)
+              .mapToObj(n -> n + " " + "v".repeat(100))
+              .collect(Collectors.joining(" ", "HSETEX h EX 3600 FIELDS 3000 ", "")));
+      larder.run("HPEXPIRE h 10 FIELDS 1 7");
+      larder.run("HPERSIST h FIELDS 1 7");
+      var snapshot = new MemorySnapshot(larder.engine);
+      larder.engine.keyspace().snapshots().work();
+      larder.advance(11);
+      larder.run("HRANDFIELD h");
+      larder.settle();
+      MemorySnapshot.load(
+          snapshot.bytes(),
+          RdbLoader.Mode.ALL_KEYS,
+          loaded -> assertThat(Contents.of(loaded.engine)).isEqualTo(snapshot.atBeginning));
+    }
   }
 }
