@@ -100,7 +100,7 @@ public final class Engine implements AutoCloseable {
             settings.databases, environment.hasher(), recency, usage, environment.nanoTime());
     keyspace.setTime(environment.clock().millis());
     sessions = new Sessions(settings, environment.clock());
-    loading = new Loading(gates, keyspace.snapshots());
+    loading = new Loading(gates, keyspace);
     expirer = new Expirer(keyspace, settings);
     evictor = new Evictor(keyspace, settings, usage, expirer);
     compactor = new Compactor(keyspace);

@@ -65,7 +65,7 @@ public final class Evictor implements AutoCloseable {
     if (--commandsUntilFitting <= 0) {
       fitRanking();
     }
-    if (fits() || keyspace.isPaused()) {
+    if (fits() || keyspace.standsStill()) {
       return true;
     }
     Outcome outcome =

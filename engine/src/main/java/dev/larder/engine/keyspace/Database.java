@@ -178,7 +178,7 @@ public final class Database {
     if (!keyspace.hasPassed(Entry.deadline(entry))) {
       return false;
     }
-    if (!keyspace.keepsExpired() && !keyspace.foreignKeys().isArriving(entry)) {
+    if (mayExpire(entry)) {
       Key key = keyOfEntry.moveToKeyOf(entry);
       expire(key, table.index().findMember(key.hash(), entry));
     }
@@ -301,12 +301,16 @@ public final class Database {
   private long liveSlot(Key key, boolean toChange) {
     long slot = table.index().find(key.hash(), key);
     if (slot != HashIndex.ABSENT && keyspace.hasPassed(Entry.deadline(HashIndex.memberAt(slot)))) {
-      if (toChange || !keyspace.keepsExpired()) {
+      if (toChange || mayExpire(HashIndex.memberAt(slot))) {
         expire(key, slot);
       }
       return HashIndex.ABSENT;
     }
     return slot;
+  }
+
+  private boolean mayExpire(long entry) {
+    return !keyspace.keepsExpired() && !keyspace.foreignKeys().isArriving(entry);
   }
 
   long slotToChange(Key key) {

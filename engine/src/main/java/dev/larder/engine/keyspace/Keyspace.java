@@ -40,6 +40,7 @@ public final class Keyspace implements AutoCloseable {
   private boolean replaying;
   private boolean following;
   private boolean paused;
+  private boolean loading;
   private boolean ingesting;
   private boolean countingSlots;
   private boolean countingUse = true;
@@ -108,16 +109,22 @@ public final class Keyspace implements AutoCloseable {
 
   /// Whether what is past its deadline is only hidden, unless a client writes over it.
   public boolean keepsExpired() {
-    return following || paused || ingesting;
+    return following || ingesting || standsStill();
   }
 
-  /// Whether `CLIENT PAUSE` holds the data still.
-  public boolean isPaused() {
-    return paused;
+  /// Whether nothing may expire or be evicted: under `CLIENT PAUSE`, and during a load, whose later
+  /// records rely on the keys so far.
+  public boolean standsStill() {
+    return paused || loading;
   }
 
   public void setPaused(boolean newPaused) {
     paused = newPaused;
+  }
+
+  public void setLoading(boolean newLoading) {
+    loading = newLoading;
+    snapshots.hold(loading);
   }
 
   /// Whether another cluster's writes are arriving, which rely on every key that came before.

@@ -92,7 +92,7 @@ public final class Snapshots {
   }
 
   /// While this is on, [#work] begins no snapshot.
-  public void hold(boolean newHeld) {
+  void hold(boolean newHeld) {
     held = newHeld;
   }
 

@@ -6,20 +6,20 @@ import dev.larder.engine.command.CommandFlag;
 import dev.larder.engine.command.Gate;
 import dev.larder.engine.command.Gates;
 import dev.larder.engine.command.Traits;
-import dev.larder.engine.keyspace.Snapshots;
+import dev.larder.engine.keyspace.Keyspace;
 
 /// The state of a server whose data is not all there yet. It refuses the commands that need it.
 public final class Loading implements Gate {
   private final Gates gates;
-  private final Snapshots snapshots;
+  private final Keyspace keyspace;
   private boolean on;
 
-  public Loading(Gates gates, Snapshots snapshots) {
-    this.snapshots = snapshots;
+  public Loading(Gates gates, Keyspace keyspace) {
+    this.keyspace = keyspace;
     this.gates = gates;
   }
 
-  /// While it is, no key expires or is evicted in the background, and no snapshot begins.
+  /// While it is, no key expires or is evicted, and no snapshot begins.
   public boolean isOn() {
     return on;
   }
@@ -27,7 +27,7 @@ public final class Loading implements Gate {
   public void set(boolean newOn) {
     on = newOn;
     gates.set(this, on);
-    snapshots.hold(on);
+    keyspace.setLoading(on);
   }
 
   @Override
