@@ -161,6 +161,29 @@ class SnapshotTest {
   }
 
   @Test
+  void aFirstReplicaThatAwaitsItsSnapshotIsDroppedWithThePrimarysRole() {
+    try (var larder = start()) {
+      RespClient client = larder.connect();
+      RespClient replica = larder.connect();
+      client.run("CONFIG SET rdbcompression no save ''");
+      client.run("DEBUG POPULATE 100 key 100000");
+      var unstuck = new CompletableFuture<Void>();
+      disk.ready = unstuck;
+      try {
+        client.run("BGSAVE");
+        replica.sendRaw("PSYNC ? -1\r\n");
+        replica.flush();
+        awaitInfo(client, "connected_slaves:1");
+        client.run("REPLICAOF 127.0.0.1 " + larder.server.port());
+      } finally {
+        unstuck.complete(null);
+      }
+      awaitInfo(client, "rdb_saves:1");
+      awaitInfo(client, "connected_slaves:0");
+    }
+  }
+
+  @Test
   void aDamagedFileStopsTheStartAndStaysAsItIs() throws IOException {
     byte[] whole = Files.readAllBytes(Path.of("src/test/resources/snapshots/0.1.rdb"));
     byte[] cut = Arrays.copyOf(whole, whole.length / 2);
@@ -249,7 +272,7 @@ class SnapshotTest {
   }
 
   private static void awaitInfo(RespClient client, String line) {
-    while (!client.run("INFO persistence").asText().contains(line + "\r")) {
+    while (!client.run("INFO").asText().contains(line + "\r")) {
       Thread.onSpinWait();
     }
   }

@@ -81,6 +81,8 @@ final class Downstream implements EffectSink {
     context.effects().unsubscribe(this);
     if (wasLeading && context.effects().isHalfWay()) {
       forgetHistory("a transaction's writes cannot enter the stream");
+    } else if (!history.isRecorded()) {
+      dropAll("this server has no stream in which to place its snapshot");
     }
   }
 
