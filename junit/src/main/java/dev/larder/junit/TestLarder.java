@@ -170,7 +170,7 @@ public final class TestLarder implements AutoCloseable {
 
   /// `SHUTDOWN` stops a server too.
   private synchronized boolean isRunning() {
-    return server != null && !server.isClosed();
+    return server != null && !server.isClosing();
   }
 
   /// Makes another server a replica of this one, without the files and ports that this one has.
@@ -178,6 +178,7 @@ public final class TestLarder implements AutoCloseable {
     return replica
         .port(0)
         .set("tls-port", "0")
+        .set("console-port", "0")
         .set("unixsocket", "")
         .set("pidfile", "")
         .set("save", "")

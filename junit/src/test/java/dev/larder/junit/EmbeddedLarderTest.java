@@ -78,6 +78,12 @@ class EmbeddedLarderTest {
     assertThatThrownBy(larder::server).hasMessageContaining("stopped");
   }
 
+  @RepeatedTest(2)
+  void aServerThatATestShutsDownIsBackForTheNext() {
+    assertThat(client.run("PING").asText()).isEqualTo("PONG");
+    assertThatThrownBy(() -> client.run("SHUTDOWN")).isInstanceOf(UncheckedIOException.class);
+  }
+
   @Test
   void aBadSettingIsNamed() {
     assertThatThrownBy(() -> TestLarder.start("hz 10", "maxmemroy 1mb"))
