@@ -112,6 +112,7 @@ final class Parts {
     saver.noteInEachSave(replication::snapshotProperties);
     shutdown.onBegun(replication::stop);
     cluster = new Cluster(engine, lock, settings.server(), replication, tls, log);
+    snapshotWriters.onStall(cluster::makeWayForSnapshot);
     supervisable = new Supervisable(engine, settings, replication, log);
   }
 

@@ -53,6 +53,11 @@ public final class Cluster implements AutoCloseable {
     }
   }
 
+  /// Fails this attempt at a move, if that holds up the snapshot walk. Needs the engine lock.
+  public void makeWayForSnapshot() {
+    node.ifPresent(ClusterNode::makeWayForSnapshot);
+  }
+
   /// Ends its threads. Not for a holder of the engine lock.
   @Override
   public void close() {

@@ -114,6 +114,12 @@ final class ClusterNode {
     return context.engine().broker().publish(channel, message);
   }
 
+  void makeWayForSnapshot() {
+    if (export != null) {
+      export.makeWayForSnapshot();
+    }
+  }
+
   /// Starts no more threads, and tells those that run to end.
   void stop() {
     stopped = true;

@@ -79,6 +79,12 @@ final class Export {
     }
   }
 
+  void makeWayForSnapshot() {
+    if (outflow != null) {
+      outflow.leaveWalkIfBusy();
+    }
+  }
+
   void cancel() {
     cancelled = true;
     link.close();

@@ -87,6 +87,14 @@ final class Outflow implements SnapshotSink, EffectSink, AutoCloseable {
     return walked ? 100 : (int) (100 * keysWalked / Math.max(1, keysAtStart));
   }
 
+  /// For when nobody can [#take] the keys until the walk has ended.
+  void leaveWalkIfBusy() {
+    if (!walked && isBusy()) {
+      context.keyspace().snapshots().cancel(this);
+      problem = "the source had to write a snapshot while all clients waited";
+    }
+  }
+
   /// Why it is not whole, or empty.
   String problem() {
     return problem;

@@ -44,12 +44,15 @@ public final class SnapshotWriter implements AutoCloseable {
   private final RdbWriter encoder;
   private final SnapshotFile output;
   private final Listener listener;
+  private final Runnable onStall;
   private List<Thread> predecessors = List.of();
   private volatile @Nullable String failure;
   private boolean cancelled;
   private boolean concluded;
 
-  SnapshotWriter(Engine engine, SnapshotFile output, Listener listener) {
+  /// @param onStall runs whenever [#finish] finds that the walk cannot go on
+  SnapshotWriter(Engine engine, SnapshotFile output, Listener listener, Runnable onStall) {
+    this.onStall = onStall;
     this.output = output;
     this.listener = listener;
     snapshots = engine.keyspace().snapshots();
@@ -71,6 +74,7 @@ public final class SnapshotWriter implements AutoCloseable {
     while (!isDone()) {
       snapshots.beginIfIdle();
       if (!snapshots.work()) {
+        onStall.run();
         LockSupport.parkNanos(POLL_NANOS);
       }
     }

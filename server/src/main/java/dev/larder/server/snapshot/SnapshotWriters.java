@@ -37,12 +37,19 @@ public final class SnapshotWriters implements AutoCloseable {
   private final Disk disk;
   private final SnapshotSettings settings;
   private final List<SnapshotWriter> writers = new ArrayList<>();
+  private Runnable onStall = () -> {};
 
   public SnapshotWriters(Engine engine, Disk disk, SnapshotSettings settings) {
     this.engine = engine;
     this.disk = disk;
     this.settings = settings;
     engine.addChore(this::keepUp);
+  }
+
+  /// Has `action` run when a snapshot that [stops all clients][SnapshotWriter#finish] cannot go on.
+  /// A sink that needs the engine lock to drain must then leave the walk, or it would never end.
+  public void onStall(Runnable action) {
+    onStall = action;
   }
 
   /// Asks for a snapshot that replaces `file` in one step, and survives a loss of power.
@@ -66,7 +73,7 @@ public final class SnapshotWriters implements AutoCloseable {
 
   private SnapshotWriter start(Path file, boolean lasting, Listener listener) {
     var output = new SnapshotFile(disk, file, lasting, settings);
-    var writer = new SnapshotWriter(engine, output, listener);
+    var writer = new SnapshotWriter(engine, output, listener, onStall);
     writer.start(writers.stream().filter(earlier -> earlier.file().equals(file)).toList());
     writers.add(writer);
     return writer;

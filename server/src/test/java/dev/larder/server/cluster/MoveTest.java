@@ -17,6 +17,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -70,6 +71,19 @@ class MoveTest extends TwoNodes {
     push(map.abandoning("test"));
     assertThat(run(low, "INCR b")).isEqualTo(":2");
     await(() -> high.run("DBSIZE").asLong() == 0);
+  }
+
+  @Test
+  @Timeout(value = 60, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+  void aSnapshotThatStopsAllClientsDoesNotWaitForAMove() {
+    form("rdbcompression", "no");
+    low.run("DEBUG POPULATE 2000 {b} 10000");
+    beginMove();
+    await(() -> high.run("DBSIZE").asLong() > 0);
+    assertThat(run(low, "SAVE")).isEqualTo("+OK");
+
+    move();
+    assertThat(run(high, "DBSIZE")).isEqualTo(":2000");
   }
 
   @Test
