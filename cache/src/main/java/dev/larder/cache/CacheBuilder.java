@@ -2,7 +2,7 @@ package dev.larder.cache;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.larder.cache.guard.Layout;
+import dev.larder.cache.internal.guard.Layout;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.Optional;

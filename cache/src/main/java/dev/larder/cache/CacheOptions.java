@@ -1,7 +1,7 @@
 package dev.larder.cache;
 
 import dev.larder.cache.codec.Codec;
-import dev.larder.cache.guard.Layout;
+import dev.larder.cache.internal.guard.Layout;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;

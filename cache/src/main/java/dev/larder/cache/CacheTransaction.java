@@ -1,9 +1,9 @@
 package dev.larder.cache;
 
-import dev.larder.cache.codec.KeyText;
-import dev.larder.cache.lease.Evidence;
-import dev.larder.cache.lease.Sighting;
-import dev.larder.cache.store.KeyNames;
+import dev.larder.cache.internal.objects.KeyText;
+import dev.larder.cache.internal.lease.Evidence;
+import dev.larder.cache.internal.lease.Sighting;
+import dev.larder.cache.internal.store.KeyNames;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashSet;

@@ -3,10 +3,9 @@ package dev.larder.cache;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
-import dev.larder.cache.codec.KeyText;
-import dev.larder.cache.lease.Invalidations;
-import dev.larder.cache.lease.Sighting;
-import dev.larder.cache.store.ServerUnavailableException;
+import dev.larder.cache.internal.objects.KeyText;
+import dev.larder.cache.internal.lease.Invalidations;
+import dev.larder.cache.internal.lease.Sighting;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;

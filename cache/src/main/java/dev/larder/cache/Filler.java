@@ -3,10 +3,10 @@ package dev.larder.cache;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
-import dev.larder.cache.lease.Content;
-import dev.larder.cache.lease.Lease;
-import dev.larder.cache.lease.Sighting;
-import dev.larder.cache.store.Reply;
+import dev.larder.cache.internal.lease.Content;
+import dev.larder.cache.internal.lease.Lease;
+import dev.larder.cache.internal.lease.Sighting;
+import dev.larder.cache.internal.store.Reply;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;

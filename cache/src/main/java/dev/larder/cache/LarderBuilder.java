@@ -3,12 +3,12 @@ package dev.larder.cache;
 import static java.util.Objects.requireNonNull;
 
 import com.github.benmanes.caffeine.cache.Ticker;
-import dev.larder.cache.redis.LinkSettings;
-import dev.larder.cache.redis.RedisStore;
-import dev.larder.cache.store.Background;
-import dev.larder.cache.store.Environment;
-import dev.larder.cache.store.MemoryStore;
-import dev.larder.cache.store.Store;
+import dev.larder.cache.internal.redis.LinkSettings;
+import dev.larder.cache.internal.redis.RedisStore;
+import dev.larder.cache.internal.store.Background;
+import dev.larder.cache.internal.store.Environment;
+import dev.larder.cache.internal.store.MemoryStore;
+import dev.larder.cache.internal.store.Store;
 import io.lettuce.core.ClientOptions;
 import io.lettuce.core.RedisURI;
 import java.security.SecureRandom;

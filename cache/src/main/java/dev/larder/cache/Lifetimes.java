@@ -1,7 +1,7 @@
 package dev.larder.cache;
 
 import com.github.benmanes.caffeine.cache.Caffeine;
-import dev.larder.cache.lease.Content;
+import dev.larder.cache.internal.lease.Content;
 import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.atomic.LongAdder;

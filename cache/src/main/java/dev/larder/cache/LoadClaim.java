@@ -1,6 +1,6 @@
 package dev.larder.cache;
 
-import dev.larder.cache.lease.Lease;
+import dev.larder.cache.internal.lease.Lease;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;

@@ -1,12 +1,12 @@
 package dev.larder.cache;
 
-import dev.larder.cache.guard.Guard;
-import dev.larder.cache.lease.Content;
-import dev.larder.cache.lease.Entries;
-import dev.larder.cache.lease.Invalidations;
-import dev.larder.cache.lease.Leases;
-import dev.larder.cache.store.Environment;
-import dev.larder.cache.store.KeyNames;
+import dev.larder.cache.internal.guard.Guard;
+import dev.larder.cache.internal.lease.Content;
+import dev.larder.cache.internal.lease.Entries;
+import dev.larder.cache.internal.lease.Invalidations;
+import dev.larder.cache.internal.lease.Leases;
+import dev.larder.cache.internal.store.Environment;
+import dev.larder.cache.internal.store.KeyNames;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 

@@ -3,12 +3,12 @@ package dev.larder.cache;
 import static java.util.Objects.requireNonNull;
 
 import dev.larder.cache.Probe.Step;
-import dev.larder.cache.guard.Guard;
-import dev.larder.cache.lease.Content;
-import dev.larder.cache.lease.Evidence;
-import dev.larder.cache.lease.Lease;
-import dev.larder.cache.lease.Sighting;
-import dev.larder.cache.store.Reply;
+import dev.larder.cache.internal.guard.Guard;
+import dev.larder.cache.internal.lease.Content;
+import dev.larder.cache.internal.lease.Evidence;
+import dev.larder.cache.internal.lease.Lease;
+import dev.larder.cache.internal.lease.Sighting;
+import dev.larder.cache.internal.store.Reply;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;

@@ -3,8 +3,8 @@ package dev.larder.cache;
 import static java.util.Objects.requireNonNull;
 
 import dev.larder.cache.Probe.Step;
-import dev.larder.cache.lease.Lease;
-import dev.larder.cache.lease.Sighting;
+import dev.larder.cache.internal.lease.Lease;
+import dev.larder.cache.internal.lease.Sighting;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,7 +1,7 @@
 package dev.larder.cache;
 
 import dev.larder.cache.codec.Codec;
-import dev.larder.cache.lease.Content;
+import dev.larder.cache.internal.lease.Content;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;

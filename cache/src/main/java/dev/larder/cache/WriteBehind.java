@@ -26,7 +26,7 @@ public interface WriteBehind<K, V> {
   /// Returns once the server has the write.
   ///
   /// @throws OverloadedException if the queue stays full for `maxWait`
-  /// @throws dev.larder.cache.store.ServerUnavailableException if the server does not confirm the
+  /// @throws ServerUnavailableException if the server does not confirm the
   ///   write, which may then have been queued or not
   void put(K key, V value);
 

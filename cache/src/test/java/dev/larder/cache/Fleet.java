@@ -1,8 +1,8 @@
 package dev.larder.cache;
 
 import com.github.benmanes.caffeine.cache.Ticker;
-import dev.larder.cache.store.KeyNames;
-import dev.larder.cache.store.MemoryStore;
+import dev.larder.cache.internal.store.KeyNames;
+import dev.larder.cache.internal.store.MemoryStore;
 import dev.larder.cache.testing.Eventually;
 import java.time.Duration;
 import java.util.ArrayList;

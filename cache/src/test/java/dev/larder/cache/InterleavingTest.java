@@ -2,8 +2,8 @@ package dev.larder.cache;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.larder.cache.store.MemoryStore;
-import dev.larder.cache.store.Store;
+import dev.larder.cache.internal.store.MemoryStore;
+import dev.larder.cache.internal.store.Store;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

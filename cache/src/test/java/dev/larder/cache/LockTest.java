@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.larder.cache.lock.DistributedLock;
 import dev.larder.cache.lock.Hold;
-import dev.larder.cache.store.ServerUnavailableException;
 import dev.larder.cache.testing.Eventually;
 import dev.larder.cache.testing.Link;
 import dev.larder.cache.testing.TestServer;

@@ -1,8 +1,8 @@
 package dev.larder.cache;
 
-import dev.larder.cache.store.MemoryStore;
-import dev.larder.cache.store.Shard;
-import dev.larder.cache.store.Store;
+import dev.larder.cache.internal.store.MemoryStore;
+import dev.larder.cache.internal.store.Shard;
+import dev.larder.cache.internal.store.Store;
 import java.lang.reflect.Proxy;
 import java.util.Set;
 

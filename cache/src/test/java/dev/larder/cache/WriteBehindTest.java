@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.larder.cache.WriteBehind.Write;
-import dev.larder.cache.store.ServerUnavailableException;
 import dev.larder.cache.testing.Eventually;
 import dev.larder.cache.testing.Link;
 import dev.larder.cache.testing.Table;

@@ -33,6 +33,7 @@ import org.jspecify.annotations.Nullable;
 ///   connect("redis://localhost:" + server.port());
 /// }
 /// ```
+@SuppressWarnings("InvalidBlockTag") // Javadoc allows @hidden on methods too.
 public final class LarderServer implements AutoCloseable {
   private final Lifecycle lifecycle;
   private final Parts parts;
@@ -104,6 +105,8 @@ public final class LarderServer implements AutoCloseable {
 
   /// Returns what brings back the present settings and users, whatever clients have changed by
   /// then.
+  ///
+  /// @hidden Not API: it is for Larder's other modules.
   public Runnable rememberSettings() {
     Runnable restore = lifecycle.underLock(parts.settings.configuration()::remember);
     List<User> users = lifecycle.underLock(parts.engine.access().users()::all);
@@ -131,6 +134,8 @@ public final class LarderServer implements AutoCloseable {
 
   /// Does what the setting `shutdown-on-sigterm` or `shutdown-on-sigint` says, and tells whether
   /// the server is closed. If a save fails it goes on, so that the data is not lost.
+  ///
+  /// @hidden Not API: it is for Larder's other modules.
   public boolean closeAsOnSignal(boolean sigint) {
     return lifecycle.closeAsOnSignal(sigint);
   }
@@ -252,6 +257,8 @@ public final class LarderServer implements AutoCloseable {
     }
 
     /// Takes the file and the options of a command line.
+    ///
+    /// @hidden Not API: it is for Larder's other modules.
     public Builder arguments(Arguments arguments) {
       settings.configuration().load(arguments);
       return this;
@@ -263,6 +270,8 @@ public final class LarderServer implements AutoCloseable {
     }
 
     /// Lends the server to another program, as `larder sentinel` does. It then keeps no data.
+    ///
+    /// @hidden Not API: it is for Larder's other modules.
     public Builder guest(Guest program) {
       guest = Optional.of(program);
       settings.snapshots().keepsNoFiles = true;
@@ -286,6 +295,8 @@ public final class LarderServer implements AutoCloseable {
     }
 
     /// As [#start()], and hands the server over early, so that closing it can end a long load.
+    ///
+    /// @hidden Not API: it is for Larder's other modules.
     public LarderServer start(Consumer<LarderServer> beforeLoading) {
       var server = new LarderServer(this);
       try {

@@ -1,5 +1,7 @@
 package dev.larder.cache.codec;
 
+import dev.larder.cache.internal.objects.Likeness;
+import dev.larder.cache.internal.objects.Fields;
 import static java.util.Objects.requireNonNull;
 
 import com.dynatrace.hash4j.hashing.Hashing;

@@ -1,4 +1,4 @@
-/// Turns keys into text and values into bytes. Only [dev.larder.cache.codec.Codec] is API.
+/// Turns values into bytes and back.
 @NullMarked
 package dev.larder.cache.codec;
 

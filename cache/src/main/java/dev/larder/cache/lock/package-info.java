@@ -1,5 +1,5 @@
-/// Mutual exclusion across processes, on one server or by Redlock on several.
-/// [dev.larder.cache.lock.DistributedLock] and [dev.larder.cache.lock.Hold] are API.
+/// Mutual exclusion across processes, from [dev.larder.cache.Larder#lock] or
+/// [dev.larder.cache.Larder#redlock].
 @NullMarked
 package dev.larder.cache.lock;
 

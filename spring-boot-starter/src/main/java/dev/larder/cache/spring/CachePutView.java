@@ -1,7 +1,7 @@
 package dev.larder.cache.spring;
 
 import dev.larder.cache.Claim;
-import dev.larder.cache.codec.KeyText;
+import dev.larder.cache.internal.objects.KeyText;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.ResolvableType;

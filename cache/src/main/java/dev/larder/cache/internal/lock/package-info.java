@@ -1,0 +1,5 @@
+/// Grants and renews locks, on one server or by Redlock on several.
+@NullMarked
+package dev.larder.cache.internal.lock;
+
+import org.jspecify.annotations.NullMarked;
