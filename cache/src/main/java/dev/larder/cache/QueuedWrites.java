@@ -22,9 +22,11 @@ import java.util.stream.Collectors;
 
 /// Gives the server's write queue its types, and applies back-pressure.
 ///
-/// A write's body is the length of the key's JSON, that JSON, whether there is a value, and the
-/// value.
+///     | format | keyBytes | the key's JSON | hasValue | value |
+///       1 byte   4                           1
 final class QueuedWrites<K, V> implements WriteBehind<K, V> {
+  private static final byte FORMAT = 1;
+  private static final int KEY_OFFSET = 1 + Integer.BYTES;
   private static final Duration TAKEOVER = Duration.ofSeconds(5);
   private static final long FULL_QUEUE_PAUSE_MILLIS = 20;
 
@@ -124,7 +126,8 @@ final class QueuedWrites<K, V> implements WriteBehind<K, V> {
   private byte[] encode(K key, Optional<V> value) {
     byte[] keyBytes = settings.keys().encode(key);
     byte[] valueBytes = value.map(settings.values()::encode).orElse(new byte[0]);
-    return ByteBuffer.allocate(Integer.BYTES + keyBytes.length + 1 + valueBytes.length)
+    return ByteBuffer.allocate(KEY_OFFSET + keyBytes.length + 1 + valueBytes.length)
+        .put(FORMAT)
         .putInt(keyBytes.length)
         .put(keyBytes)
         .put((byte) (value.isPresent() ? 1 : 0))
@@ -134,8 +137,13 @@ final class QueuedWrites<K, V> implements WriteBehind<K, V> {
 
   private Write<K, V> decode(QueuedWrite write) {
     byte[] body = write.body();
-    int keyEnd = Integer.BYTES + ByteBuffer.wrap(body).getInt();
-    K key = settings.keys().decode(Arrays.copyOfRange(body, Integer.BYTES, keyEnd));
+    if (body[0] != FORMAT) {
+      throw new IllegalStateException(
+          "The queued write to %s has format %d, which needs a newer Larder"
+              .formatted(write.keyText(), body[0]));
+    }
+    int keyEnd = KEY_OFFSET + ByteBuffer.wrap(body).getInt(1);
+    K key = settings.keys().decode(Arrays.copyOfRange(body, KEY_OFFSET, keyEnd));
     Optional<V> value =
         body[keyEnd] == 0
             ? Optional.empty()

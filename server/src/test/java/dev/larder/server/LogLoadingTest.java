@@ -42,6 +42,14 @@ class LogLoadingTest extends LogTests {
     }
   }
 
+  @Test
+  void theFirstVersionsNoteOfALaterSnapshotStillStopsTheStart() throws IOException {
+    writeLog(SOUND);
+    write(MANIFEST, read(MANIFEST) + "# outdated by \"dump.rdb\"\n");
+    Files.copy(SNAPSHOT, dir.resolve("dump.rdb"));
+    assertThatThrownBy(this::start).hasMessageContaining("saved while the log was off");
+  }
+
   static Stream<String> tears() {
     return Stream.of(
         "*2\r\n$4\r\nIN",
