@@ -3,11 +3,11 @@ package dev.larder.cache;
 import static java.util.Objects.requireNonNull;
 
 import dev.larder.cache.codec.Codec;
-import dev.larder.cache.internal.objects.KeyText;
 import dev.larder.cache.internal.guard.Guard;
 import dev.larder.cache.internal.lease.Entries;
 import dev.larder.cache.internal.lease.Invalidations;
 import dev.larder.cache.internal.lease.Leases;
+import dev.larder.cache.internal.objects.KeyText;
 import dev.larder.cache.internal.queue.WriteQueue;
 import dev.larder.cache.internal.store.Environment;
 import dev.larder.cache.internal.store.KeyNames;

@@ -1,8 +1,8 @@
 package dev.larder.cache;
 
-import dev.larder.cache.internal.objects.KeyText;
 import dev.larder.cache.internal.lease.Evidence;
 import dev.larder.cache.internal.lease.Sighting;
+import dev.larder.cache.internal.objects.KeyText;
 import dev.larder.cache.internal.store.KeyNames;
 import java.util.ArrayDeque;
 import java.util.Deque;

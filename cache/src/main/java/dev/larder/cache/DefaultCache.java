@@ -3,9 +3,9 @@ package dev.larder.cache;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
-import dev.larder.cache.internal.objects.KeyText;
 import dev.larder.cache.internal.lease.Invalidations;
 import dev.larder.cache.internal.lease.Sighting;
+import dev.larder.cache.internal.objects.KeyText;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;

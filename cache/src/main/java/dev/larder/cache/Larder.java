@@ -3,11 +3,11 @@ package dev.larder.cache;
 import static java.util.Objects.requireNonNull;
 
 import dev.larder.cache.codec.Codec;
-import dev.larder.cache.lock.DistributedLock;
 import dev.larder.cache.internal.lock.QuorumLock;
 import dev.larder.cache.internal.redis.RedisStore;
 import dev.larder.cache.internal.store.Environment;
 import dev.larder.cache.internal.store.KeyNames;
+import dev.larder.cache.lock.DistributedLock;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.HashMap;

@@ -2,11 +2,11 @@ package dev.larder.cache;
 
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.Ticker;
-import dev.larder.cache.internal.objects.Immutability;
-import dev.larder.cache.internal.objects.KeyText;
 import dev.larder.cache.internal.lease.Content;
 import dev.larder.cache.internal.lease.Sighting;
 import dev.larder.cache.internal.lease.Validity;
+import dev.larder.cache.internal.objects.Immutability;
+import dev.larder.cache.internal.objects.KeyText;
 import java.util.Optional;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Supplier;

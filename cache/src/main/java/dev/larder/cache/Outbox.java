@@ -2,8 +2,8 @@ package dev.larder.cache;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.larder.cache.internal.objects.KeyText;
 import dev.larder.cache.internal.lease.Invalidations;
+import dev.larder.cache.internal.objects.KeyText;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.HashMap;

@@ -1,8 +1,8 @@
 package dev.larder.cache;
 
-import dev.larder.cache.internal.objects.KeyText;
 import dev.larder.cache.internal.lease.Lease;
 import dev.larder.cache.internal.lease.Sighting;
+import dev.larder.cache.internal.objects.KeyText;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

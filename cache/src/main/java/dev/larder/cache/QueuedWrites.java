@@ -3,9 +3,9 @@ package dev.larder.cache;
 import static java.util.Objects.requireNonNull;
 
 import dev.larder.cache.codec.Codec;
-import dev.larder.cache.internal.objects.KeyText;
 import dev.larder.cache.internal.lease.Invalidations;
 import dev.larder.cache.internal.lock.QuorumLock;
+import dev.larder.cache.internal.objects.KeyText;
 import dev.larder.cache.internal.queue.Drainer;
 import dev.larder.cache.internal.queue.QueuedWrite;
 import dev.larder.cache.internal.queue.WriteQueue;

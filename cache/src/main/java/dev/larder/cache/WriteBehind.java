@@ -26,8 +26,8 @@ public interface WriteBehind<K, V> {
   /// Returns once the server has the write.
   ///
   /// @throws OverloadedException if the queue stays full for `maxWait`
-  /// @throws ServerUnavailableException if the server does not confirm the
-  ///   write, which may then have been queued or not
+  /// @throws ServerUnavailableException if the server does not confirm the write, which may then
+  ///   have been queued or not
   void put(K key, V value);
 
   /// As [#put], for a deletion.

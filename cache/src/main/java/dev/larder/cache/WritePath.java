@@ -1,10 +1,10 @@
 package dev.larder.cache;
 
-import dev.larder.cache.internal.objects.KeyText;
 import dev.larder.cache.internal.lease.Content;
 import dev.larder.cache.internal.lease.Evidence;
 import dev.larder.cache.internal.lease.Lease;
 import dev.larder.cache.internal.lease.Sighting;
+import dev.larder.cache.internal.objects.KeyText;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;

@@ -87,7 +87,8 @@ class StoredDataTest {
   void aQueuedWriteOfALaterFormatIsNotMisread() {
     String key = "dev.larder.cache.StoredDataTest$Sku(\"acme\",6)";
     server.commands().hset("larder:pin:{shop/products}:writes", key, "0".repeat(15) + "1\2");
-    Cache<Sku, Product> products = products().writeBehind(batch -> {}).build(sku -> Optional.empty());
+    Cache<Sku, Product> products =
+        products().writeBehind(batch -> {}).build(sku -> Optional.empty());
     assertThatThrownBy(() -> products.get(new Sku("acme", 6)))
         .hasMessageContaining("needs a newer Larder");
   }
@@ -106,7 +107,8 @@ class StoredDataTest {
 
   @Test
   void fencingTokensGoOnRising() throws InterruptedException {
-    try (Hold hold = larder.lock("till", Eventually.LIMIT).tryAcquire(Duration.ZERO).orElseThrow()) {
+    try (Hold hold =
+        larder.lock("till", Eventually.LIMIT).tryAcquire(Duration.ZERO).orElseThrow()) {
       assertThat(Instant.ofEpochMilli(hold.fencingToken() / 1000)).isAfter("2200-01-01T00:00:00Z");
     }
   }

@@ -110,7 +110,7 @@ final class ClusterCommand {
     try {
       return Stream.of(shard.split(",", -1))
           .map(Address::parse)
-          .map(server -> new HostAndPort(server.host(), server.port()))
+          .map(Address::asHostAndPort)
           .toList();
     } catch (SettingException e) {
       throw new IllegalArgumentException("'" + shard + "' is not HOST:PORT[,HOST:PORT...]", e);

@@ -8,7 +8,7 @@ import java.util.concurrent.Callable;
 import java.util.logging.Level;
 import java.util.logging.Logger;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Option;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 
 /// `larder sentinel`.
@@ -17,11 +17,7 @@ import picocli.CommandLine.Parameters;
     customSynopsis = "larder sentinel sentinel.conf [--name value ...]",
     description = "Runs a sentinel, which replaces a primary that fails. See docs/failover.md.")
 final class SentinelCommand implements Callable<Integer> {
-  @Option(
-      names = {"-h", "--help"},
-      usageHelp = true,
-      description = "Prints this help.")
-  boolean help;
+  @Mixin HelpOption help = new HelpOption();
 
   @Parameters(
       paramLabel = "settings",

@@ -1,12 +1,12 @@
 package dev.larder.cache.codec;
 
-import dev.larder.cache.internal.objects.Likeness;
-import dev.larder.cache.internal.objects.Fields;
 import static java.util.Objects.requireNonNull;
 
 import com.dynatrace.hash4j.hashing.Hashing;
 import com.fasterxml.jackson.annotation.JsonAutoDetect.Visibility;
 import com.fasterxml.jackson.annotation.PropertyAccessor;
+import dev.larder.cache.internal.objects.Fields;
+import dev.larder.cache.internal.objects.Likeness;
 import java.lang.reflect.Field;
 import java.util.LinkedHashSet;
 import java.util.Set;

@@ -7,7 +7,7 @@ import java.util.Optional;
 public interface DistributedLock {
   /// Takes the lock, waiting at most so long for its holder to let go.
   ///
-  /// @throws dev.larder.cache.ServerUnavailableException if at the end of that time no
-  ///   majority of the lock's servers answers
+  /// @throws dev.larder.cache.ServerUnavailableException if at the end of that time no majority of
+  ///   the lock's servers answers
   Optional<Hold> tryAcquire(Duration maxWait) throws InterruptedException;
 }

@@ -119,8 +119,7 @@ public final class Administration {
     return new SlotMap.Shard(
         shard.name(),
         SlotSet.NONE,
-        List.of(
-            new SlotMap.Node(report.identity(), Planner.hostAndPort(shard.announced()), false)));
+        List.of(new SlotMap.Node(report.identity(), shard.announced().asHostAndPort(), false)));
   }
 
   private static Shard watched(Ledger ledger, String name) {

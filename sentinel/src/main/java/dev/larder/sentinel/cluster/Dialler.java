@@ -19,7 +19,7 @@ record Dialler(Supplier<Optional<Tls.Outgoing>> tls, String sourceAddress) {
     try {
       int timeoutMillis = Math.max(LEAST_TIMEOUT_MILLIS, shard.options().downAfterMillis());
       link.open(
-          Planner.hostAndPort(node),
+          node.asHostAndPort(),
           new NodeLink.Pass(
               tls.get(), shard.options().credentials(), timeoutMillis, sourceAddress));
       return link;

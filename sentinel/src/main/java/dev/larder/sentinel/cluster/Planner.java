@@ -10,7 +10,6 @@ import dev.larder.server.cluster.map.Report.Stage;
 import dev.larder.server.cluster.map.SlotMap;
 import dev.larder.server.cluster.map.SlotMap.Move;
 import dev.larder.server.cluster.map.SlotMap.Node;
-import dev.larder.server.settings.HostAndPort;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -37,10 +36,6 @@ final class Planner {
   /// @param news gives nothing for a node that has yet to be asked
   Planner(Function<Address, Optional<News>> news) {
     this.news = news;
-  }
-
-  static HostAndPort hostAndPort(Address address) {
-    return new HostAndPort(address.host(), address.port());
   }
 
   Optional<SlotMap> next(Ledger ledger) {
@@ -83,7 +78,7 @@ final class Planner {
   private Optional<Node> node(SlotMap.Shard mapped, Address address, Predicate<Identity> accepted) {
     Optional<Node> before =
         mapped.nodes().stream()
-            .filter(node -> node.address().equals(hostAndPort(address)))
+            .filter(node -> node.address().equals(address.asHostAndPort()))
             .findAny();
     News latest = news.apply(address).orElse(null);
     if (latest == null) {
@@ -96,7 +91,7 @@ final class Planner {
         .map(Report::identity)
         .filter(accepted)
         .or(() -> before.map(Node::identity))
-        .map(identity -> new Node(identity, hostAndPort(address), down));
+        .map(identity -> new Node(identity, address.asHostAndPort(), down));
   }
 
   private Optional<SlotMap> advance(Ledger ledger, Move move) {

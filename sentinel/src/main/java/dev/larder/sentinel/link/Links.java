@@ -11,11 +11,11 @@ import dev.larder.sentinel.state.Shard;
 import dev.larder.sentinel.watch.Instruction;
 import dev.larder.sentinel.watch.Report;
 import dev.larder.sentinel.watch.World;
+import dev.larder.server.dial.Sockets;
 import dev.larder.server.security.Tls;
 import dev.larder.server.supervision.Order;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.util.List;
 import java.util.Map;
@@ -98,12 +98,9 @@ public final class Links implements AutoCloseable {
     int timeout = Math.max(LEAST_TIMEOUT_MILLIS, options.downAfterMillis());
     var socket = new Socket();
     try {
-      if (!sourceAddress.isEmpty()) {
-        socket.bind(new InetSocketAddress(sourceAddress, 0));
-      }
-      RespClient.connect(socket, new InetSocketAddress(server.host(), server.port()), timeout);
-      Optional<Tls.Outgoing> secured = tls.get();
-      var client = new RespClient(secured.isPresent() ? secured.get().secure(socket) : socket);
+      var client =
+          new RespClient(
+              Sockets.connect(socket, server.asHostAndPort(), sourceAddress, tls.get(), timeout));
       logIn(client, options);
       return client;
     } catch (IOException | RuntimeException e) {

@@ -1,6 +1,7 @@
 package dev.larder.sentinel.state;
 
 import dev.larder.server.config.SettingException;
+import dev.larder.server.settings.HostAndPort;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -30,6 +31,10 @@ public record Address(String host, int port) {
       throw new SettingException("Invalid port number");
     }
     return Integer.parseInt(text);
+  }
+
+  public HostAndPort asHostAndPort() {
+    return new HostAndPort(host, port);
   }
 
   /// As events spell it.

@@ -3,7 +3,6 @@ package dev.larder.sentinel.watch;
 import dev.larder.sentinel.state.Address;
 import dev.larder.sentinel.state.Primary;
 import dev.larder.sentinel.state.Roster;
-import dev.larder.server.settings.HostAndPort;
 import dev.larder.server.supervision.Status;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -94,8 +93,7 @@ public record Report(
 
   Roster.Member asMemberAt(Address address) {
     return new Roster.Member(
-        address,
-        status.isPresent() ? runId : new HostAndPort(address.host(), address.port()).toString());
+        address, status.isPresent() ? runId : address.asHostAndPort().toString());
   }
 
   private static Address address(Map<String, String> fields, String host, String port) {

@@ -19,8 +19,8 @@ import org.junit.jupiter.api.io.TempDir;
 class StoredStateTest {
   private static final Path FIRST = Path.of("src/test/resources/state/0.1");
 
-  /// The folder is as a sentinel of version 0.1 left it in a crash: a snapshot has the shard and the
-  /// slot map, and Ratis's log a later change to each. Never write it anew.
+  /// The folder is as a sentinel of version 0.1 left it in a crash: a snapshot has the shard and
+  /// the slot map, and Ratis's log a later change to each. Never write it anew.
   @Test
   @Timeout(120)
   void theFirstVersionsFolderStillOpensAndTakesChanges(@TempDir Path dir) throws Exception {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.larder.resp.RespClient;
 import dev.larder.resp.Words;
+import dev.larder.server.dial.Sockets;
 import dev.larder.server.security.Tls;
 import dev.larder.server.settings.HostAndPort;
 import dev.larder.store.Memory;
@@ -17,7 +18,6 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
-import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.net.SocketTimeoutException;
 import java.util.ArrayList;
@@ -103,13 +103,8 @@ public final class PrimaryLink implements Closeable {
   private volatile Moment heardAt = Moment.now();
 
   public void open(Dial dial, int timeoutMillis) throws IOException {
-    if (!dial.sourceAddress.isEmpty()) {
-      socket.bind(new InetSocketAddress(dial.sourceAddress, 0));
-    }
-    socket.connect(new InetSocketAddress(dial.address.host(), dial.address.port()), timeoutMillis);
-    socket.setSoTimeout(timeoutMillis);
-    socket.setTcpNoDelay(true);
-    Socket outer = dial.tls.isPresent() ? dial.tls.get().secure(socket) : socket;
+    Socket outer =
+        Sockets.connect(socket, dial.address, dial.sourceAddress, dial.tls, timeoutMillis);
     in = new BufferedInputStream(outer.getInputStream());
     out = outer.getOutputStream();
   }

@@ -1,8 +1,8 @@
 package dev.larder.cache.internal.lease;
 
+import dev.larder.cache.ServerUnavailableException;
 import dev.larder.cache.internal.store.Environment;
 import dev.larder.cache.internal.store.KeyNames;
-import dev.larder.cache.ServerUnavailableException;
 import dev.larder.cache.internal.store.Shard;
 import dev.larder.cache.internal.store.Watch;
 import java.nio.ByteBuffer;

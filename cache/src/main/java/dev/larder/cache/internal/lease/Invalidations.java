@@ -1,8 +1,8 @@
 package dev.larder.cache.internal.lease;
 
+import dev.larder.cache.ServerUnavailableException;
 import dev.larder.cache.internal.store.Environment;
 import dev.larder.cache.internal.store.Reply;
-import dev.larder.cache.ServerUnavailableException;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.List;

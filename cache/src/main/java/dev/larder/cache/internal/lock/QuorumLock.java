@@ -1,14 +1,14 @@
 package dev.larder.cache.internal.lock;
 
-import dev.larder.cache.lock.DistributedLock;
-import dev.larder.cache.lock.Hold;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
+import dev.larder.cache.ServerUnavailableException;
 import dev.larder.cache.internal.redis.RedisStore;
 import dev.larder.cache.internal.store.Environment;
 import dev.larder.cache.internal.store.KeyNames;
-import dev.larder.cache.ServerUnavailableException;
+import dev.larder.cache.lock.DistributedLock;
+import dev.larder.cache.lock.Hold;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;

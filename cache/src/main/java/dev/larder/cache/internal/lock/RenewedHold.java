@@ -1,7 +1,7 @@
 package dev.larder.cache.internal.lock;
 
-import dev.larder.cache.lock.Hold;
 import dev.larder.cache.internal.store.Background;
+import dev.larder.cache.lock.Hold;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

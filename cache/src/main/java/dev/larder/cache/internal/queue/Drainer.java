@@ -1,9 +1,9 @@
 package dev.larder.cache.internal.queue;
 
+import dev.larder.cache.ServerUnavailableException;
 import dev.larder.cache.internal.lease.Invalidations;
 import dev.larder.cache.lock.DistributedLock;
 import dev.larder.cache.lock.Hold;
-import dev.larder.cache.ServerUnavailableException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;

@@ -3,8 +3,8 @@ package dev.larder.cache.internal.redis;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import dev.larder.cache.internal.store.Background;
 import dev.larder.cache.ServerUnavailableException;
+import dev.larder.cache.internal.store.Background;
 import dev.larder.cache.internal.store.Store;
 import io.lettuce.core.ClientOptions;
 import io.lettuce.core.MaintNotificationsConfig;

@@ -2,9 +2,9 @@ package dev.larder.cache.internal.redis;
 
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
+import dev.larder.cache.ServerUnavailableException;
 import dev.larder.cache.internal.store.Reply;
 import dev.larder.cache.internal.store.ServerClock;
-import dev.larder.cache.ServerUnavailableException;
 import dev.larder.cache.internal.store.Shard;
 import dev.larder.cache.internal.store.Watches;
 import io.lettuce.core.RedisChannelHandler;

@@ -1,9 +1,9 @@
 package dev.larder.cache.internal.store;
 
-import dev.larder.cache.ServerUnavailableException;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
+import dev.larder.cache.ServerUnavailableException;
 import java.time.Duration;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;

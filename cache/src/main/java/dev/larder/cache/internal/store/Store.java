@@ -1,6 +1,7 @@
 package dev.larder.cache.internal.store;
 
 import dev.larder.cache.ServerUnavailableException;
+
 /// Where shared state lives: one server, a cluster, or this process's memory.
 public interface Store extends AutoCloseable {
   /// Returns the shard that holds a key, or fails at once if that shard is down.

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.larder.resp.Reply;
 import dev.larder.resp.RespClient;
+import dev.larder.server.dial.Sockets;
 import dev.larder.server.security.Tls;
 import dev.larder.server.settings.HostAndPort;
 import java.io.BufferedInputStream;
@@ -11,7 +12,6 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
-import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.util.List;
 import java.util.Optional;
@@ -46,13 +46,8 @@ public final class NodeLink implements AutoCloseable {
   private OutputStream out = OutputStream.nullOutputStream();
 
   public void open(HostAndPort address, Pass pass) throws IOException {
-    if (!pass.sourceAddress.isEmpty()) {
-      socket.bind(new InetSocketAddress(pass.sourceAddress, 0));
-    }
-    socket.connect(new InetSocketAddress(address.host(), address.port()), pass.timeoutMillis);
-    socket.setSoTimeout(pass.timeoutMillis);
-    socket.setTcpNoDelay(true);
-    Socket outer = pass.tls.isPresent() ? pass.tls.get().secure(socket) : socket;
+    Socket outer =
+        Sockets.connect(socket, address, pass.sourceAddress, pass.tls, pass.timeoutMillis);
     in = new BufferedInputStream(outer.getInputStream(), BUFFER_BYTES);
     out = outer.getOutputStream();
     if (!pass.login.isEmpty()) {
