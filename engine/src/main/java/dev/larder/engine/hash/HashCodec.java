@@ -63,7 +63,8 @@ public final class HashCodec implements Codec {
       out.number(hash.size());
     }
     LongList fields = scratch.members.clear();
-    long next = hash.scan(cursor, Scratch.MEMBERS_PER_SLICE, fields);
+    long wanted = hash.isPacked() ? hash.size() : Scratch.membersPerSlice(hash.pairs());
+    long next = hash.scan(cursor, wanted, fields);
     for (int i = 0; i < fields.size(); i++) {
       long field = fields.get(i);
       if (form == Form.TIMED_HASH) {

@@ -29,7 +29,7 @@ public final class TableRemainder implements Remainder {
   public boolean take(LongList members) {
     PackedTable pairs = table.get();
     long from = cursor;
-    cursor = pairs.walker().scan(from, Scratch.MEMBERS_PER_SLICE, members);
+    cursor = pairs.walker().scan(from, Scratch.membersPerSlice(pairs), members);
     // The first page may have merged with one that was passed.
     members.retain(member -> !pairs.hasPassed(from, name(member)));
     return cursor != TableWalker.START;

@@ -59,7 +59,8 @@ public final class SetCodec implements Codec {
       out.number(stored.size());
     }
     LongList members = scratch.members.clear();
-    long next = stored.scan(cursor, Scratch.MEMBERS_PER_SLICE, members);
+    long wanted = Entry.ownsBlocks(entry) ? Scratch.membersPerSlice(stored.table()) : stored.size();
+    long next = stored.scan(cursor, wanted, members);
     for (int i = 0; i < members.size(); i++) {
       out.string(stored.name(members.get(i)));
     }

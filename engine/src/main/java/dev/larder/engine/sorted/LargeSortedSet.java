@@ -234,10 +234,12 @@ final class LargeSortedSet implements SortedSet {
     }
   }
 
+  long memberBytes() {
+    return Memory.getLong(root + MEMBER_BYTES);
+  }
+
   long ownedBytes() {
-    return Memory.getLong(root + MEMBER_BYTES)
-        + tree.overheadBytes()
-        + index.walker().overheadBytes();
+    return memberBytes() + tree.overheadBytes() + index.walker().overheadBytes();
   }
 
   /// As [ValueType#release].
@@ -335,7 +337,7 @@ final class LargeSortedSet implements SortedSet {
   }
 
   private void countBytes(long change) {
-    Memory.putLong(root + MEMBER_BYTES, Memory.getLong(root + MEMBER_BYTES) + change);
+    Memory.putLong(root + MEMBER_BYTES, memberBytes() + change);
   }
 
   private static long bytesOf(long member) {

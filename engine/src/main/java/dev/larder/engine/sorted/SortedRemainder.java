@@ -3,7 +3,6 @@ package dev.larder.engine.sorted;
 import dev.larder.engine.keyspace.Entry;
 import dev.larder.engine.rdb.RdbOutput;
 import dev.larder.engine.rdb.Remainder;
-import dev.larder.engine.rdb.Scratch;
 import dev.larder.store.Bytes;
 import dev.larder.store.LongList;
 import dev.larder.store.NativeBuffer;
@@ -34,7 +33,7 @@ final class SortedRemainder implements Remainder {
   public boolean take(LongList members) {
     long size = set.moveTo(root).size();
     long first = size == 0 ? 0 : firstRank();
-    int count = (int) Math.min(size - first, Scratch.MEMBERS_PER_SLICE);
+    int count = (int) Math.min(size - first, SortedSetCodec.membersPerSlice(set));
     if (count > 0) {
       members.addAll(set.run(first, count));
       pass(members.get(count - 1));

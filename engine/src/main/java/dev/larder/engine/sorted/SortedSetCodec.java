@@ -64,7 +64,7 @@ final class SortedSetCodec implements Codec {
     if (cursor == START) {
       out.number(set.size());
     }
-    long end = Math.min(cursor + Scratch.MEMBERS_PER_SLICE, set.size());
+    long end = Math.min(cursor + membersPerSlice(saved.large), set.size());
     LongList members = set.run(cursor, (int) (end - cursor));
     for (int i = 0; i < members.size(); i++) {
       writeMember(set, members.get(i), out);
@@ -75,6 +75,10 @@ final class SortedSetCodec implements Codec {
   @Override
   public Optional<Remainder> remainder(long entry, long cursor) {
     return Optional.of(new SortedRemainder(saved.large, entry, cursor));
+  }
+
+  static int membersPerSlice(LargeSortedSet set) {
+    return Scratch.membersPerSlice(set.size(), set.memberBytes());
   }
 
   static void writeMember(SortedSet set, long member, RdbOutput out) {

@@ -14,15 +14,18 @@ import dev.larder.engine.settings.EngineSettings;
 import dev.larder.store.Allocator;
 import dev.larder.store.packed.Listpack;
 
-/// Streams in RDB: their blocks, their history, then their groups. The cursor is a block's rank.
+/// Streams in RDB: their blocks, their history, then their groups. The cursor counts the blocks
+/// that are written, and then goes on with the items of the [GroupWriter].
 public final class StreamCodec implements Codec {
   private final StreamView stream;
-  private final GroupCodec groups;
+  private final GroupWriter groupWriter;
+  private final GroupReader groupReader;
   private final Scratch scratch;
 
   public StreamCodec(Allocator allocator, EngineSettings settings, Scratch scratch) {
     stream = new StreamView(allocator, settings);
-    groups = new GroupCodec(allocator);
+    groupWriter = new GroupWriter(allocator);
+    groupReader = new GroupReader(allocator);
     this.scratch = scratch;
   }
 
@@ -49,13 +52,15 @@ public final class StreamCodec implements Codec {
     if (rank < blocks) {
       return rank;
     }
-    out.number(stream.length());
-    stream.lastId().write(out);
-    stream.firstId().write(out);
-    stream.maxDeletedId().write(out);
-    out.number(stream.entriesAdded());
-    groups.write(stream, out);
-    return START;
+    if (rank == blocks) {
+      out.number(stream.length());
+      stream.lastId().write(out);
+      stream.firstId().write(out);
+      stream.maxDeletedId().write(out);
+      out.number(stream.entriesAdded());
+    }
+    long items = groupWriter.write(stream, rank - blocks, out);
+    return items == START ? START : blocks + items;
   }
 
   @Override
@@ -80,6 +85,6 @@ public final class StreamCodec implements Codec {
       StreamId maxDeletedId = StreamId.read(in);
       stream.setHistory(lastId, Math.max(in.number(), stream.length()), maxDeletedId);
     }
-    groups.read(form, in, stream);
+    groupReader.read(form, in, stream);
   }
 }

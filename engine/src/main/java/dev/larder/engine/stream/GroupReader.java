@@ -5,38 +5,19 @@ import static dev.larder.engine.rdb.RdbException.require;
 import dev.larder.engine.rdb.Form;
 import dev.larder.engine.rdb.RdbException;
 import dev.larder.engine.rdb.RdbInput;
-import dev.larder.engine.rdb.RdbOutput;
 import dev.larder.store.Allocator;
 import dev.larder.store.Bytes;
 import java.util.HashMap;
 import java.util.Map;
 
-/// A stream's consumer groups in RDB. Each lists its pending entries, and then its consumers with
-/// the ids of theirs.
-final class GroupCodec {
+/// Reads the consumer groups that a [GroupWriter] writes.
+final class GroupReader {
   private record Delivery(long atMillis, long count) {}
 
   private final GroupView group;
 
-  GroupCodec(Allocator allocator) {
+  GroupReader(Allocator allocator) {
     group = new GroupView(allocator);
-  }
-
-  void write(StreamView stream, RdbOutput out) {
-    out.number(stream.groups.size());
-    for (long rank = 0; rank < stream.groups.size(); rank++) {
-      long item = stream.groups.at(rank);
-      out.string(stream.groups.name(item));
-      group.moveTo(item).lastId().write(out);
-      out.number(group.entriesRead());
-      out.number(group.pending.size());
-      for (long one = group.pending.first(); one != IdTree.NONE; one = group.pending.next()) {
-        StreamId.at(one).writeFixed(out);
-        out.int64(Pending.deliveredAt(one));
-        out.number(Pending.deliveries(one));
-      }
-      writeConsumers(out);
-    }
   }
 
   void read(Form form, RdbInput in, StreamView stream) {
@@ -60,23 +41,6 @@ final class GroupCodec {
         readConsumer(form, in, unowned);
       }
       require(unowned.isEmpty(), "a stream's pending entry has no consumer");
-    }
-  }
-
-  private void writeConsumers(RdbOutput out) {
-    out.number(group.consumers.size());
-    for (long rank = 0; rank < group.consumers.size(); rank++) {
-      long consumer = group.consumers.at(rank);
-      out.string(group.consumers.name(consumer));
-      out.int64(Member.seenAt(consumer));
-      if (out.formFor(Form.STREAM_3) == Form.STREAM_3) {
-        out.int64(Member.activeAt(consumer));
-      }
-      IdTree owned = group.pendingOf(consumer);
-      out.number(owned.size());
-      for (long one = owned.first(); one != IdTree.NONE; one = owned.next()) {
-        StreamId.at(one).writeFixed(out);
-      }
     }
   }
 
