@@ -7,7 +7,10 @@ import dev.larder.store.Memory;
 ///
 ///     root:   | table: 8 | size: 8 | depth: 4 | deepestSegments: 4 |
 ///     table:  | row x 2^depth | DueTree with a leaf for each row |
-///     row:    | segment: 8 | hintBase: 6 | members: 2 |
+///     row:    | segment: 8 | state: 8 |
+///     state:  | hintBase: 47 bits | plainStripes: 8 bits | members: 9 bits |
+///
+/// `plainStripes` has a bit for each [stripe][Segment#stripeOf] that is known to hold no hint.
 ///
 /// A segment that is shallower than the directory spans several rows. All of them name it, and the
 /// first, its head row, holds its other fields and its leaf. An empty index has no table.
@@ -20,8 +23,9 @@ final class Directory {
 
   private static final int ROW_BYTES = 2 * Long.BYTES;
   private static final int STATE = Long.BYTES;
-  private static final int MEMBER_BITS = 16;
-  static final long LATEST_HINT_BASE = -1L >>> MEMBER_BITS;
+  private static final int MEMBER_BITS = 9;
+  private static final int HINT_BASE_SHIFT = MEMBER_BITS + Segment.MOST_STRIPES;
+  static final long LATEST_HINT_BASE = -1L >>> HINT_BASE_SHIFT;
 
   private final Allocator allocator;
   private long root;
@@ -82,20 +86,30 @@ final class Directory {
   }
 
   int members(int head) {
-    return Memory.getUnsignedShort(address(head) + STATE);
+    return (int) state(head) & ((1 << MEMBER_BITS) - 1);
   }
 
   void countMembers(int head, int change) {
-    Memory.putLong(address(head) + STATE, Memory.getLong(address(head) + STATE) + change);
+    putState(head, state(head) + change);
     Memory.putLong(root + SIZE, size() + change);
   }
 
   long hintBase(int head) {
-    return Memory.getLong(address(head) + STATE) >>> MEMBER_BITS;
+    return state(head) >>> HINT_BASE_SHIFT;
   }
 
+  /// Also forgets which stripes are plain.
   void setState(int head, long hintBase, int members) {
-    Memory.putLong(address(head) + STATE, hintBase << MEMBER_BITS | members);
+    putState(head, hintBase << HINT_BASE_SHIFT | members);
+  }
+
+  boolean isPlain(int head, int stripe) {
+    return (state(head) >>> (MEMBER_BITS + stripe) & 1) != 0;
+  }
+
+  void setPlain(int head, int stripe, boolean plain) {
+    long bit = 1L << (MEMBER_BITS + stripe);
+    putState(head, plain ? state(head) | bit : state(head) & ~bit);
   }
 
   long earliest() {
@@ -186,6 +200,14 @@ final class Directory {
     Memory.putInt(root + DEPTH, newDepth);
     Memory.putInt(root + DEEPEST_SEGMENTS, deepestSegments);
     moveTo(root);
+  }
+
+  private long state(int head) {
+    return Memory.getLong(address(head) + STATE);
+  }
+
+  private void putState(int head, long state) {
+    Memory.putLong(address(head) + STATE, state);
   }
 
   private long address(int row) {

@@ -107,8 +107,13 @@ public final class HashIndex {
       segment = directory.segmentFor(hash);
       head = directory.headFor(hash, segment);
     }
-    Segment.insert(segment, hash, Slot.of(member, schedule(head, dueAt)));
+    long bucket =
+        Segment.insert(
+            segment, hash, Slot.of(member, Slot.hintFor(dueAt, directory.hintBase(head))));
     directory.countMembers(head, 1);
+    if (dueAt != NEVER) {
+      schedule(head, Segment.stripeOf(segment, bucket), dueAt);
+    }
   }
 
   /// Makes room for so many members in all, if there is memory for that. It takes time in
@@ -124,10 +129,13 @@ public final class HashIndex {
 
   /// Gives a slot another member with the same key, or another due time.
   public void replace(long slot, long hash, long member, long dueAt) {
-    int hint =
-        dueAt == NEVER
-            ? Slot.NO_HINT
-            : schedule(directory.headFor(hash, directory.segmentFor(hash)), dueAt);
+    int hint = Slot.NO_HINT;
+    if (dueAt != NEVER) {
+      long segment = directory.segmentFor(hash);
+      int head = directory.headFor(hash, segment);
+      schedule(head, Segment.stripeOf(segment, slot), dueAt);
+      hint = Slot.hintFor(dueAt, directory.hintBase(head));
+    }
     Memory.putLong(slot, Slot.of(member, hint));
   }
 
@@ -167,14 +175,11 @@ public final class HashIndex {
     return ABSENT;
   }
 
-  /// Enters a due time in the tree, and returns its hint.
-  private int schedule(int head, long dueAt) {
-    if (dueAt == NEVER) {
-      return Slot.NO_HINT;
-    }
+  /// Enters the due time of a member of this stripe in the directory.
+  private void schedule(int head, int stripe, long dueAt) {
+    directory.setPlain(head, stripe, false);
     if (dueAt < directory.earliest(head)) {
       directory.setEarliest(head, dueAt);
     }
-    return Slot.hintFor(dueAt, directory.hintBase(head));
   }
 }

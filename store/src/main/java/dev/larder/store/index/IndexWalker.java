@@ -69,7 +69,8 @@ public final class IndexWalker {
     return Segment.firstHashOf(segment, from, bucket) >>> CURSOR_SHIFT;
   }
 
-  /// As [#sample], for members that have a due time. It skips the segments that hold none.
+  /// As [#sample], for members that have a due time. It skips the segments, and the stripes
+  /// of a segment, that it has found to hold none.
   public long sampleScheduled(long cursor, int wanted, LongList members) {
     int head =
         directory.exists()
@@ -83,12 +84,8 @@ public final class IndexWalker {
     long first = Segment.home(segment, from);
     long bucket = first;
     int before = members.size();
-    for (;
-        members.size() - before < wanted && bucket < Segment.end(segment);
-        bucket += Bucket.BYTES) {
-      if (Bucket.hasHints(bucket)) {
-        addHintedMembers(bucket, members);
-      }
+    while (members.size() - before < wanted && bucket < Segment.end(segment)) {
+      bucket = addHintedOfStripe(head, bucket, members);
     }
     if (members.size() == before && first == Segment.start(segment)) {
       directory.setEarliest(head, HashIndex.NEVER);
@@ -264,6 +261,24 @@ public final class IndexWalker {
       addMembers(bucket, members);
     }
     return cursorAfter(segment, cursor << CURSOR_SHIFT);
+  }
+
+  /// Adds the hinted members from `first` to the end of its stripe, and returns that end.
+  private long addHintedOfStripe(int head, long first, LongList members) {
+    long segment = directory.segment(head);
+    int stripe = Segment.stripeOf(segment, first);
+    long end = Segment.stripeStart(segment, stripe + 1);
+    if (!directory.isPlain(head, stripe)) {
+      int before = members.size();
+      for (long bucket = first; bucket < end; bucket += Bucket.BYTES) {
+        if (Bucket.hasHints(bucket)) {
+          addHintedMembers(bucket, members);
+        }
+      }
+      directory.setPlain(
+          head, stripe, members.size() == before && first == Segment.stripeStart(segment, stripe));
+    }
+    return end;
   }
 
   private static void addHintedMembers(long bucket, LongList members) {

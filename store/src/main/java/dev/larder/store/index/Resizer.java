@@ -154,6 +154,7 @@ final class Resizer {
     long base = directory.hintBase(head);
     transfer(segment, base, rebuilt, base);
     directory.point(head, rebuilt);
+    directory.setState(head, base, directory.members(head));
   }
 
   /// @param expected each half gets room for at least so many members

@@ -11,9 +11,11 @@ import dev.larder.store.LongList;
 /// A member sits in its home bucket or, if that was full, in the next one with room.
 final class Segment {
   static final int MOST_BUCKETS = 64;
+  static final int MOST_STRIPES = 8;
 
   private static final int ADDRESS_BITS = 48;
   private static final int PLACE_BITS = 16;
+  private static final int STRIPE_BYTES = MOST_BUCKETS / MOST_STRIPES * Bucket.BYTES;
 
   private Segment() {}
 
@@ -58,6 +60,16 @@ final class Segment {
     return start(segment) + bytes(segment);
   }
 
+  /// The number of the run of eight buckets that an address lies in.
+  static int stripeOf(long segment, long address) {
+    return (int) (address - start(segment)) / STRIPE_BYTES;
+  }
+
+  /// Where a stripe starts, or the segment's end if it has no such stripe.
+  static long stripeStart(long segment, int stripe) {
+    return start(segment) + Math.min(stripe * STRIPE_BYTES, bytes(segment));
+  }
+
   /// Past 80% full, probes grow long.
   static boolean isCrowded(long segment, int members) {
     return members * 5 > buckets(segment) * Bucket.SLOTS * 4;
@@ -95,13 +107,13 @@ final class Segment {
     return next == end(segment) ? start(segment) : next;
   }
 
-  /// Adds a slot's word to a segment that has room.
-  static void insert(long segment, long hash, long word) {
+  /// Adds a slot's word to a segment that has room, and returns the bucket that took it.
+  static long insert(long segment, long hash, long word) {
     for (long bucket = home(segment, hash); ; bucket = next(segment, bucket)) {
       long vacant = Bucket.vacant(Bucket.header(bucket));
       if (vacant != 0) {
         Bucket.fill(Bucket.firstSlot(bucket, vacant), hash, word);
-        return;
+        return bucket;
       }
       Bucket.countOverflow(bucket, 1);
     }

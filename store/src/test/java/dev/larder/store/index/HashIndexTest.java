@@ -145,6 +145,34 @@ class HashIndexTest {
     }
   }
 
+  @ParameterizedTest(name = "seed {0}")
+  @ValueSource(longs = {1, 2})
+  void samplingMeetsEveryScheduledMemberAsTheyComeAndGo(long seed) {
+    var random = new SplittableRandom(seed);
+    try (var subject = new ModelledIndex(random)) {
+      for (int round = 0; round < 200; round++) {
+        for (int i = 0; i < 100; i++) {
+          String key = "k" + random.nextInt(3_000);
+          if (round % 100 < 50) {
+            subject.put(key, i < 3 ? 5 : NEVER);
+          } else {
+            subject.remove(key);
+          }
+        }
+        var members = new LongList();
+        long cursor = START;
+        do {
+          cursor = subject.index.walker().sampleScheduled(cursor, 1 + random.nextInt(3), members);
+        } while (cursor != START);
+        assertThat(names(members))
+            .containsExactlyInAnyOrderElementsOf(
+                subject.model.keySet().stream()
+                    .filter(key -> subject.model.get(key) != NEVER)
+                    .toList());
+      }
+    }
+  }
+
   @Test
   void randomMembersCoverTheIndexEvenly() {
     var random = new SplittableRandom(1);
