@@ -12,6 +12,7 @@ import io.netty.util.concurrent.FastThreadLocalThread;
 import io.netty.util.concurrent.ImmediateEventExecutor;
 import io.netty.util.concurrent.ScheduledFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -32,6 +33,7 @@ final class EventLoop {
   private final ChannelGroup channels = new DefaultChannelGroup(ImmediateEventExecutor.INSTANCE);
   private final EventLoop keeper;
   private final Consumer<Throwable> onFailure;
+  private final BooleanSupplier pollForWork = this::pollForWork;
   private @Nullable ScheduledFuture<?> alarm;
 
   /// When the keeper will next do upkeep, by the engine's clock. Guarded by the engine lock.
@@ -147,11 +149,19 @@ final class EventLoop {
     try {
       boolean served = turn.take();
       long waitMillis = keeper.equals(this) ? keepUp() : served ? alertKeeper() : Long.MAX_VALUE;
-      return turn.isDue() ? 0 : turn.isRetrying() ? Math.min(waitMillis, 1) : waitMillis;
+      if (turn.isDue() || (served && waitMillis > 0 && turn.lingering.linger(pollForWork))) {
+        return 0;
+      }
+      return turn.isRetrying() ? Math.min(waitMillis, 1) : waitMillis;
     } catch (RuntimeException | Error e) {
       fail(e);
       return 0;
     }
+  }
+
+  private boolean pollForWork() {
+    io.run(NO_WAIT);
+    return turn.isDue();
   }
 
   private void hurry(Connection connection) {

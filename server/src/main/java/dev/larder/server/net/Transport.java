@@ -23,7 +23,6 @@ import io.netty.channel.uring.IoUring;
 import io.netty.channel.uring.IoUringAdaptiveBufferRingAllocator;
 import io.netty.channel.uring.IoUringBufferRingConfig;
 import io.netty.channel.uring.IoUringChannelOption;
-import io.netty.channel.uring.IoUringFixedBufferRingAllocator;
 import io.netty.channel.uring.IoUringIoHandler;
 import io.netty.channel.uring.IoUringIoHandlerConfig;
 import io.netty.channel.uring.IoUringServerDomainSocketChannel;
@@ -51,7 +50,6 @@ record Transport(
     Consumer<ChannelConfig> tune) {
   private static final short RECEIVE_BUFFER_GROUP = 0;
   private static final short SHARED_BUFFERS = 8;
-  private static final int SHARED_BUFFER_BYTES = 256 << 10;
   private static final short UNSHARED_BUFFERS = 256;
 
   /// The transports that `wanted` allows and that load here, best first. Each loads only when
@@ -122,7 +120,7 @@ record Transport(
   }
 
   /// From Linux 6.12 many reads can share a buffer, so a few large ones serve requests of every
-  /// size and stay in the processor's cache.
+  /// size.
   private static IoUringBufferRingConfig receiveRing() {
     boolean shared = IoUring.isRegisterBufferRingIncSupported();
     short buffers = shared ? SHARED_BUFFERS : UNSHARED_BUFFERS;
@@ -133,7 +131,7 @@ record Transport(
         .incremental(shared)
         .allocator(
             shared
-                ? new IoUringFixedBufferRingAllocator(SHARED_BUFFER_BYTES)
+                ? new ReceiveBuffers()
                 : new IoUringAdaptiveBufferRingAllocator())
         .build();
   }

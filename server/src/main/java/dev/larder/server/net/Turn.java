@@ -31,6 +31,8 @@ final class Turn implements AutoCloseable {
   /// Replies leave once this many requests have run, so that clients work while the turn goes on.
   private static final int REQUESTS_PER_WRITE = 128;
 
+  final Lingering lingering = new Lingering(System::nanoTime);
+
   private final Shared shared;
   private final Wakeups wakeups;
   private final Batch batch;
@@ -118,6 +120,7 @@ final class Turn implements AutoCloseable {
         continue;
       }
       served.add(connection);
+      lingering.noteTurnOf(connection);
       feed(connection);
       if (requestsSinceWrite + batch.size() >= REQUESTS_PER_WRITE
           || connection.output.size() >= Connection.BACKED_UP_BYTES / 4) {
