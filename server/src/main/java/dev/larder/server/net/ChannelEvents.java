@@ -7,7 +7,6 @@ import io.netty.channel.socket.ChannelInputShutdownEvent;
 import io.netty.handler.ssl.NotSslRecordException;
 import java.io.IOException;
 import java.lang.System.Logger.Level;
-import java.util.function.Consumer;
 import javax.net.ssl.SSLException;
 
 /// Turns Netty's callbacks for a connection into work for its loop's next turn.
@@ -16,10 +15,10 @@ final class ChannelEvents extends ChannelInboundHandlerAdapter {
 
   private final Connection connection;
   private final Turn turn;
-  private final Consumer<Connection> hurry;
+  private final Runnable hurry;
   private final System.Logger log;
 
-  ChannelEvents(Connection connection, Turn turn, Consumer<Connection> hurry, System.Logger log) {
+  ChannelEvents(Connection connection, Turn turn, Runnable hurry, System.Logger log) {
     this.hurry = hurry;
     this.connection = connection;
     this.turn = turn;
@@ -31,8 +30,8 @@ final class ChannelEvents extends ChannelInboundHandlerAdapter {
     ByteBuf bytes = (ByteBuf) message;
     connection.receive(bytes.isDirect() ? bytes : offHeap(context, bytes));
     turn.include(connection);
-    if (connection.input.size() >= BULK_BYTES) {
-      hurry.accept(connection);
+    if (connection.input.size() >= BULK_BYTES || turn.isCrowded()) {
+      hurry.run();
     }
   }
 

@@ -164,10 +164,10 @@ final class EventLoop {
     return turn.isDue();
   }
 
-  private void hurry(Connection connection) {
+  private void hurry() {
     try {
       if (!io.isShuttingDown()) {
-        turn.hurry(connection);
+        turn.hurry();
       }
     } catch (RuntimeException | Error e) {
       fail(e);

@@ -129,10 +129,7 @@ record Transport(
         .bufferRingSize(buffers)
         .batchSize(buffers / 4)
         .incremental(shared)
-        .allocator(
-            shared
-                ? new ReceiveBuffers()
-                : new IoUringAdaptiveBufferRingAllocator())
+        .allocator(shared ? new ReceiveBuffers() : new IoUringAdaptiveBufferRingAllocator())
         .build();
   }
 }

@@ -31,6 +31,8 @@ final class Turn implements AutoCloseable {
   /// Replies leave once this many requests have run, so that clients work while the turn goes on.
   private static final int REQUESTS_PER_WRITE = 128;
 
+  private static final int CROWD_CONNECTIONS = 64;
+
   final Lingering lingering = new Lingering(System::nanoTime);
 
   private final Shared shared;
@@ -47,6 +49,7 @@ final class Turn implements AutoCloseable {
 
   private boolean inProgress;
   private boolean hurrying;
+  private boolean hasServed;
 
   /// The connection whose script has interrupted this turn.
   private @Nullable Connection busy;
@@ -102,7 +105,7 @@ final class Turn implements AutoCloseable {
     return !retrying.isEmpty();
   }
 
-  /// Takes the turn, and tells whether any connection had a part in it.
+  /// Takes the turn, and tells whether any connection has had a part since the last.
   boolean take() {
     if (wakeups.isPending()) {
       shared.lock().run(() -> wakeups.drain(this::include));
@@ -111,11 +114,49 @@ final class Turn implements AutoCloseable {
       ready.add(retrying.remove());
     }
     inProgress = true;
+    serveReady();
+    writeReplies(ready.isEmpty());
+    if (busy != null) {
+      busy.thaw();
+      include(busy);
+      busy = null;
+    }
+    inProgress = false;
+    boolean servedAny = hasServed;
+    hasServed = false;
+    return servedAny;
+  }
 
-    int connections = ready.size();
-    for (int i = 0; i < connections && busy == null; i++) {
+  /// Whether so many connections are ready that their state would leave the processor's cache.
+  boolean isCrowded() {
+    return ready.size() >= CROWD_CONNECTIONS;
+  }
+
+  /// Serves the ready connections from inside a poll, which goes on for as long as any socket has
+  /// bytes. Input then neither piles up nor leaves the processor's cache. A request that might
+  /// [#interrupt] is left for [#take], since a poll cannot be nested in another.
+  void hurry() {
+    if (inProgress) {
+      return;
+    }
+    inProgress = true;
+    hurrying = true;
+    serveReady();
+    writeReplies(false);
+    hurrying = false;
+    inProgress = false;
+  }
+
+  @Override
+  public void close() {
+    batch.close();
+  }
+
+  private void serveReady() {
+    for (int left = ready.size(); left > 0 && busy == null; left--) {
       Connection connection = ready.remove();
       connection.queued = false;
+      hasServed = true;
       if (connection.isFrozen()) {
         continue;
       }
@@ -127,35 +168,6 @@ final class Turn implements AutoCloseable {
         writeReplies(false);
       }
     }
-    writeReplies(ready.isEmpty());
-    if (busy != null) {
-      busy.thaw();
-      include(busy);
-      busy = null;
-    }
-    inProgress = false;
-    return connections > 0;
-  }
-
-  /// Serves one connection from inside a poll, which goes on for as long as any socket has bytes.
-  /// Bulk input then neither piles up nor leaves the processor's cache. A request that might
-  /// [#interrupt] is left for [#take], since a poll cannot be nested in another.
-  void hurry(Connection connection) {
-    if (inProgress) {
-      return;
-    }
-    inProgress = true;
-    hurrying = true;
-    served.add(connection);
-    feed(connection);
-    writeReplies(false);
-    hurrying = false;
-    inProgress = false;
-  }
-
-  @Override
-  public void close() {
-    batch.close();
   }
 
   private void feed(Connection connection) {
@@ -168,6 +180,10 @@ final class Turn implements AutoCloseable {
         if (batch.isFull() || connection.session.needsAuthentication()) {
           runBatch();
         }
+      }
+      // A request that was left for later takes a place too.
+      if (batch.isFull() && busy == null) {
+        runBatch();
       }
     } catch (ProtocolException e) {
       batch.requests().dropUnfinished();

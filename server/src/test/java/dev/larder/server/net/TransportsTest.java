@@ -169,6 +169,25 @@ class TransportsTest {
   }
 
   @Test
+  void aCrowdOfClientsEachGetTheirOwnRepliesInOrder() {
+    List<RespClient> crowd = Stream.generate(larder::connect).limit(300).toList();
+    crowd.forEach(client -> client.run("PING"));
+    // The others' requests pile up behind this one, and so arrive in one poll.
+    crowd.getFirst().send(List.of("EVAL", "for i = 1, 5e6 do end", "0"));
+    for (int i = 0; i < crowd.size(); i++) {
+      crowd.get(i).send(List.of("INCRBY", "n" + i, "" + i));
+      crowd.get(i).send(List.of("EVAL", "return redis.call('INCR', KEYS[1])", "1", "n" + i));
+      crowd.get(i).send(List.of("INCR", "n" + i));
+      crowd.get(i).flush();
+    }
+    crowd.getFirst().receive();
+    for (int i = 0; i < crowd.size(); i++) {
+      assertThat(Stream.generate(crowd.get(i)::receive).limit(3).map(Reply::asLong))
+          .containsExactly(i + 0L, i + 1L, i + 2L);
+    }
+  }
+
+  @Test
   void requestsBehindABlockedOneWaitForIt() {
     RespClient waiter = larder.connect();
     waiter.sendRaw("PING\r\nBLPOP q 1\r\nECHO after\r\n");
