@@ -25,19 +25,21 @@ final class Encrypted implements Scenario {
     if (rows.isEmpty()) {
       return;
     }
-    Path files =
-        bench.machine().checkout().resolve("server/src/test/resources/tls").toAbsolutePath();
-    Map<String, String> settings =
-        Map.of(
-            "tls-cert-file", files.resolve("ec.crt").toString(),
-            "tls-key-file", files.resolve("ec.key").toString(),
-            "tls-auth-clients", "no");
     long keys = bench.effort().scaled(Standard.KEYS);
-    try (Lineup lineup = bench.lineup(settings)) {
+    try (Lineup lineup = bench.lineup(settings(bench))) {
       lineup.each(server -> Standard.fill(server, keys));
       rows.forEach(
           (name, load) ->
               bench.report().add(bench.rate(name, 1, lineup.time(load.keys(keys).overTls()))));
     }
+  }
+
+  static Map<String, String> settings(Bench bench) {
+    Path files =
+        bench.machine().checkout().resolve("server/src/test/resources/tls").toAbsolutePath();
+    return Map.of(
+        "tls-cert-file", files.resolve("ec.crt").toString(),
+        "tls-key-file", files.resolve("ec.key").toString(),
+        "tls-auth-clients", "no");
   }
 }

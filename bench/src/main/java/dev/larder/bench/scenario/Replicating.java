@@ -38,7 +38,7 @@ final class Replicating implements Scenario {
 
   private static final int POLLS_PER_INFO = 20;
 
-  private static final Map<String, String> SETTINGS =
+  static final Map<String, String> SETTINGS =
       Map.of("repl-diskless-sync-delay", "0", "client-output-buffer-limit", "replica 0 0 0");
 
   private record Sync(double millis, double extraPercent) {}
@@ -122,7 +122,7 @@ final class Replicating implements Scenario {
     }
   }
 
-  private static void follow(Server primary, Server replica) {
+  static void follow(Server primary, Server replica) {
     replica.call("REPLICAOF", "127.0.0.1", Integer.toString(primary.port()));
   }
 
@@ -141,7 +141,7 @@ final class Replicating implements Scenario {
     }
   }
 
-  private static void requireCopy(Server primary, Server replica, long keys) {
+  static void requireCopy(Server primary, Server replica, long keys) {
     long offset = primary.info("master_repl_offset");
     await("the replica to catch up", () -> replica.info("slave_repl_offset") >= offset);
     primary.require(primary.info("sync_full") == 1, "synced more than once");

@@ -12,6 +12,7 @@ public final class Scenarios {
     all.put("throughput", new Throughput());
     all.put("sizes", new Sizes());
     all.put("extremes", new Extremes());
+    all.put("interfaces", new Interfaces());
     all.put("loops", new Loops());
     all.put("messaging", new Messaging());
     all.put("tls", new Encrypted());

@@ -69,8 +69,8 @@ public final class IndexWalker {
     return Segment.firstHashOf(segment, from, bucket) >>> CURSOR_SHIFT;
   }
 
-  /// As [#sample], for members that have a due time. It skips the segments, and the stripes
-  /// of a segment, that it has found to hold none.
+  /// As [#sample], for members that have a due time. It skips the segments, and the stripes of a
+  /// segment, that it has found to hold none.
   public long sampleScheduled(long cursor, int wanted, LongList members) {
     int head =
         directory.exists()
