@@ -46,12 +46,13 @@ public final class DebugCommands {
 
   /// Starts to declare `DEBUG word`, which runs only as `enable-debug-command` allows.
   public static CommandBuilder subcommand(String word) {
-    return guarded("DEBUG " + word).onMismatch(Command.Mismatch.SEE_HELP);
+    return guarded("DEBUG " + word).flags(LOADING).onMismatch(Command.Mismatch.SEE_HELP);
   }
 
   public List<Command> all() {
     return List.of(
         guarded("DEBUG")
+            .flags(LOADING)
             .complexity("Depends on the subcommand")
             .summary("Serves test suites. It is off unless enable-debug-command allows it.")
             .subcommands(
@@ -75,7 +76,8 @@ public final class DebugCommands {
                     .complexity("O(1)")
                     .summary("Gives a key's address, encoding and time of last use.")
                     .handler(DebugCommands::object),
-                subcommand("POPULATE")
+                guarded("DEBUG POPULATE") // Not while loading: its keys could come again.
+                    .onMismatch(Command.Mismatch.SEE_HELP)
                     .args(COUNT, optional(PREFIX), optional(SIZE))
                     .replayedAsChanges()
                     .complexity("O(count)")
@@ -100,7 +102,7 @@ public final class DebugCommands {
   }
 
   private static CommandBuilder guarded(String name) {
-    return Command.named(name).flags(ADMIN, NO_SCRIPT, LOADING, STALE, PROTECTED).since("1.0.0");
+    return Command.named(name).flags(ADMIN, NO_SCRIPT, STALE, PROTECTED).since("1.0.0");
   }
 
   private static LongArg nonNegative(String name) {

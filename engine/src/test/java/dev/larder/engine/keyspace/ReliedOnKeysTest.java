@@ -43,6 +43,12 @@ class ReliedOnKeysTest {
   }
 
   @Test
+  void noKeysAreMadeUpDuringALoad() {
+    larder.engine.loading().set(true);
+    assertThat(larder.run("DEBUG POPULATE 1")).startsWith("-LOADING");
+  }
+
+  @Test
   void aClientMayWatchItDuringALoad() {
     larder.engine.loading().set(true);
     assertThat(larder.run("WATCH k")).isEqualTo("+OK");
