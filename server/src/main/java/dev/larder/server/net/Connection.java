@@ -21,7 +21,6 @@ import java.net.InetSocketAddress;
 import java.net.SocketAddress;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
 /// One client's socket, with its unparsed input and unsent replies. Apart from what [Link]
@@ -57,7 +56,6 @@ final class Connection implements Link {
   boolean woken;
 
   private final Shared shared;
-  private final Executor loop;
   private final Wakeups wakeups;
   private final RequestParser parser = new RequestParser();
   private final Parcel parcel;
@@ -83,11 +81,10 @@ final class Connection implements Link {
   private @Nullable List<Runnable> postponed;
 
   /// Needs the engine lock.
-  Connection(Shared shared, Executor loop, Wakeups wakeups, Backlogs backlogs, Channel channel) {
+  Connection(Shared shared, Wakeups wakeups, Backlogs backlogs, Channel channel) {
     input = new Input(backlogs);
     this.wakeups = wakeups;
     this.shared = shared;
-    this.loop = loop;
     this.channel = channel;
     output = new Output(channel.alloc(), shared.settings(), this::outputLimit);
     parcel = new Parcel(shared.engine().sessions().holds());
@@ -151,7 +148,7 @@ final class Connection implements Link {
   public void abort() {
     output.discard();
     // As a task, so that it cannot free a request that is being run.
-    loop.execute(channel::close);
+    wakeups.post(channel::close);
   }
 
   OutputLimit outputLimit() {

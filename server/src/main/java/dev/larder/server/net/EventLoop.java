@@ -71,7 +71,7 @@ final class EventLoop {
   /// Takes over an accepted channel. Needs the engine lock.
 
   void adopt(Channel channel) {
-    var connection = new Connection(shared, io, wakeups, backlogs, channel);
+    var connection = new Connection(shared, wakeups, backlogs, channel);
     channel.pipeline().addLast(new ChannelEvents(connection, turn, this::hurry, shared.log()));
     // As a task, since registering on this loop's own thread would run callbacks under the lock.
     io.execute(
@@ -199,9 +199,9 @@ final class EventLoop {
     shared.lock().lock();
     try {
       long dueAt = shared.engine().upkeep() + shared.engine().keyspace().now();
-      if (dueAt < keeper.upkeepAtMillis && !keeper.io.isShuttingDown()) {
+      if (dueAt < keeper.upkeepAtMillis) {
         keeper.upkeepAtMillis = dueAt;
-        keeper.io.execute(() -> {});
+        keeper.wakeups.rouse();
       }
       return Long.MAX_VALUE;
     } finally {
