@@ -1,6 +1,7 @@
 package dev.larder.bench.scenario;
 
 import static dev.larder.bench.harness.Waits.await;
+import static java.util.Objects.requireNonNull;
 
 import dev.larder.bench.harness.Bench;
 import dev.larder.bench.harness.Contender;
@@ -60,7 +61,7 @@ final class Interfaces implements Scenario {
       Samples<Map<Shape, LoadResult>> samples = bench.inRounds(1, measure);
       for (Shape shape : SHAPES) {
         String name = way + ": " + shape.name();
-        bench.report().add(bench.rate(name, 1, samples, results -> results.get(shape)));
+        bench.report().add(bench.rate(name, 1, samples, results -> requireNonNull(results.get(shape))));
       }
     }
   }
