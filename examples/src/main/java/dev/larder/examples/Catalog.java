@@ -21,12 +21,16 @@ public final class Catalog implements AutoCloseable {
   }
 
   public Catalog() {
+    this(PRODUCTS);
+  }
+
+  public Catalog(int products) {
     sql(
         () -> {
           try (var create = connection.createStatement()) {
             return create.execute(
                 "CREATE TABLE products (id BIGINT PRIMARY KEY, name VARCHAR NOT NULL) AS SELECT x, 'Jar ' || x FROM SYSTEM_RANGE(0, %d)"
-                    .formatted(PRODUCTS - 1));
+                    .formatted(products - 1));
           }
         });
   }

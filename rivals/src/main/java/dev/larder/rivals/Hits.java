@@ -17,17 +17,18 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.LongFunction;
 
-/// Times hits from one thread, over 1,024 keys. The library and a peer take turns.
-record Hits(int port, Report report, double scale) {
+/// Times hits from one thread, over so many keys. The library and a peer take turns.
+///
+/// @param padding the characters added to each product's name
+record Hits(int port, Report report, double scale, int keys, int padding) {
   static final String PEER = "Peer";
 
-  private static final int KEYS = 1024;
   private static final int ROUNDS = 15;
   private static final Duration LIFETIME = Troubles.LIFETIME;
 
   void run() {
     String url = "redis://127.0.0.1:" + port;
-    try (var catalog = new Catalog();
+    try (var catalog = newCatalog();
         var larder = Larder.connect(url);
         var jetCache = Rival.JETCACHE.caching().open(url, catalog, LIFETIME);
         var starter = SpringProducts.onLarder(url, catalog, LIFETIME);
@@ -66,6 +67,14 @@ record Hits(int port, Report report, double scale) {
     }
   }
 
+  private Catalog newCatalog() {
+    var catalog = new Catalog(keys);
+    for (long id = 0; id < keys; id++) {
+      catalog.rename(id, catalog.find(id).orElseThrow().name() + ".".repeat(padding));
+    }
+    return catalog;
+  }
+
   private void compare(
       String name,
       double ratio,
@@ -96,18 +105,18 @@ record Hits(int port, Report report, double scale) {
             ""));
   }
 
-  private static double nanosPerHit(LongFunction<Optional<Product>> find, Duration time) {
+  private double nanosPerHit(LongFunction<Optional<Product>> find, Duration time) {
     long start = System.nanoTime();
     long hits = 0;
     do {
       readEveryKey(find);
-      hits += KEYS;
+      hits += keys;
     } while (System.nanoTime() - start < time.toNanos());
     return (double) (System.nanoTime() - start) / hits;
   }
 
-  private static void readEveryKey(LongFunction<Optional<Product>> find) {
-    for (long id = 0; id < KEYS; id++) {
+  private void readEveryKey(LongFunction<Optional<Product>> find) {
+    for (long id = 0; id < keys; id++) {
       if (find.apply(id).orElseThrow().id() != id) {
         throw new IllegalStateException("Got another product for " + id);
       }

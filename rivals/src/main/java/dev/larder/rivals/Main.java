@@ -40,6 +40,15 @@ public final class Main implements Runnable {
   @Option(names = "--quick", description = "A twentieth of the ids and rounds, and shorter times.")
   private boolean quick;
 
+  @Option(names = "--keys", paramLabel = "COUNT", description = "That hit reads in turn (1024).")
+  private int hitKeys = 1024;
+
+  @Option(
+      names = "--padding",
+      paramLabel = "BYTES",
+      description = "Added to each value that hit reads, which has about 30 (0).")
+  private int hitPadding = 0;
+
   @Option(
       names = "--server",
       paramLabel = "PROGRAM",
@@ -92,7 +101,7 @@ public final class Main implements Runnable {
           case OUTAGE -> protection.outage();
           case HIT -> {
             server.call("FLUSHALL");
-            new Hits(server.port(), hitReport, quick ? 0.1 : 1).run();
+            new Hits(server.port(), hitReport, quick ? 0.1 : 1, hitKeys, hitPadding).run();
           }
         }
       }

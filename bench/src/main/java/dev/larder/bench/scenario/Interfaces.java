@@ -61,7 +61,9 @@ final class Interfaces implements Scenario {
       Samples<Map<Shape, LoadResult>> samples = bench.inRounds(1, measure);
       for (Shape shape : SHAPES) {
         String name = way + ": " + shape.name();
-        bench.report().add(bench.rate(name, 1, samples, results -> requireNonNull(results.get(shape))));
+        bench
+            .report()
+            .add(bench.rate(name, 1, samples, results -> requireNonNull(results.get(shape))));
       }
     }
   }
