@@ -22,6 +22,9 @@ java=("$jdk/bin/java" -cp "$jars"
 # A request follows a long chain of references, and reaches native memory faster through Unsafe.
 java+=(-XX:-UseCompressedOops -Dlarder.unsafe=true --add-exports java.base/jdk.internal.misc=ALL-UNNAMED)
 
+# Copying less of compiled methods into their callers saves the compiler a third of its time.
+java+=(-XX:InlineSmallCode=1000)
+
 # The C library would keep the tens of megabytes that the compiler has freed.
 java+=(-XX:TrimNativeHeapInterval=2000 -Xlog:trimnative=off)
 
