@@ -130,7 +130,8 @@ public record Bench(
     return saturated ? figure.withRemark("load's core full") : figure;
   }
 
-  private void warmUp(Server server) {
+  /// Runs mixed requests on a server that takes writes, and empties it.
+  public void warmUp(Server server) {
     server.run(WARM_UP, effort.warmUp());
     server.call("FLUSHALL");
   }

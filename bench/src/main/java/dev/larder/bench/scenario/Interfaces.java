@@ -82,6 +82,7 @@ final class Interfaces implements Scenario {
   private static Map<Shape, LoadResult> alone(
       Bench bench, Contender contender, Map<String, String> settings, Function<Server, Load> load) {
     try (Server server = bench.startCold(contender, settings)) {
+      bench.warmUp(server);
       return time(bench.effort(), server, load.apply(server), fill -> refill(server, fill));
     }
   }
@@ -89,6 +90,7 @@ final class Interfaces implements Scenario {
   private static Map<Shape, LoadResult> replica(Bench bench, Contender contender) {
     try (Server primary = bench.startBesideLoad(contender, Replicating.SETTINGS);
         Server replica = bench.startCold(contender, Replicating.SETTINGS)) {
+      bench.warmUp(replica);
       Replicating.follow(primary, replica);
       await("the replica's first sync", () -> primary.call("WAIT", "1", "10").asLong() == 1);
       return time(
@@ -112,6 +114,7 @@ final class Interfaces implements Scenario {
       } else {
         sentinel.add("a", node);
       }
+      bench.warmUp(node);
       return time(bench.effort(), node, MIX, fill -> refill(node, fill));
     }
   }
