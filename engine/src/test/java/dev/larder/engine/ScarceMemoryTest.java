@@ -109,4 +109,19 @@ class ScarceMemoryTest {
     assertThat(client.receive()).hasSize(1);
     assertThat(client.session.keptBytes()).isZero();
   }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"SUBSCRIBE", "PSUBSCRIBE", "SSUBSCRIBE"})
+  void subscriptionsOfAllClientsAreBounded(String subscribe) {
+    larder.settings.mostWorkingBytes = 16_000;
+    TestClient first = larder.connect();
+    TestClient second = larder.connect();
+    first.run("SUBSCRIBE " + LONG);
+    String request = subscribe + " a" + LONG + " b" + LONG;
+    assertThat(second.run(request).toString()).startsWith("-OOM");
+    assertThat(second.run("GET k").toString()).isEqualTo("$nil");
+
+    first.run("RESET");
+    assertThat(second.run(subscribe + " " + LONG + LONG).toString()).doesNotStartWith("-");
+  }
 }

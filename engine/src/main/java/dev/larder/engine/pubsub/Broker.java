@@ -15,6 +15,7 @@ import dev.larder.engine.keyspace.Keyspace;
 import dev.larder.engine.settings.EngineSettings;
 import dev.larder.resp.RespWriter;
 import dev.larder.store.Bytes;
+import dev.larder.store.MemoryRefusedException;
 import java.util.List;
 import java.util.function.BiConsumer;
 import java.util.function.Predicate;
@@ -30,12 +31,14 @@ public final class Broker implements AutoCloseable {
   private final SubscriberMode subscriberMode = new SubscriberMode();
   private final Notifier notifier;
   private final Keyspace keyspace;
+  private final EngineSettings settings;
   private final Gates gates;
   private int subscribers;
   private @Nullable BiConsumer<Bytes, Bytes> relay;
 
   public Broker(Keyspace keyspace, EngineSettings settings, Sessions sessions, Gates gates) {
     this.keyspace = keyspace;
+    this.settings = settings;
     this.gates = gates;
     channels = new Topics("message", keyspace.hasher(), sessions, this::classify);
     patterns = new Topics("pmessage", keyspace.hasher(), sessions, this::classify);
@@ -125,6 +128,12 @@ public final class Broker implements AutoCloseable {
       case PATTERN -> patterns;
       case SHARD_CHANNEL -> shardChannels;
     };
+  }
+
+  /// Refuses further subscriptions before they fill the Java heap, which all clients need.
+  void requireRoomFor(long bytes) {
+    long heldBytes = channels.heldBytes() + patterns.heldBytes() + shardChannels.heldBytes();
+    MemoryRefusedException.requireWithin(heldBytes + bytes, settings.mostWorkingBytes / 2);
   }
 
   /// The count that a confirmation carries, in which shard channels stand apart.

@@ -19,6 +19,7 @@ import dev.larder.resp.RespWriter;
 import dev.larder.store.Bytes;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /// Commands that begin and end subscriptions. They answer with a push for each name.
@@ -70,6 +71,10 @@ final class SubscribeCommands {
     if (call.isNested() && names.kind() == Kind.SHARD_CHANNEL) {
       throw new CommandException("SSUBSCRIBE isn't allowed for a DENY BLOCKING client");
     }
+    broker.requireRoomFor(
+        IntStream.range(0, call.count(names))
+            .mapToLong(i -> Topics.bytesFor(call.get(names, i)))
+            .sum());
     Session session = call.session();
     for (int i = 0; i < call.count(names); i++) {
       broker.topics(names.kind()).subscribe(session, call.get(names, i));

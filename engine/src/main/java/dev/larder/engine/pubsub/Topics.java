@@ -14,11 +14,15 @@ import org.jspecify.annotations.Nullable;
 
 /// The topics of one kind, and which of them each session has subscribed to.
 final class Topics {
+  /// What the objects of a subscription to a topic of its own take, rounded up.
+  private static final int BYTES_PER_SUBSCRIPTION = 512;
+
   private final Map<Name, Topic> byName = new LinkedHashMap<>();
   private final Name probe = new Name();
   private final String messageKind;
   private final Hasher hasher;
   private final PerSession<Map<Name, Topic.Subscription>> subscriptions;
+  private long heldBytes;
 
   /// @param onRelease hears of a session that lost its subscriptions by a reset or by closing
   Topics(String messageKind, Hasher hasher, Sessions sessions, Consumer<Session> onRelease) {
@@ -30,6 +34,15 @@ final class Topics {
               held.values().forEach(this::leave);
               held.values().stream().limit(1).forEach(any -> onRelease.accept(any.session));
             });
+  }
+
+  /// The memory that a subscription counts as.
+  static long bytesFor(Bytes name) {
+    return BYTES_PER_SUBSCRIPTION + (long) name.length();
+  }
+
+  long heldBytes() {
+    return heldBytes;
   }
 
   int size() {
@@ -60,6 +73,7 @@ final class Topics {
         subscriptions.getOrCreate(session, _ -> new LinkedHashMap<>());
     if (!held.containsKey(topic.name)) {
       held.put(topic.name, topic.add(session));
+      heldBytes += bytesFor(name);
     }
   }
 
@@ -74,6 +88,7 @@ final class Topics {
   private void leave(Topic.Subscription subscription) {
     Topic topic = subscription.topic;
     topic.remove(subscription);
+    heldBytes -= bytesFor(topic.name);
     if (topic.size() == 0) {
       byName.remove(topic.name);
       topic.close();
