@@ -20,6 +20,9 @@ end
 
 -- The parser is not safe from a collection that its reader sets off, so all reading comes first.
 function load(reader, name)
+  if type(reader) ~= "function" then
+    error("bad argument #1 to 'load' (function expected, got " .. type(reader) .. ")", 2)
+  end
   local pieces = {}
   while true do
     local ok, piece = plain_pcall(reader)
@@ -42,8 +45,11 @@ local function handled(handler, ok, ...)
   local _, result = plain_pcall(handler, (...))
   return false, result
 end
-function xpcall(body, handler)
-  return handled(handler, plain_pcall(body))
+function xpcall(body, ...)
+  if select("#", ...) == 0 then
+    error("bad argument #2 to 'xpcall' (value expected)", 2)
+  end
+  return handled(..., plain_pcall(body))
 end
 
 -- The width of a range must fit an int.
