@@ -3,8 +3,11 @@ package dev.larder.cli;
 import static java.util.Objects.requireNonNull;
 
 import dev.larder.engine.info.Versions;
+import dev.larder.server.config.Spelling;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -96,6 +99,15 @@ public final class Main implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException, InterruptedException {
+    String first = arguments.isEmpty() ? "-" : arguments.getFirst();
+    if (!first.startsWith("-") && Files.notExists(Path.of(first))) {
+      String guess = Spelling.suggest(first, commandLine().getSubcommands().keySet());
+      throw new IllegalArgumentException(
+          "'%s' is neither a command nor a file. %s"
+              .formatted(
+                  first,
+                  guess.isEmpty() ? "A server needs no command: see larder --help." : guess));
+    }
     return new ServerProcess(arguments).run();
   }
 

@@ -12,6 +12,8 @@ import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
 /// Runs the command in processes of its own.
@@ -49,6 +51,22 @@ class MainTest {
     Process check = start("check", "dump.rdb");
     assertThat(check.waitFor()).isZero();
     assertThat(check.inputReader().readAllAsString()).containsPattern("is sound(?s).*string +1");
+  }
+
+  @Test
+  void aMisspeltCommandGetsAGuess() throws Exception {
+    Process larder = start("doctr");
+    assertThat(larder.waitFor()).isOne();
+    assertThat(larder.inputReader().readAllAsString()).contains("Did you mean 'doctor'?");
+  }
+
+  /// Not even root may write to this folder.
+  @Test
+  @EnabledOnOs(OS.LINUX)
+  void aFolderThatCannotHoldSnapshotsStopsTheStart() throws Exception {
+    Process larder = start("--port", "" + Rehearsal.freePort(), "--dir", "/proc/self");
+    assertThat(larder.waitFor()).isOne();
+    assertThat(larder.inputReader().readAllAsString()).contains("turn them off with save \"\"");
   }
 
   @Test

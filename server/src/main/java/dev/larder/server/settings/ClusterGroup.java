@@ -60,11 +60,11 @@ final class ClusterGroup {
             "How stale a replica may be and still take over.")
         .alias("cluster-slave-validity-factor");
     group
-        .kept(
+        .unsupported(
             "cluster-replica-no-failover",
             YES_NO,
             "no",
-            "Whether a replica never takes over by itself.")
+            "barring a replica from failover other than by replica-priority 0")
         .alias("cluster-slave-no-failover");
     group.kept(
         "cluster-migration-barrier",

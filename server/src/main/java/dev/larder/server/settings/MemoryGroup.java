@@ -18,11 +18,12 @@ import java.util.List;
 
 /// The memory limit, and which keys make way at it.
 final class MemoryGroup {
+  private static final long JVM_BYTES = 150 << 20;
   private static final SettingType<Long> MEMORY_LIMIT =
       new SettingType<>(
           "size or percentage",
           SettingType.Shape.AMOUNT,
-          text -> Share.parse(text).bytesOf(MemoryGroup::systemMemoryBytes),
+          text -> Share.parse(text).bytesOf(() -> roomForData(systemMemoryBytes())),
           String::valueOf);
   private static final SettingType<Share> CLIENT_BUDGET =
       new SettingType<>(
@@ -50,7 +51,7 @@ final class MemoryGroup {
           updateBudget(engine, server);
         },
         "The most memory that data may take; 0 for no limit. A percentage is of the container's"
-            + " memory, or else the machine's.");
+            + " memory, or else the machine's, less 150 MB for the JVM.");
     group.obeyed(
         "maxmemory-clients",
         CLIENT_BUDGET,
@@ -110,6 +111,11 @@ final class MemoryGroup {
           ? e
           : new SettingException("argument must be a memory or percent value");
     }
+  }
+
+  /// Some is left however small the system, since a limit of 0 would be none.
+  static long roomForData(long systemBytes) {
+    return Math.max(systemBytes - JVM_BYTES, systemBytes / 8);
   }
 
   /// The JVM reports its container's limit, if there is one.

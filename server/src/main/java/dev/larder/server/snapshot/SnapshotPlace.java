@@ -7,6 +7,7 @@ import dev.larder.server.settings.Settings;
 import dev.larder.server.settings.SnapshotSettings;
 import java.io.IOException;
 import java.lang.System.Logger.Level;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
@@ -41,8 +42,8 @@ public final class SnapshotPlace implements AutoCloseable {
     return settings.server().dir.resolve(settings.snapshots().fileName);
   }
 
-  /// Stops a second server from starting to save to the same file. A folder that cannot be written
-  /// may still be loaded from.
+  /// Stops a server from starting to save to another's file, or from taking writes that its folder
+  /// will never hold. A disk that is only full may still be loaded from.
   public void claimAtStart() throws IOException {
     try {
       if (!settings.snapshots().savePoints.isEmpty()) {
@@ -55,7 +56,13 @@ public final class SnapshotPlace implements AutoCloseable {
               + ". Give this one another dir or dbfilename, or turn snapshots off with save \"\".",
           e);
     } catch (IOException e) {
-      log.log(Level.WARNING, "Snapshots to " + file() + " will fail: " + FileErrors.reason(e));
+      String problem = "Snapshots to " + file() + " will fail: " + FileErrors.reason(e);
+      if (settings.snapshots().stopsWritesOnFailure && !Files.isWritable(settings.server().dir)) {
+        throw new IOException(
+            problem + ". Give a dir that this user may write to, or turn them off with save \"\".",
+            e);
+      }
+      log.log(Level.WARNING, problem);
     }
   }
 

@@ -83,6 +83,7 @@ class LoadingTest {
           requirepass two words        | 'requirepass': wrong number
           dir /no/such/folder          | No such file or directory
           include /no/such.conf        | Cannot read /no/such.conf: No such file
+          cluster-slave-no-failover yes | replica-priority 0
           save 900                     | Invalid save parameters
           replicaof 127.0.0.1:6380     | a host and a port
           """)
