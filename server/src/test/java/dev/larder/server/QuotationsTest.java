@@ -15,7 +15,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 /// A fenced block of the manual that names a file after its language is a part of that file.
 class QuotationsTest {
   private static final Path CHECKOUT = Path.of("..");
-  private static final Pattern QUOTATION = Pattern.compile("(?ms)^```\\w+ (\\S+)\\R(.*?)^```");
+  private static final Pattern QUOTATION = Pattern.compile("(?ms)^ *```\\w+ (\\S+)\\R(.*?)^ *```");
 
   static List<Arguments> quotations() throws IOException {
     var found = new ArrayList<Arguments>();
