@@ -6,10 +6,12 @@ RUN /src/scripts/package \
 FROM debian:13-slim
 COPY --from=build /opt/larder /opt/larder
 # Protected mode still refuses clients outside the container until there is a password.
-RUN useradd --system --uid 999 larder && install -d -o larder /data /etc/larder \
+RUN groupadd --gid 999 larder && useradd --system --uid 999 --gid 999 larder \
+ && install -d -o larder -g larder /data /etc/larder \
  && sed 's/^bind .*/bind * -::*/' /opt/larder/etc/larder.conf >/etc/larder/larder.conf \
  && ln -s /opt/larder/bin/larder /usr/local/bin/larder
-USER larder
+# By number, so that Kubernetes can tell that it is not root.
+USER 999:999
 WORKDIR /data
 VOLUME /data
 EXPOSE 6379

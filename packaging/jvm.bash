@@ -28,6 +28,11 @@ java+=(-XX:InlineSmallCode=1000)
 # The C library would keep the tens of megabytes that the compiler has freed.
 java+=(-XX:TrimNativeHeapInterval=2000 -Xlog:trimnative=off)
 
+# Native libraries are unpacked into the temporary folder, and the JVM does not look at TMPDIR.
+if [[ -d ${TMPDIR:-} && -w $TMPDIR ]]; then
+  java+=(-Djava.io.tmpdir="$TMPDIR")
+fi
+
 # With no locale, as in most containers, the JVM would take arguments and paths as ASCII.
 if [[ -z ${LC_ALL:-}${LC_CTYPE:-}${LANG:-} ]]; then
   export LC_CTYPE=C.UTF-8
