@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.larder.store.Memory;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
+import java.lang.management.MemoryType;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -21,7 +22,8 @@ class LeakTest {
   /// In a short run, the JVM's own warming up moves its memory more than a leak would.
   private static final int LEAST_SERVERS_TO_WEIGH = 1000;
 
-  private static final long NOISE_BYTES = 32 << 20;
+  private static final long HEAP_NOISE_BYTES = 1 << 20;
+  private static final long RESIDENT_NOISE_BYTES = 32 << 20;
 
   @TempDir Path folder;
 
@@ -29,15 +31,30 @@ class LeakTest {
   private record Holdings(
       int threads, long files, long storeBytes, long heapBytes, long residentBytes) {
     static Holdings now() throws IOException {
-      System.gc();
+      long heapBytes = liveHeapBytes();
       try (var files = Files.list(Path.of("/proc/self/fd"))) {
         return new Holdings(
             ManagementFactory.getThreadMXBean().getThreadCount(),
             files.count(),
             Memory.exposedBytes(),
-            ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed(),
+            heapBytes,
             readResidentBytes());
       }
+    }
+
+    /// The serial collector leaves some dead objects in place, except on every fourth run.
+    private static long liveHeapBytes() {
+      long least = Long.MAX_VALUE;
+      for (int run = 0; run < 4; run++) {
+        System.gc();
+        long used =
+            ManagementFactory.getMemoryPoolMXBeans().stream()
+                .filter(pool -> pool.getType() == MemoryType.HEAP)
+                .mapToLong(pool -> pool.getCollectionUsage().getUsed())
+                .sum();
+        least = Math.min(least, used);
+      }
+      return least;
     }
 
     private static long readResidentBytes() throws IOException {
@@ -61,8 +78,11 @@ class LeakTest {
     assertThat(after.files - before.files).as("files").isLessThan(8);
     assertThat(after.storeBytes).as("bytes of the store").isLessThanOrEqualTo(before.storeBytes);
     if (SERVERS >= LEAST_SERVERS_TO_WEIGH) {
-      assertThat(after.heapBytes - before.heapBytes).as("heap").isLessThan(NOISE_BYTES);
-      assertThat(after.residentBytes - before.residentBytes).as("resident").isLessThan(NOISE_BYTES);
+      System.out.println("Before: " + before + "\nAfter:  " + after);
+      assertThat(after.heapBytes - before.heapBytes).as("heap").isLessThan(HEAP_NOISE_BYTES);
+      assertThat(after.residentBytes - before.residentBytes)
+          .as("resident")
+          .isLessThan(RESIDENT_NOISE_BYTES);
     }
   }
 
