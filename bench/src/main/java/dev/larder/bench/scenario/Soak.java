@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.ToDoubleFunction;
+import java.util.stream.DoubleStream;
 
 /// A long run of everything at once, on Larder alone: every type, expiry, eviction, scripts,
 /// snapshots, a replica, and clients that come and go. The replica shares the load's core.
@@ -131,10 +132,15 @@ final class Soak implements Scenario {
         spells.stream().mapToDouble(spell -> spell.result().longestMillis()).sorted().toArray();
     report.add(
         Figure.alone(
-            "Longest wait for a reply",
-            Unit.MILLISECONDS,
-            LONGEST_STALL_MILLIS,
-            waits[waits.length - 1]));
+                "Longest wait for a reply",
+                Unit.MILLISECONDS,
+                LONGEST_STALL_MILLIS,
+                waits[waits.length - 1])
+            .withRemark(
+                DoubleStream.of(waits).filter(wait -> wait > LONGEST_STALL_MILLIS).count()
+                    + " of "
+                    + waits.length
+                    + " spells were over"));
     report.add(
         shown(
             "The same in the median spell of " + SPELL.toSeconds() + " s",
