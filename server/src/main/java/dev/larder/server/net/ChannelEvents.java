@@ -11,8 +11,6 @@ import javax.net.ssl.SSLException;
 
 /// Turns Netty's callbacks for a connection into work for its loop's next turn.
 final class ChannelEvents extends ChannelInboundHandlerAdapter {
-  private static final int BULK_BYTES = 64 << 10;
-
   private final Connection connection;
   private final Turn turn;
   private final Runnable hurry;
@@ -30,7 +28,7 @@ final class ChannelEvents extends ChannelInboundHandlerAdapter {
     ByteBuf bytes = (ByteBuf) message;
     connection.receive(bytes.isDirect() ? bytes : offHeap(context, bytes));
     turn.include(connection);
-    if (connection.input.size() >= BULK_BYTES || turn.isCrowded()) {
+    if (turn.isPressing(connection)) {
       hurry.run();
     }
   }

@@ -52,6 +52,9 @@ final class Connection implements Link {
   /// Whether it is in one of its loop's queues.
   boolean queued;
 
+  /// See [Haste].
+  long servedInPoll;
+
   /// Whether it is among its loop's [Wakeups]. Guarded by the engine lock.
   boolean woken;
 

@@ -5,12 +5,12 @@ import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /// Keeps a loop awake for a moment while it has one client, which sends each request right after
-/// the last reply. Falling asleep and being woken would take a third of that client's time.
+/// the last reply. Falling asleep and being woken would take a fifth of that client's time.
 ///
 /// Each wait in vain doubles the number of requests before the next try, so a client that is far
 /// away, pauses or needs the same core costs next to nothing.
 final class Lingering {
-  static final long MOST_NANOS = 25_000;
+  private static final long MOST_NANOS = 25_000;
   private static final int LEAST_TURNS_ALONE = 8;
   private static final int MOST_TURNS_ALONE = 4096;
 

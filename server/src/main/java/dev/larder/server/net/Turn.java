@@ -31,10 +31,15 @@ final class Turn implements AutoCloseable {
   /// Replies leave once this many requests have run, so that clients work while the turn goes on.
   private static final int REQUESTS_PER_WRITE = 128;
 
+  /// With this much input, or this many ready connections, what came first would leave the
+  /// processor's cache before the poll ends.
+  private static final int BULK_BYTES = 64 << 10;
+
   private static final int CROWD_CONNECTIONS = 64;
 
   final Lingering lingering = new Lingering(System::nanoTime);
 
+  private final Haste haste = new Haste(System::nanoTime);
   private final Shared shared;
   private final Wakeups wakeups;
   private final Batch batch;
@@ -122,14 +127,16 @@ final class Turn implements AutoCloseable {
       busy = null;
     }
     inProgress = false;
+    haste.beginPoll();
     boolean servedAny = hasServed;
     hasServed = false;
     return servedAny;
   }
 
-  /// Whether so many connections are ready that their state would leave the processor's cache.
-  boolean isCrowded() {
-    return ready.size() >= CROWD_CONNECTIONS;
+  /// Whether to [#hurry], now that `reader` has received bytes.
+  boolean isPressing(Connection reader) {
+    return (reader.input.size() >= BULK_BYTES || ready.size() >= CROWD_CONNECTIONS)
+        && haste.allows(reader.servedInPoll);
   }
 
   /// Serves the ready connections from inside a poll, which goes on for as long as any socket has
@@ -156,6 +163,7 @@ final class Turn implements AutoCloseable {
     for (int left = ready.size(); left > 0 && busy == null; left--) {
       Connection connection = ready.remove();
       connection.queued = false;
+      connection.servedInPoll = haste.poll();
       hasServed = true;
       if (connection.isFrozen()) {
         continue;
