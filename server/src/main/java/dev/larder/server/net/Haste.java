@@ -5,8 +5,7 @@ import java.util.function.LongSupplier;
 /// Limits how long connections are served from inside one poll. Their replies bring new requests,
 /// which keep the poll going, while scripts, woken clients and new connections wait for its end.
 ///
-/// The time counts from when a connection first comes back, so that a crowd of any size is served
-/// once.
+/// Only connections that come back are limited, so a crowd of any size is served once.
 final class Haste {
   private static final long MOST_NANOS = 250_000;
 
@@ -29,15 +28,16 @@ final class Haste {
     repeating = false;
   }
 
-  /// Whether a connection that was last served in `servedInPoll` may be served now.
+  /// Whether a connection whose last request was taken in `servedInPoll` may be served now.
   boolean allows(long servedInPoll) {
-    if (repeating) {
-      return nanoTime.getAsLong() - repeatingSince <= MOST_NANOS;
+    if (servedInPoll != poll) {
+      return true;
     }
-    if (servedInPoll == poll) {
+    long now = nanoTime.getAsLong();
+    if (!repeating) {
       repeating = true;
-      repeatingSince = nanoTime.getAsLong();
+      repeatingSince = now;
     }
-    return true;
+    return now - repeatingSince <= MOST_NANOS;
   }
 }

@@ -163,7 +163,6 @@ final class Turn implements AutoCloseable {
     for (int left = ready.size(); left > 0 && busy == null; left--) {
       Connection connection = ready.remove();
       connection.queued = false;
-      connection.servedInPoll = haste.poll();
       hasServed = true;
       if (connection.isFrozen()) {
         continue;
@@ -215,6 +214,7 @@ final class Turn implements AutoCloseable {
       int request = batch.size();
       senders[request] = connection;
       starts[request] = start;
+      connection.servedInPoll = haste.poll();
       batch.accept(connection.session);
       if (hurrying && mightInterrupt(batch.command(request))) {
         batch.defer(request);

@@ -23,6 +23,12 @@ class HasteTest {
   }
 
   @Test
+  void aClientThatHasHadNoTurnIsServedHoweverLate() {
+    turnsInOnePoll(new long[1]);
+    assertThat(haste.allows(haste.poll() - 1)).isTrue();
+  }
+
+  @Test
   void eachPollStartsAfresh() {
     long[] clients = new long[100];
     assertThat(turnsInOnePoll(clients)).isEqualTo(turnsInOnePoll(clients));
