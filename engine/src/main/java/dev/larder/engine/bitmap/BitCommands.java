@@ -71,7 +71,7 @@ public final class BitCommands {
     Bytes bitmap = call.strings().find(key);
     boolean old = bitmap != null && Bitmap.get(bitmap, offset);
     if (old != value || Bitmaps.lacks(bitmap, offset)) {
-      Bitmap.set(Bitmaps.edit(call, key, offset), offset, value);
+      Bitmap.set(Bitmaps.edit(call, key, bitmap, offset), offset, value);
     }
     call.reply().integer(old);
   }

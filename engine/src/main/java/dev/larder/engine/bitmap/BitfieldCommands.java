@@ -139,7 +139,7 @@ public final class BitfieldCommands {
     Bytes bitmap = lastWrittenBit == NO_WRITE ? call.strings().read(key) : call.strings().find(key);
     boolean reported = lastWrittenBit != NO_WRITE && Bitmaps.lacks(bitmap, lastWrittenBit);
     if (reported) {
-      bitmap = Bitmaps.edit(call, key, lastWrittenBit);
+      bitmap = Bitmaps.edit(call, key, bitmap, lastWrittenBit);
     }
     for (Operation operation : operations) {
       FieldType type = operation.type;
@@ -148,7 +148,7 @@ public final class BitfieldCommands {
       long stored = answer(call.reply(), operation, old);
       if (stored != old) {
         if (!reported) {
-          bitmap = Bitmaps.edit(call, key, lastWrittenBit);
+          bitmap = Bitmaps.edit(call, key, bitmap, lastWrittenBit);
           reported = true;
         }
         Bitmap.setField(requireNonNull(bitmap), operation.offset, type.width(), stored);

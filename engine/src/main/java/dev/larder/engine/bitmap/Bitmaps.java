@@ -36,11 +36,14 @@ final class Bitmaps {
     return bitmap == null || bitmap.length() < Bitmap.bytesToHold(bit);
   }
 
-  /// Reports a change, and returns the key's value, grown to have that bit, to make it in.
-  static Bytes edit(Call call, Key key, long bit) {
+  /// Reports a change to the value that was `found`, and returns it, grown to have that bit.
+  static Bytes edit(Call call, Key key, @Nullable Bytes found, long bit) {
     long bytes = Bitmap.bytesToHold(bit);
     if (bytes > Integer.MAX_VALUE) {
       throw new CommandException(BAD_OFFSET);
+    }
+    if (lacks(found, bit)) {
+      call.addOtherBytes(bytes);
     }
     return call.strings().edit(key, (int) bytes, SETBIT);
   }

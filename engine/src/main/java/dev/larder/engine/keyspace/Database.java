@@ -242,10 +242,14 @@ public final class Database {
     return entry;
   }
 
-  /// Lets the caller change the value of a key that exists in place, and returns its entry. The
-  /// value is first cut or extended to `valueBytes`.
-  long edit(Key key, int valueBytes) {
-    long entry = HashIndex.memberAt(slotToChange(key));
+  /// As [#peek], for a caller that will change the value in place.
+  long peekToChange(Key key) {
+    long slot = slotToChange(key);
+    return slot == HashIndex.ABSENT ? Entry.ABSENT : HashIndex.memberAt(slot);
+  }
+
+  /// Lengthens a value from [#peekToChange], and returns its entry from now on.
+  long extend(Key key, long entry, int valueBytes) {
     return Entry.tryResize(entry, valueBytes)
         ? entry
         : rebuild(key, valueBytes, Entry.capacityToGrow(valueBytes), Entry.deadline(entry));

@@ -55,13 +55,16 @@ public final class Strings {
   /// Reports a change, and returns the value for the caller to make it in place. The value is first
   /// extended with zeros to `leastBytes`. A missing key counts as empty.
   public Bytes edit(Key key, int leastBytes, Event event) {
-    Bytes old = valueOf(database.peek(key));
-    int oldLength = old == null ? 0 : old.length();
-    int length = Math.max(oldLength, leastBytes);
-    long entry =
-        old == null ? database.put(key, length, Deadline.NONE, false) : database.edit(key, length);
+    long entry = Entry.requireType(database.peekToChange(key), TypeCode.STRING);
+    if (entry == Entry.ABSENT) {
+      entry = database.put(key, leastBytes, Deadline.NONE, false);
+      Memory.fill(Entry.valueAddress(entry), leastBytes, 0);
+    } else if (Entry.valueBytes(entry) < leastBytes) {
+      int oldLength = Entry.valueBytes(entry);
+      entry = database.extend(key, entry, leastBytes);
+      Memory.fill(Entry.valueAddress(entry) + oldLength, leastBytes - oldLength, 0);
+    }
     Entry.markEdited(entry);
-    Memory.fill(Entry.valueAddress(entry) + oldLength, length - oldLength, 0);
     keyspace.reportWrite(database.number(), key, event);
     return Entry.value(entry, view);
   }

@@ -27,6 +27,7 @@ public final class EditCommands {
   private static final KeyArg EXTENDED = Arg.key("key", RW, INSERT);
   private static final Command APPEND =
       Command.named("APPEND")
+          .brief()
           .args(EXTENDED, VALUE)
           .acl(STRING)
           .flags(WRITE, DENY_OOM, FAST)
@@ -37,8 +38,8 @@ public final class EditCommands {
 
   private static void append(Call call) {
     Key key = call.get(EXTENDED);
-    Bytes old = call.strings().find(key);
-    write(call, key, old == null ? 0 : old.length(), Event.APPEND);
+    int length = lengthOf(call, key);
+    write(call, key, length, length, Event.APPEND);
   }
 
   private static final KeyArg EDITED = Arg.key("key", RW, UPDATE);
@@ -46,6 +47,7 @@ public final class EditCommands {
       Arg.integer("offset").between(0, Long.MAX_VALUE, "offset is out of range");
   private static final Command SETRANGE =
       Command.named("SETRANGE")
+          .brief()
           .args(EDITED, OFFSET, VALUE)
           .acl(STRING)
           .flags(WRITE, DENY_OOM)
@@ -58,11 +60,11 @@ public final class EditCommands {
   private static void setRange(Call call) {
     long offset = call.get(OFFSET);
     Key key = call.get(EDITED);
-    Bytes old = call.strings().find(key);
+    int length = lengthOf(call, key);
     if (call.get(VALUE).isEmpty()) {
-      call.reply().integer(old == null ? 0 : old.length());
+      call.reply().integer(length);
     } else {
-      write(call, key, offset, Event.SETRANGE);
+      write(call, key, length, offset, Event.SETRANGE);
     }
   }
 
@@ -70,11 +72,21 @@ public final class EditCommands {
 
   private EditCommands() {}
 
-  private static void write(Call call, Key key, long offset, Event event) {
+  private static int lengthOf(Call call, Key key) {
+    Bytes value = call.strings().find(key);
+    return value == null ? 0 : value.length();
+  }
+
+  private static void write(Call call, Key key, int oldLength, long offset, Event event) {
     Bytes part = call.get(VALUE);
     if (offset > call.longestStringBytes() - part.length()) {
       throw new CommandException("string exceeds maximum allowed size (proto-max-bulk-len)");
     }
-    call.reply().integer(call.strings().write(key, (int) offset, part, event));
+    int length = call.strings().write(key, (int) offset, part, event);
+    if (length > oldLength) {
+      // A string that grows may be copied whole.
+      call.addOtherBytes(length);
+    }
+    call.reply().integer(length);
   }
 }

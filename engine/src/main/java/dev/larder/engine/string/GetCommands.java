@@ -140,6 +140,7 @@ public final class GetCommands {
 
   private static final Command SUBSTR =
       Command.named("SUBSTR")
+          .brief()
           .args(KEY, START, END)
           .acl(STRING)
           .flags(READ_ONLY)

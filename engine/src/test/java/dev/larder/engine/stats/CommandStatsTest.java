@@ -12,6 +12,8 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class CommandStatsTest {
   private static final LongArg MILLIS = Arg.integer("millis");
@@ -98,6 +100,21 @@ class CommandStatsTest {
     assertThat(larder.run("SLOWLOG GET 1"))
         .isEqualTo(
             "*[*[:2, :1893456000, :12000, *[\"LONG\", \"12\"], \"127.0.0.1:50001\", \"me\"]]");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "SETBIT s 0 1, SETBIT s 8000000 1",
+    "BITFIELD s SET u8 0 1, BITFIELD s SET u8 8000000 1",
+    "SETRANGE s 0 x, SETRANGE s 1000000 x",
+    "APPEND short x, APPEND long x"
+  })
+  void aBriefCommandThatGrowsALongStringIsTimed(String usual, String growing) {
+    larder.run("SETRANGE long 1000000 x");
+    IntStream.range(0, 1010).forEach(_ -> larder.run(usual));
+    larder.engine.keyspace().effects().subscribe((_, _) -> larder.advance(20));
+    larder.run(growing);
+    assertThat(larder.run("SLOWLOG LEN")).isEqualTo(":1");
   }
 
   @Test
