@@ -155,6 +155,11 @@ public final class Memory {
     MemorySegment.copy(from, 0, ALL, I64, to, count);
   }
 
+  public static void getLongs(long from, long[] to, int count) {
+    check(from, (long) count * Long.BYTES);
+    MemorySegment.copy(ALL, I64, from, to, 0, count);
+  }
+
   public static byte[] getBytes(long from, int bytes) {
     check(from, bytes);
     byte[] copy = new byte[bytes];

@@ -12,60 +12,75 @@ public enum BitOperation {
   /// Takes one source.
   NOT;
 
-  /// The result is built in blocks that stay in the processor's first cache.
-  private static final int BLOCK_WORDS = 1024;
+  /// The result is built in blocks that stay in the processor's first cache. They are arrays, since
+  /// the compiler seldom vectorises a loop over native memory.
+  private static final int BLOCK_WORDS = 256;
 
   /// Writes `bytes` of the result at `target`, which is none of the sources.
   ///
   /// @param sources the address and then the length of each
   public void apply(LongList sources, long target, int bytes) {
     long[] block = new long[Math.min(BLOCK_WORDS, Math.ceilDiv(bytes, Long.BYTES))];
+    long[] operand = new long[block.length];
     for (long offset = 0; offset < bytes; offset += (long) block.length * Long.BYTES) {
-      Arrays.fill(block, this == AND || this == NOT ? -1 : 0);
-      for (int i = 0; i < sources.size(); i += 2) {
-        combine(block, sources.get(i) + offset, Math.max(0, sources.get(i + 1) - offset));
+      load(block, sources.get(0) + offset, sources.get(1) - offset);
+      if (this == NOT) {
+        invert(block);
+      }
+      for (int i = 2; i < sources.size(); i += 2) {
+        load(operand, sources.get(i) + offset, sources.get(i + 1) - offset);
+        combine(block, operand);
       }
       store(
           block, target + offset, (int) Math.min(bytes - offset, (long) block.length * Long.BYTES));
     }
   }
 
-  private void combine(long[] block, long source, long bytes) {
-    int words = (int) Math.min(block.length, bytes / Long.BYTES);
+  private void combine(long[] block, long[] operand) {
     switch (this) {
-      case AND -> and(block, source, words);
-      case OR -> or(block, source, words);
-      case XOR, NOT -> xor(block, source, words);
+      case AND -> and(block, operand);
+      case OR -> or(block, operand);
+      case XOR -> xor(block, operand);
+      case NOT -> throw new IllegalArgumentException("NOT takes one source");
     }
+  }
+
+  private static void invert(long[] block) {
+    for (int i = 0; i < block.length; i++) {
+      block[i] = ~block[i];
+    }
+  }
+
+  private static void and(long[] block, long[] operand) {
+    for (int i = 0; i < block.length; i++) {
+      block[i] &= operand[i];
+    }
+  }
+
+  private static void or(long[] block, long[] operand) {
+    for (int i = 0; i < block.length; i++) {
+      block[i] |= operand[i];
+    }
+  }
+
+  private static void xor(long[] block, long[] operand) {
+    for (int i = 0; i < block.length; i++) {
+      block[i] ^= operand[i];
+    }
+  }
+
+  /// @param bytes those left in the source, which may have ended earlier
+  private static void load(long[] block, long source, long bytes) {
+    if (bytes <= 0) {
+      Arrays.fill(block, 0);
+      return;
+    }
+    int words = (int) Math.min(block.length, bytes / Long.BYTES);
+    Memory.getLongs(source, block, words);
     if (words < block.length) {
-      long tail =
+      block[words] =
           Memory.getPartialLong(source + (long) words * Long.BYTES, (int) bytes % Long.BYTES);
-      switch (this) {
-        case AND -> {
-          block[words] &= tail;
-          Arrays.fill(block, words + 1, block.length, 0);
-        }
-        case OR -> block[words] |= tail;
-        case XOR, NOT -> block[words] ^= tail;
-      }
-    }
-  }
-
-  private static void and(long[] block, long source, int words) {
-    for (int i = 0; i < words; i++) {
-      block[i] &= Memory.getLong(source + (long) i * Long.BYTES);
-    }
-  }
-
-  private static void or(long[] block, long source, int words) {
-    for (int i = 0; i < words; i++) {
-      block[i] |= Memory.getLong(source + (long) i * Long.BYTES);
-    }
-  }
-
-  private static void xor(long[] block, long source, int words) {
-    for (int i = 0; i < words; i++) {
-      block[i] ^= Memory.getLong(source + (long) i * Long.BYTES);
+      Arrays.fill(block, words + 1, block.length, 0);
     }
   }
 
