@@ -106,14 +106,12 @@ public final class Database {
 
   /// As [#read], and leaves no trace.
   public long peek(Key key) {
-    long slot = liveSlot(key);
-    return slot == HashIndex.ABSENT ? Entry.ABSENT : HashIndex.memberAt(slot);
+    return entryAt(liveSlot(key));
   }
 
   /// As [#peek], even if the key has expired.
   public long stored(Key key) {
-    long slot = table.index().find(key.hash(), key);
-    return slot == HashIndex.ABSENT ? Entry.ABSENT : HashIndex.memberAt(slot);
+    return entryAt(table.index().find(key.hash(), key));
   }
 
   /// As [#read], even for a client whose reads are not uses. Tells whether the key exists.
@@ -244,8 +242,7 @@ public final class Database {
 
   /// As [#peek], for a caller that will change the value in place.
   long peekToChange(Key key) {
-    long slot = slotToChange(key);
-    return slot == HashIndex.ABSENT ? Entry.ABSENT : HashIndex.memberAt(slot);
+    return entryAt(slotToChange(key));
   }
 
   /// Lengthens a value from [#peekToChange], and returns its entry from now on.
@@ -296,6 +293,10 @@ public final class Database {
       keyspace.noteUse(key.hash(), entry);
     }
     return entry;
+  }
+
+  private static long entryAt(long slot) {
+    return slot == HashIndex.ABSENT ? Entry.ABSENT : HashIndex.memberAt(slot);
   }
 
   private long liveSlot(Key key) {

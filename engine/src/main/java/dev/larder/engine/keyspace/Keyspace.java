@@ -16,6 +16,9 @@ import java.util.stream.Stream;
 
 /// All databases, and what they share.
 public final class Keyspace implements AutoCloseable {
+  /// Upkeep is sliced by steps, but a step takes fifty times as long until it has been compiled.
+  private static final long LONGEST_SLICE_NANOS = 500_000;
+
   private final Allocator allocator = new Allocator();
   private final Effects effects = new Effects();
   private final KeyspaceStats stats = new KeyspaceStats();
@@ -52,7 +55,7 @@ public final class Keyspace implements AutoCloseable {
       Recency recency,
       UsageModel usageModel,
       LongSupplier nanoTime) {
-    sliceTimer = new SliceTimer(nanoTime);
+    sliceTimer = new SliceTimer(nanoTime, LONGEST_SLICE_NANOS);
     this.hasher = hasher;
     peeked = newKey();
     indexContext = new IndexContext(allocator, hasher, Entry.KEY, Entry::dueAt);

@@ -2,17 +2,16 @@ package dev.larder.engine.keyspace;
 
 import java.util.function.LongSupplier;
 
-/// Ends a slice of upkeep that is taking too long. Slices are sized in steps, and a step takes
-/// fifty times as long before its code has been compiled.
+/// Ends a slice of work that is taking too long.
 public final class SliceTimer {
-  private static final long LONGEST_SLICE_NANOS = 500_000;
-
   private final LongSupplier nanoTime;
+  private final long longestNanos;
   private boolean running;
   private long startedNanos;
 
-  public SliceTimer(LongSupplier nanoTime) {
+  public SliceTimer(LongSupplier nanoTime, long longestNanos) {
     this.nanoTime = nanoTime;
+    this.longestNanos = longestNanos;
   }
 
   /// The time counts from the first [#isUp], so that a slice with no work reads no timer.
@@ -26,6 +25,6 @@ public final class SliceTimer {
       running = true;
       startedNanos = now;
     }
-    return now - startedNanos > LONGEST_SLICE_NANOS;
+    return now - startedNanos > longestNanos;
   }
 }

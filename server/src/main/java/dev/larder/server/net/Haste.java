@@ -1,5 +1,6 @@
 package dev.larder.server.net;
 
+import dev.larder.engine.keyspace.SliceTimer;
 import java.util.function.LongSupplier;
 
 /// Limits how long connections are served from inside one poll. Their replies bring new requests,
@@ -9,13 +10,11 @@ import java.util.function.LongSupplier;
 final class Haste {
   private static final long MOST_NANOS = 250_000;
 
-  private final LongSupplier nanoTime;
+  private final SliceTimer repeats;
   private long poll = 1;
-  private boolean repeating;
-  private long repeatingSince;
 
   Haste(LongSupplier nanoTime) {
-    this.nanoTime = nanoTime;
+    repeats = new SliceTimer(nanoTime, MOST_NANOS);
   }
 
   /// The number of the current poll, which is never 0.
@@ -25,19 +24,11 @@ final class Haste {
 
   void beginPoll() {
     poll++;
-    repeating = false;
+    repeats.reset();
   }
 
   /// Whether a connection whose last request was taken in `servedInPoll` may be served now.
   boolean allows(long servedInPoll) {
-    if (servedInPoll != poll) {
-      return true;
-    }
-    long now = nanoTime.getAsLong();
-    if (!repeating) {
-      repeating = true;
-      repeatingSince = now;
-    }
-    return now - repeatingSince <= MOST_NANOS;
+    return servedInPoll != poll || !repeats.isUp();
   }
 }
